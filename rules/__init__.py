@@ -1,0 +1,1 @@
+"""The game itself: no input or output, no screen and no sentences."""

@@ -1,0 +1,1 @@
+"""Dice: their notation, where their results come from, and their exact chances."""

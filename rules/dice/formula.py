@@ -1,0 +1,52 @@
+"""Dice notation: 2d6+3, 1D6, d20, d%."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from rules import limits
+from rules.notation.words import plain
+from rules.refusal import Refusal
+
+_TERM = r"(?:([0-9]{0,9})d([0-9]{1,9}|%)|([0-9]{1,9}))"
+_TERMS = re.compile(rf"([+-]?){_TERM}")
+_FORMULA = re.compile(rf"[+-]?{_TERM}(?:[+-]{_TERM})*")
+
+
+class Formula(Struct, frozen=True):
+    dice: tuple[tuple[int, int], ...] = ()  # (count, sides); a negative count subtracts
+    flat: int = 0
+
+    def __str__(self) -> str:
+        terms = [f"{count:+}d{sides}" for count, sides in self.dice]
+        if self.flat or not terms:
+            terms.insert(1, f"{self.flat:+}")
+        return "".join(terms).removeprefix("+")
+
+    def plus(self, points: int) -> "Formula":
+        return Formula(self.dice, self.flat + points)
+
+
+def is_formula(text: str) -> bool:
+    return _FORMULA.fullmatch(plain(text).lower()) is not None
+
+
+@lru_cache(maxsize=1024)
+def read_formula(text: str) -> Formula:
+    written = re.sub(r" ?([+-]) ?", r"\1", " ".join(plain(text).lower().split()))
+    if not is_formula(written):
+        raise Refusal("value.not-dice", value=text[:40])
+    dice, flat = [], 0
+    for sign, count, sides, number in _TERMS.findall(written):
+        if number:
+            flat += int(sign + number)
+        else:
+            dice.append((int(sign + (count or "1")), 100 if sides == "%" else int(sides)))
+    if not all(count and sides for count, sides in dice):
+        raise Refusal("value.not-dice", value=text[:40])
+    if sum(abs(count) for count, _ in dice) > limits.DICE or any(sides > limits.SIDES for _, sides in dice):
+        raise Refusal("value.too-many-dice", dice=limits.DICE, sides=limits.SIDES)
+    if abs(flat) > limits.NUMBER:
+        raise Refusal("value.out-of-range", value=flat, least=-limits.NUMBER, most=limits.NUMBER)
+    return Formula(tuple(dice), flat)

@@ -1,0 +1,34 @@
+"""Where results come from. The rules never reach for randomness themselves."""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from rules.dice.formula import Formula
+
+Dice = Callable[[int], int]
+"""Rolls one die with that many sides."""
+
+
+class Rolled(NamedTuple):
+    total: int
+    faces: tuple[int, ...]
+
+
+def fair_dice(seed: int | None = None) -> Dice:
+    source = Random(seed)
+    # random() is the one method whose sequence Python keeps from version to version.
+    return lambda sides: int(source.random() * sides) + 1
+
+
+def lowest(_sides: int) -> int:
+    return 1
+
+
+def highest(sides: int) -> int:
+    return sides
+
+
+def roll(formula: Formula, dice: Dice) -> Rolled:
+    faces = tuple(dice(sides) * (1 if count > 0 else -1) for count, sides in formula.dice for _ in range(abs(count)))
+    return Rolled(sum(faces) + formula.flat, faces)

@@ -1,0 +1,10 @@
+"""The largest things that a fight may hold. docs/limits.md states them for users."""
+
+CREATURES = 1_000
+DICE = 1_000
+SIDES = 1_000
+NAME = 80
+TEXT = 4_000
+LIST = 50
+NUMBER = 1_000_000
+REST_DAYS = 365

@@ -1,0 +1,1 @@
+"""Reading what people type: words in two languages, numbers, and tables of keys."""

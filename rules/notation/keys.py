@@ -1,0 +1,61 @@
+"""Tables of keys, as prep files, `add` and `set` write them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from rules.notation.values import Reader, quoted
+from rules.notation.words import Vocabulary
+from rules.refusal import Refusal, Refusals, causes_of
+
+
+class Key(NamedTuple):
+    read: Reader[Any]
+    french: str = ""
+    synonyms: tuple[str, ...] = ()
+
+
+class KeyRefusal(Refusal):
+    """A fault under one key, which a file reader can trace to its line."""
+
+    def __init__(self, spelling: str, cause: Refusal) -> None:
+        super().__init__("value.at-key", name=spelling[:80], cause=cause)
+        self.spelling = spelling
+
+
+class Keys:
+    def __init__(self, keys: Mapping[str, Key]) -> None:
+        self._keys = dict(keys)
+        self.words = Vocabulary(
+            "key",
+            {name: key.french for name, key in keys.items()},
+            {synonym: name for name, key in keys.items() for synonym in key.synonyms},
+        )
+
+    def __or__(self, other: "Keys") -> "Keys":
+        return Keys(self._keys | other._keys)
+
+    def read(self, table: object) -> dict[str, Any]:
+        """Clean values under their English keys, or a refusal that holds every fault."""
+        values, faults = self.sift(table)
+        if faults:
+            raise Refusals(faults)
+        return values
+
+    def sift(self, table: object) -> tuple[dict[str, Any], list[Refusal]]:
+        """The values that can be read, and the faults of the others."""
+        if not isinstance(table, Mapping):
+            return {}, [Refusal("value.not-table", value=quoted(table))]
+        values: dict[str, Any] = {}
+        faults: list[Refusal] = []
+        for spelling, value in table.items():
+            try:
+                if (name := self.words.exact(spelling)) is None:
+                    raise self.words.unknown(spelling)
+                if name in values:
+                    raise Refusal("value.twice", name=name)
+                values[name] = self._keys[name].read(value)
+            except Refusal as fault:
+                faults.extend(KeyRefusal(spelling, cause) for cause in causes_of(fault))
+            if len(faults) > 100:  # a file of nonsense must not take long to refuse
+                break
+        return values, faults

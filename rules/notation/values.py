@@ -1,0 +1,111 @@
+"""Readers of one value, from a file or from the prompt. Each returns the clean value or refuses."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TypeVar
+
+from rules import limits
+from rules.notation.words import Vocabulary, plain
+from rules.refusal import Refusal
+
+T = TypeVar("T")
+Reader = Callable[[object], T]
+
+_YES_NO = Vocabulary("flag", {"true": "vrai, oui", "false": "faux, non"}, {"yes": "true", "no": "false"})
+_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,12}|[0-9]{1,3}(?: [0-9]{3}){1,3})(?:[.,]0{1,2})?")
+_FRACTION = re.compile(r"\+?[0-9]{1,6}(/[1-9][0-9]{0,5}|\.[0-9]{1,20})?")
+
+
+def quoted(value: object) -> str:
+    """A wrong value, short enough to stand in a message."""
+    if isinstance(value, list | tuple | dict):
+        return "{…}" if isinstance(value, dict) else "[…]"
+    if isinstance(value, int) and abs(value) > 10**40:
+        return "…"
+    return str(value).lower() if isinstance(value, bool) else str(value)[:40]
+
+
+def whole(least: int = -limits.NUMBER, most: int = limits.NUMBER) -> Reader[int]:
+    def read(value: object) -> int:
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if isinstance(value, str) and (match := _WHOLE.fullmatch(plain(value).strip())):
+            value = int(match[1] + match[2].replace(" ", ""))
+        if not isinstance(value, int) or isinstance(value, bool):
+            raise Refusal("value.not-whole", value=quoted(value))
+        if not least <= value <= most:
+            raise Refusal("value.out-of-range", value=quoted(value), least=least, most=most)
+        return value
+
+    return read
+
+
+def fraction(value: object) -> Fraction:
+    """A positive number such as 2, 1/2, ½, 1½, 1.5 or 1,5."""
+    written = "" if isinstance(value, bool) else quoted(value).strip()
+    written = plain(re.sub(r"(?<=[0-9]) ?½", ".5", written)).replace(",", ".")
+    written = re.sub(r" ?/ ?", "/", written)
+    if not _FRACTION.fullmatch(written) or not (number := Fraction(written).limit_denominator(100)):
+        raise Refusal("value.not-fraction", value=quoted(value))
+    return number
+
+
+def fraction_text(number: Fraction) -> str:
+    """As the rulebooks print it: 1/2 below one, 1.5 above."""
+    return str(float(number)) if number > 1 and number.denominator == 2 else str(number)
+
+
+def flag(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    written = quoted(value)
+    if (word := {"1": "true", "0": "false"}.get(written) or _YES_NO.exact(written)) is None:
+        raise Refusal("value.not-flag", value=written)
+    return word == "true"
+
+
+def text(value: object, longest: int = limits.TEXT) -> str:
+    if isinstance(value, int) and not isinstance(value, bool):
+        value = quoted(value)
+    if not isinstance(value, str):
+        raise Refusal("value.not-text", value=quoted(value))
+    if len(value) > longest:
+        raise Refusal("value.too-long", value=quoted(value), longest=longest)
+    # Bytes that a terminal sent in no known encoding could not be saved.
+    return unicodedata.normalize("NFC", value.encode(errors="replace").decode()).strip()
+
+
+def label(value: object) -> str:
+    """One short line, which may be empty."""
+    return " ".join(text(value, limits.NAME).split())
+
+
+def name(value: object) -> str:
+    if not (written := label(value)):
+        raise Refusal("value.empty")
+    return written
+
+
+def choice(words: Vocabulary) -> Reader[str]:
+    def read(value: object) -> str:
+        if (word := words.exact(written := text(value))) is None:
+            raise words.unknown(written)
+        return word
+
+    return read
+
+
+def several(read_one: Reader[T], separator: str | None = ",") -> Reader[tuple[T, ...]]:
+    """A list, or one value, or text with a separator between its values."""
+
+    def read(value: object) -> tuple[T, ...]:
+        if isinstance(value, str):
+            value = [piece for piece in (value.split(separator) if separator else [value]) if piece.strip()]
+        items = value if isinstance(value, list | tuple) else [value]
+        if len(items) > limits.LIST:
+            raise Refusal("value.too-many", most=limits.LIST)
+        return tuple(read_one(item) for item in items)
+
+    return read

@@ -1,0 +1,1 @@
+"""Health and sequelae, an optional rule of Système Rhapsody."""

@@ -1,0 +1,1 @@
+"""TOML in and out: prep files, saves, the bestiary and stat blocks."""
