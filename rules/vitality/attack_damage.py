@@ -1,0 +1,126 @@
+"""What an attack line says a hit does: 1d8+4/19-20/x3 plus 1d6 fire plus poison."""
+
+import re
+from typing import NamedTuple
+
+from rules.dice.formula import Formula, read_formula
+from rules.notation.words import fold
+from rules.refusal import Refusal
+from rules.vitality.damage_types import TAGS, Part, energy_of
+
+LOWEST_THREAT = 10
+HIGHEST_MULTIPLIER = 6
+
+_TERM = r"(?:[0-9]*d[0-9]+|[0-9]+)"
+_FORMULA = re.compile(rf"(?<![^\W_])(?<![-.]){_TERM}(?: ?[+-] ?{_TERM})*(?![0-9]|d\b|\.[0-9])", re.I)
+_CRITICAL = re.compile(
+    r"(?:(?:^|[/,;] ?| )(?:crit\w*\.?:? ?)?(?P<threat>[0-9]{1,2}) ?- ?(?P<top>20)"
+    r"|[/,] ?(?P<low>[0-9]{1,2}) ?- ?(?P<high>[0-9]{1,2})"
+    r"|(?:[/,;] ?| |^|(?<=[0-9]))(?:crit\w*\.?:? ?)?x ?(?P<times>[0-9]{1,3})"
+    r"|/ ?(?P<bare>[0-9]{1,3}))(?![0-9d+])",
+    re.I,
+)
+_JOINT = re.compile(r"((?:[,;/]|\bplus(?![a-ce-z])|\b(?:and|et|or|ou)\b|\+(?= ?(?!d[0-9])[^\W\d]))(?![^()]*\)))", re.I)
+_NOT_HIT_POINTS = re.compile(
+    r"\b(?:str|dex|con|int|wis|cha|for|sag|strength|dexterit[ye]|constitution|intelligence|wisdom|sagesse|charism[ae]"
+    r"|de force$|drain|ability|levels?|niveaux?|rounds?|minutes?|hours?|heures?|dc|dd|ft|feet|m|affaiblissement)\b"
+)
+_FILLER = re.compile(r"\b(?:damage|dmg|degats?|points?|pts|hp|pv|of|de|d|energy|energie|each|chacune?)\b")
+
+
+class Harm(NamedTuple):
+    parts: tuple[Part, ...]
+    threat: int
+    multiplier: int
+    rider: str
+
+
+def read_harm(text: str, weapon: tuple[str, ...]) -> Harm:
+    """`weapon` holds the tags of the weapon's name, which every part but energy takes."""
+    threat, multiplier = _critical(text)
+    pieces = _JOINT.split(_CRITICAL.sub(" ", text))
+    parts: list[Part] = []
+    riders: list[str] = []
+    for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        piece, *asides = re.split(r"(?=\()", piece, maxsplit=1)
+        is_choice = joint.lower() in ("or", "ou")
+        found, rest = ([], piece) if is_choice else _read_term(piece.strip(), weapon, is_first=not parts)
+        if parts and found and joint in ",;/" and found[0].tags == weapon:
+            found, rest = [], piece  # the damage of the other hand, not more of this one's
+        if parts and not found and not is_choice and (tags := _tags(rest)) and not energy_of(tags):
+            parts[0], rest = Part(parts[0].formula, _joined(parts[0].tags, tags)), ""
+        parts += found
+        riders.append(" ".join(f"{joint if is_choice else ''} {rest} {''.join(asides)}".split()))
+    dealt = tuple(part for part in parts if part.formula != Formula())
+    return Harm(dealt, threat, multiplier, ", ".join(filter(None, riders)).replace(", or ", " or "))
+
+
+def _critical(text: str) -> tuple[int, int]:
+    threats, multipliers = set(), set()
+    for match in _CRITICAL.finditer(text):
+        if match["bare"] == "20":
+            threats.add(20)
+        elif low := match["threat"] or match["low"]:
+            if not LOWEST_THREAT <= int(low) <= 20 or (match["top"] or match["high"]) != "20":
+                raise Refusal("attack-line.threat", text=match[0].strip("/,; "), least=LOWEST_THREAT)
+            threats.add(int(low))
+        elif 2 <= (times := int(match["times"] or match["bare"])) <= HIGHEST_MULTIPLIER:
+            multipliers.add(times)
+        else:
+            raise Refusal("attack-line.multiplier", text=match[0].strip("/,; "), most=HIGHEST_MULTIPLIER)
+    if len(threats) > 1 or len(multipliers) > 1:
+        raise Refusal("attack-line.two-criticals", text=text[:60])
+    return min(threats, default=20), max(multipliers, default=2)
+
+
+def _read_term(term: str, weapon: tuple[str, ...], *, is_first: bool) -> tuple[list[Part], str]:
+    """The hit points that one term deals, and what is left of it for the GM."""
+    if _NOT_HIT_POINTS.search(fold(term)):
+        return [], term
+    if (match := _FORMULA.search(term)) is None:
+        if re.search(r"[0-9]", term):
+            raise Refusal("attack-line.damage", text=term[:60])
+        return [], term
+    before, after = term[: match.start()].lstrip("+ "), term[match.end() :]
+    words = f"{before} {after}".strip()
+    if (tags := _tags(words)) is None and not is_first:
+        return [], term
+    if re.search(r"[0-9+]|^-", words) or after.strip() == "-" or (tags is None and after[:1].isalpha()):
+        # In "1d8+3 slashing + 1d6 fire", the second sign joins two terms.
+        if tags is None and (split := re.fullmatch(r"([^+0-9]+)\+(.+)", after)):
+            first, rest = _read_term(term[: match.end()] + split[1].rstrip(), weapon, is_first=True)
+            more, other = _read_term(split[2].strip(), weapon, is_first=False)
+            return first + more, f"{rest} {other}"
+        raise Refusal("attack-line.damage", text=term[:60])
+    return _parts(match[0], weapon, tags or ()), words if tags is None else ""
+
+
+def _parts(formula: str, weapon: tuple[str, ...], tags: tuple[str, ...]) -> list[Part]:
+    if not (energy_of(tags) or "sneak" in tags):
+        return [Part(_formula(formula), _joined(weapon, tags))]
+    own = tags if energy_of(tags) else _joined(weapon, tags)
+    # In 1d8+3+1d6 fire and 1d8+3+1 fire only the end burns; in 1d6+1 fire, all of it.
+    split = re.fullmatch(r"(.*d.*)\+ ?([0-9]*d[0-9]+(?: ?[+-] ?[0-9]+)?)|(.*[+-] ?[0-9]+) ?\+ ?([0-9]+)", formula, re.I)
+    if split is None:
+        return [Part(_formula(formula), own)]
+    return [Part(_formula(split[1] or split[3]), weapon), Part(_formula(split[2] or split[4]), own)]
+
+
+def _formula(text: str) -> Formula:
+    try:
+        return read_formula(text)
+    except Refusal as cause:
+        raise Refusal("attack-line.dice", cause=cause) from None
+
+
+def _tags(words: str) -> tuple[str, ...] | None:
+    """The damage types that these words name, unless they say anything else."""
+    bare = " ".join(_FILLER.sub(" ", fold(words)).replace("sneak attack", "sneak").split())
+    if whole := TAGS.exact(bare.removeprefix("attaque ")):
+        return (whole,)
+    tags = [TAGS.exact(word) for word in bare.split()]
+    return None if None in tags else tuple(filter(None, tags))
+
+
+def _joined(tags: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(tags + more))

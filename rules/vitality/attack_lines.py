@@ -1,0 +1,174 @@
+"""Attack lines, as stat blocks print them and as GMs type them, in English or French."""
+
+import re
+from functools import lru_cache
+
+from rules import limits
+from rules.notation.words import fold, plain
+from rules.refusal import Refusal
+from rules.vitality import weapon_names
+from rules.vitality.attack_damage import read_harm
+from rules.vitality.weapons import Attack, Routine
+
+LONGEST_LINE = 1_000
+MOST_SWINGS = 100
+HIGHEST_BONUS = 999
+
+_BONUSES = r"[+-] ?[0-9]+(?: ?/ ?[+-]? ?[0-9]+)*(?![0-9]|d[0-9])"
+_MODE = (
+    r"(?:(?:de |au |en |[àa] )?(?:m[eê]l[eé]e|ranged?|touch|contact|corps[ -][àa][ -]corps|c[àa]c|distance)"
+    r"|incorporeal|attacks?|to hit|each|chacune?)(?![^\W\d])"
+)
+_MODES = re.compile(rf"(?: ?{_MODE})+", re.I)
+_FRENCH_ORDER = re.compile(rf"\( ?({_BONUSES})(?:((?: ?{_MODE})+) ?[,;:(]?| ?[,;])", re.I)
+_DICE = r"(?<![^\W_])[0-9]*d[0-9]+(?: ?[+-] ?[0-9]+(?:d[0-9]+)?)*"
+_BONUS_OR_DICE = re.compile(rf"{_DICE}|[0-9]-20|({_BONUSES})", re.I)
+_JOINT = re.compile(r"(?:[,;&] ?|\b(?:and|et|or|ou|plus)(?![^\W\d]) ?)+", re.I)
+_COUNT = re.compile(r"([0-9]+) ?(?:x )?(?<= )(.+)|(.+?) \(?x ?([0-9]+)\)?", re.I)
+_COUNT_WORDS = {"two": 2, "three": 3, "four": 4, "six": 6, "deux": 2, "trois": 3, "quatre": 4}
+
+
+@lru_cache(maxsize=1024)
+def read_attack_line(text: str) -> tuple[Routine, ...]:
+    """The routines of a line: "or" stands between two routines, and "and" between the attacks of one."""
+    routines = tuple(tuple(map(_read_attack, pieces)) for pieces in split_attack_line(text))
+    if any(sum(len(attack.bonuses) or 1 for attack in routine) > MOST_SWINGS for routine in routines):
+        raise Refusal("attack-line.count", text=text[:60], most=MOST_SWINGS)
+    return routines
+
+
+def split_attack_line(text: str) -> list[list[str]]:
+    """The text of each attack of each routine, with French bonuses moved before the parenthesis."""
+    if len(text) > LONGEST_LINE:
+        raise Refusal("attack-line.too-long", longest=LONGEST_LINE)
+    line = " ".join(plain(text).replace("*", "").replace("[", "(").replace("]", ")").split()).rstrip(".")
+    line = _FRENCH_ORDER.sub(lambda match: f" {match[1]} {match[2] or ''} (", line)
+    line = _balanced(" ".join(re.sub(r"\( *\)|, ?(?=\()", " ", line).split()))
+    routines: list[list[str]] = []
+    start, joint = 0, ";"
+    for match in (*_JOINT.finditer(_masked(line)), None):
+        if piece := line[start : match.start() if match else None].strip():
+            words = set(re.findall(r"\w+|\S", joint.lower()))
+            if routines and _continues(piece, words):
+                routines[-1][-1] += f" {joint}{piece}"
+            elif not routines or words & {"or", "ou"} or words == {";"}:
+                routines.append([piece])
+            else:
+                routines[-1].append(piece)
+        if match:
+            start, joint = match.end(), match[0]
+    if not any(letter.isalnum() for letter in line) or not routines:
+        raise Refusal("attack-line.empty")
+    return routines
+
+
+def _balanced(line: str) -> str:
+    """Stat blocks have stray closing parentheses, and lose the last one."""
+    kept, depth = [], 0
+    for letter in line:
+        if letter != ")" or depth:
+            depth += (letter == "(") - (letter == ")")
+            kept.append(letter)
+    line = "".join(kept)
+    if depth:
+        unclosed = line[_masked(line).rindex("(") + 1 :]
+        if "(" in unclosed or re.search(r" [+-][0-9]+ ?[^\W\dd]", unclosed):
+            raise Refusal("attack-line.parenthesis", text=line[:60])
+    return line + ")" * depth
+
+
+def _masked(text: str) -> str:
+    """The same length of text, with what parentheses hold blanked out."""
+    letters, depth = [], 0
+    for letter in text:
+        depth -= letter == ")"
+        letters.append("_" if depth else letter)
+        depth += letter == "("
+    return "".join(letters)
+
+
+def _bonuses_in(text: str) -> list[re.Match[str]]:
+    return [match for match in _BONUS_OR_DICE.finditer(_masked(text)) if match[1]]
+
+
+def _continues(piece: str, joint: set[str]) -> bool:
+    """Whether this is more of the last attack's damage, as in "bite +4, 1d6 plus poison"."""
+    is_damage = "plus" in joint or re.match(r"[0-9]*d[0-9]|[0-9]+-20|x[0-9]|crit|damage|d[ée]g[âa]ts", piece, re.I)
+    return bool(is_damage) and not _bonuses_in(piece)
+
+
+def _read_attack(text: str) -> Attack:
+    name, bonuses, rest = _around_bonus(text)
+    mode, harm = _mode_and_harm(rest)
+    if not name:
+        # The paragraphs of adventures put the weapon last: +6 melee (1d6+5, claw).
+        last = re.fullmatch(r"(.+), ?((?:[0-9]+ )?(?:\+[0-9]+ )?(?!x[0-9])[^\W\d][^,]*)", harm)
+        harm, name = (last[1], last[2]) if last else (harm, mode or "attack")
+    count, name = _counted(name)
+    if re.search(r"\([^)]*[0-9]d[0-9]", name) or len(name) > limits.NAME:
+        raise Refusal("attack-line.name", text=name[:60], longest=limits.NAME)
+    if not 1 <= count <= MOST_SWINGS:
+        raise Refusal("attack-line.count", text=text[:60], most=MOST_SWINGS)
+    if count != len(bonuses):  # "2 claws +6/+6" has counted them twice
+        bonuses = tuple(bonus for bonus in bonuses for _ in range(count))
+    parts, threat, multiplier, rider = read_harm(harm, weapon_names.tags_of(name))
+    said = set(fold(mode).split())
+    is_melee = bool(said & {"melee", "corps", "cac"})
+    return Attack(
+        name=name,
+        bonuses=bonuses,
+        damage=parts,
+        ranged=not is_melee and bool(said & {"ranged", "range", "distance"} or weapon_names.is_ranged(name)),
+        touch=bool(said & {"touch", "contact"}) or weapon_names.is_touch(name),
+        threat=threat,
+        multiplier=multiplier,
+        rider=rider,
+    )
+
+
+def _around_bonus(text: str) -> tuple[str, tuple[int, ...], str]:
+    """The name, the attack bonuses and what follows them. A name may hold a bonus of its own: +1 longsword."""
+    found = _bonuses_in(text)
+    start = re.search(rf"\(|{_DICE}", text, re.I)
+    if not found:
+        if start is None or not weapon_names.needs_no_roll(text[: start.start()]):
+            raise Refusal("attack-line.no-bonus", text=text[:60])
+        return text[: start.start()].strip(), (), text[start.start() :]
+    follows = re.compile(rf" ?(?:{_MODE}|[(,: ]*[0-9]*d[0-9])", re.I)
+    match = next((each for each in found if follows.match(text, each.end())), found[-1])
+    if match is not found[-1]:
+        raise Refusal("attack-line.no-joint", text=text[:60])
+    written = match[0].replace(" ", "").split("/")
+    if any(len(bonus) > 9 or abs(int(bonus)) > HIGHEST_BONUS for bonus in written):
+        raise Refusal("attack-line.bonus", text=match[0][:60], most=HIGHEST_BONUS)
+    bonuses = tuple(map(int, written))
+    name, rest = text[: match.start()].strip(" :").removeprefix("+ "), text[match.end() :]
+    if not name and not follows.match(rest) and (late := re.match(r" ?([^\W\d][^(]*)(.*)", rest)):
+        if len(bonuses) == 1 and 1 <= bonuses[0] <= 5:  # a magic weapon, or an attack bonus?
+            raise Refusal("attack-line.no-bonus", text=text[:60])
+        name, rest = late[1].strip(), late[2]
+    return re.sub(r"^\+(?=[^\W\d])", "", name), bonuses, rest
+
+
+def _mode_and_harm(rest: str) -> tuple[str, str]:
+    """Melee, ranged and touch may stand before the damage or after it."""
+    first = _MODES.match(rest)
+    mode, rest = (first[0], rest[first.end() :]) if first else ("", rest)
+    rest = rest.strip(" ,:")
+    if not rest.startswith("("):
+        return mode.strip(), rest
+    end = _masked(rest).index(")")
+    harm, tail = rest[1:end].strip(), rest[end + 1 :]
+    if last := _MODES.match(tail):
+        mode, tail = f"{mode} {last[0]}", tail[last.end() :]
+    tail = re.sub(r"^[0-9]$", "", tail.strip())  # a footnote's mark
+    return mode.strip(), f"{harm}{', ' if tail[:1].isalnum() else ' '}{tail}".strip()
+
+
+def _counted(name: str) -> tuple[int, str]:
+    word, _, others = name.partition(" ")
+    if others and word.lower() in _COUNT_WORDS:
+        return _COUNT_WORDS[word.lower()], others
+    if match := _COUNT.fullmatch(name):
+        return int(match[1] or match[4]), match[2] or match[3]
+    return 1, name

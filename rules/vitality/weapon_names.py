@@ -1,0 +1,85 @@
+"""What a weapon's name says about it, in English or French."""
+
+import re
+
+from rules.notation.words import fold
+
+_B, _P, _S = "bludgeoning", "piercing", "slashing"
+# The first row that matches wins, so that a tail spike is a spike and a "coup de griffes" a claw.
+# Where the wielder may choose between two kinds, the weapon has both.
+_KINDS = (
+    ((_P,), "short sword, shortsword, epee courte, punching dagger, spiked, cloute, cloutee, a pointe"),
+    ((_B, _P), "morningstar, morning star, morgenstern, etoile du matin, hooked hammer, piolet"),
+    ((_B, _P, _S), "bite, morsure, jaw, machoire, fang, croc, beak, bec, mandible, mandibule, snake, serpent"),
+    (
+        (_P, _S),
+        "claw, griffe, talon, serre, rake, ergot, patte, pincer, pince, dagger, dague, poignard, knife, knive, couteau,"
+        " halberd, hallebarde, scythe, faux, urgrosh",
+    ),
+    (
+        (_P,),
+        "bow, arc, arbalete, arrow, fleche, carreau, spear, epieu, lance, pike, pique, javelin, javeline, javelot,"
+        " dart, dard, rapier, rapiere, trident, pick, pickaxe, pic, ranseur, corseque, siangham, shuriken, harpoon,"
+        " harpon, gore, horn, corne, tusk, defense, sting, stinger, aiguillon, spike, chain, chaine, quill, piquant, spine, epine",
+    ),
+    (
+        (_S,),
+        "sword, epee, blade, lame, axe, hache, hachette, scimitar, cimeterre, falchion, sabre, saber, katana, kukri,"
+        " kama, sickle, serpe, glaive, coutille, guisarme, whip, fouet",
+    ),
+    (
+        (_B,),
+        "mace, masse, club, gourdin, massue, hammer, marteau, maul, flail, fleau, staff, baton, sap, matraque, sling,"
+        " fronde, nunchaku, sai, bola, shield, bouclier, rondache, ecu, gauntlet, gantelet, unarmed, main nue, fist,"
+        " punch, poing, kick, flurry, rock, rocher, boulder, stone, pierre, slam, slap, coup, tentacle, tentacule,"
+        " tendril, pseudopod, hoof, hoove, sabot, stamp, wing, aile, tail, queue, butt, ram, arm, bra, branche",
+    ),
+)
+_QUALITIES = {
+    "magic": "magic, magical, magique, epic, epique",
+    "epic": "epic, epique",
+    "silver": "silver, silvered, argent, argente, argentee",
+    "cold iron": "cold iron, fer froid",
+    "adamantine": "adamantine, adamantium",
+    "good": "holy, saint, sainte",
+    "evil": "unholy, impie, maudit, maudite",
+    "lawful": "axiomatic, axiomatique",
+    "chaotic": "anarchic, anarchique",
+    "nonlethal": "nonlethal, non lethal, subdual, non letal, non letale, non letaux, sap, matraque",
+}
+_RAYS = "ray, rayon"
+_MISSILES = "bow, arc, arbalete, sling, fronde, javelin, javeline, javelot, dart, shuriken, rock, rocher, boulder"
+_UNERRING = "swarm, nuee, essaim, breath, souffle, constrict, constriction, rend, trample, pietinement, auto, automatic"
+_COMPOUND = re.compile(r"(sword|axe|bow|hammer|club|spear|staff|claw)s?\b")
+
+
+def _spaced(name: str) -> str:
+    """The name's words between spaces, with longsword followed by sword."""
+    words = " ".join(re.findall(r"[a-z]+", fold(name)))
+    return f" {words} {' '.join(_COMPOUND.findall(words))} ".replace("s ", " ").replace("eaux ", "eau ")
+
+
+def _says(spaced: str, words: str) -> bool:
+    return any(f" {word} " in spaced for word in words.split(", "))
+
+
+def tags_of(name: str) -> tuple[str, ...]:
+    """The tags that get this weapon past damage reduction."""
+    spaced = _spaced(name)
+    # A bow's "(+4 Str bonus)" is no enhancement.
+    enhancement = max(map(int, re.findall(r"\+ ?([0-9]{1,3})", re.sub(r"\([^()]*\)", "", name))), default=0)
+    earned = {"magic": enhancement >= 1, "epic": enhancement >= 6}
+    qualities = [tag for tag, words in _QUALITIES.items() if earned.get(tag) or _says(spaced, words)]
+    return (*qualities, *next((kinds for kinds, words in _KINDS if _says(spaced, words)), ()))
+
+
+def is_ranged(name: str) -> bool:
+    return _says(_spaced(name), f"{_MISSILES}, {_RAYS}, thrown")
+
+
+def is_touch(name: str) -> bool:
+    return _says(_spaced(name), f"touch, touche, contact, {_RAYS}")
+
+
+def needs_no_roll(name: str) -> bool:
+    return _says(_spaced(name), f"{_UNERRING}, automatique")
