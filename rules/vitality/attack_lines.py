@@ -20,7 +20,7 @@ _MODE = (
     r"|incorporeal|attacks?|to hit|each|chacune?)(?![^\W\d])"
 )
 _MODES = re.compile(rf"(?: ?{_MODE})+", re.I)
-_FRENCH_ORDER = re.compile(rf"\( ?({_BONUSES})(?:((?: ?{_MODE})+) ?[,;:(]?| ?[,;])", re.I)
+_FRENCH_ORDER = re.compile(rf"\( ?({_BONUSES})(?:((?: ?{_MODE})+) ?[,;:(]?| ?[,;]) ?", re.I)
 _DICE = r"(?<![^\W_])[0-9]*d[0-9]+(?: ?[+-] ?[0-9]+(?:d[0-9]+)?)*"
 _BONUS_OR_DICE = re.compile(rf"{_DICE}|[0-9]-20|({_BONUSES})", re.I)
 _JOINT = re.compile(r"(?:[,;&] ?|\b(?:and|et|or|ou|plus)(?![^\W\d]) ?)+", re.I)

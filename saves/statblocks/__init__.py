@@ -1,0 +1,1 @@
+"""Reading published stat blocks: each layout is cut into fields, and the fields become a sheet's values."""

@@ -1,0 +1,108 @@
+"""The special qualities that the app plays. All others go to the notes, in the block's own words."""
+
+import re
+
+from rules.notation.words import fold
+from rules.refusal import Refusal
+from rules.vitality.bypass import read_guard
+from rules.vitality.damage_types import ENERGIES
+from rules.vitality.sheet import TYPES
+from saves.statblocks.block import Block, Draft, excerpt
+from saves.statblocks.nature import OPPOSITES, TRAITS
+from saves.statblocks.qualities import clauses, members
+from saves.statblocks.regeneration import read_regeneration
+from saves.statblocks.text import cut, is_blank
+
+_REDUCTION = re.compile(r"(?:damage reduction|dr|reduction des? degats|rd) ?\(?([0-9]{1,6}) ?/([^()]*)\)?(.*)")
+_REGENERATION = re.compile(r"regeneration ?\(?([0-9]{1,6})\)?(.*)")
+_HEALING = re.compile(r"(?:fast healing|guerison acceleree) ?\(?([0-9]{1,6})\)?(.*)")
+_SNEAK = re.compile(r"(?:sneak attack|attaque sournoise) ?\(?\+? ?([0-9]{1,3}d[0-9]{1,3})\)?")
+_LISTS = {
+    "immune": "immunit(?:y|ies|es?)|immune|immunisee?",
+    "resist": "resistances?|resist",
+    "vulnerable": "vulnerabilit(?:y|ies|es?)|vulnerable",
+}
+_EVASIONS = {
+    "evasion": True,
+    "esquive totale": True,
+    "improved evasion": "improved",
+    "esquive extraordinaire": "improved",
+}
+_MATTERS = re.compile(
+    r"\b(?:damage reduction|dr|rd|reduction des|regenerat\w*|fast heal\w*|guerison acc\w*|sneak attack|sournoise"
+    r"|evasion|half damage|demi degats|fortification|immunit[ie]e?s$)\b|^(?:resistances?|immunity)(?: to)?$"
+)
+_HARMS = re.compile(r"\b(?:acide?|cold|froid|electricit[ye]|fire|feu|sonic|son|weapons?|armes|criti\w+)\b")
+
+
+def read_defences(block: Block, draft: Draft) -> None:
+    for clause in (*clauses(block["qualities"]), *cut(block["special"], "[,;]"), *cut(block["other"], "[,;]")):
+        words = fold(clause).rstrip(". ").removeprefix("atk options ")
+        if not is_blank(clause) and not _play(words, clause, block, draft):
+            draft.notes.append(clause)
+
+
+def _play(words: str, clause: str, block: Block, draft: Draft) -> bool:
+    """Whether the sheet now says all that this clause does."""
+    if found := _REDUCTION.fullmatch(words):
+        return _reduction(found, clause, draft)
+    if found := _REGENERATION.fullmatch(words):
+        return read_regeneration(found[1], found[2], block.prose, draft)
+    if found := _HEALING.fullmatch(words):
+        draft.put("fast_healing", found[1])
+        return _is_always(found[2], clause, draft)
+    if found := _SNEAK.fullmatch(words):
+        draft.put("sneak", found[1])
+    elif words in _EVASIONS:
+        draft.put("evasion", "improved" if draft.values.get("evasion") == "improved" else _EVASIONS[words])
+    elif words.endswith(" subtype") and (energy := words.split()[0]) in OPPOSITES:
+        draft.add("immune", energy)
+        draft.add("vulnerable", OPPOSITES[energy])
+    elif (kind := TYPES.exact(words.removesuffix(" traits"))) in TRAITS:
+        draft.add("immune", *TRAITS[kind])
+    else:
+        return _list(words, clause, draft)
+    return True
+
+
+def _is_always(condition: str, clause: str, draft: Draft) -> bool:
+    if condition.strip():
+        draft.warn("statblock.condition", text=excerpt(clause))
+    return not condition.strip()
+
+
+def _reduction(found: re.Match[str], clause: str, draft: Draft) -> bool:
+    bypass = found[2].strip()
+    if enhancement := re.fullmatch(r"\+ ?([0-9]{1,2})", bypass):  # as the 3.0 rules wrote it
+        bypass = "epic" if int(enhancement[1]) >= 6 else "magic"
+    try:
+        guard = read_guard(f"{found[1]}/{bypass}")
+    except Refusal:
+        draft.warn("statblock.not-played", text=excerpt(clause))
+        return False
+    if enhancement:
+        draft.warn("statblock.old-reduction", text=excerpt(clause), taken=str(guard))
+    draft.add("dr", str(guard))
+    draft.add("strikes_as", *(tag for group in guard.bypass for tag in group if tag in ("magic", "epic")))
+    return _is_always(found[3], clause, draft)
+
+
+def _list(words: str, clause: str, draft: Draft) -> bool:
+    """Immunities, resistances and vulnerabilities, named before their list or after it."""
+    key = next((key for key, label in _LISTS.items() if re.search(rf"\b(?:{label})\b", words)), None)
+    listed = members(re.sub(rf"\b(?:{_LISTS[key]})\b", " ", words)) if key else []
+    taken, amount = [], ""
+    for word, number in reversed(listed):
+        amount = number or amount  # one number may close the list
+        if word in ENERGIES and key == "resist" and amount:
+            taken.append(f"{word} {int(amount)}")
+        elif word and not number and (key == "immune" or (key == "vulnerable" and word in ENERGIES)):
+            taken.append(word)
+    if key:
+        draft.add(key, *reversed(taken))
+    if listed and len(taken) == len(listed):
+        return True
+    harms_taken = sum(item.split()[0] in (*ENERGIES, "weapons", "critical") for item in taken)
+    if _MATTERS.search(words) or (key and len(_HARMS.findall(words)) > harms_taken):
+        draft.warn("statblock.not-played", text=excerpt(clause))
+    return False

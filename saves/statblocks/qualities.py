@@ -1,0 +1,68 @@
+"""Cutting a list of special qualities into clauses, when commas both part clauses and list within them."""
+
+import re
+
+from rules.notation.words import fold
+from rules.vitality.keys import IMMUNITIES
+from saves.statblocks.text import cut
+
+_LIST = re.compile(r"immun|resist(?:ances?)? (?!(?:a la magie|au renvoi))|vulnerab")
+_LOST_COMMA = (
+    r"(?<=[\w)])(?<!\band)(?<!\bet) (?=(?i:(?:spell|power) resistance|(?:immunity|resistance|vulnerability) to"
+    r"|damage reduction|fast healing|r[ée]g[ée]n[ée]ration|r[ée]sistance (?:à|au)|immunité|vulnérabilité"
+    r"|réduction des|guérison acc)|(?:DR|SR) [0-9])"
+)
+_ARTICLE = re.compile(r"(?:and|et|le|la|les|l|au|aux|a) ")
+_FILLER = re.compile(
+    r"\b(?:to|all|contre|le|la|les|l|au|aux|a|de|des|du|d|effects?|effets?(?! mentaux)|attacks?|attaques?"
+    r"|damage|degats|energy|energie)\b"
+)
+_OTHER_WORDS = {"weapon": "weapons", "soniques": "sonic", "sorts": "magic", "mindaffecting": "mind-affecting"}
+
+
+def clauses(text: str) -> list[str]:
+    found: list[str] = []
+    for sentence in cut(text, ";"):
+        is_open = False
+        items = cut(sentence, rf",(?![0-9])|(?<![0-9]),|{_LOST_COMMA}")
+        for at, item in enumerate(items):
+            if is_open and _goes_on(items[at : at + 5]):
+                found[-1] += f", {item}"
+            elif found and at and re.search(r"(?:resistance|immunity)\b(?! to)", item) and _is_bare_list(found[-1]):
+                found[-1] += f", {item}"  # acid, cold, and fire resistance 20
+            elif at and _is_bare_list(found[-1]) and _is_bare_list(item):
+                found[-1] += f", {item}"
+            else:
+                found.append(item)
+                is_open = bool(_LIST.match(fold(item)))
+            is_open = is_open and not re.search(r"\b(?:and|et) ", item)
+    return found
+
+
+def members(words: str) -> list[tuple[str | None, str]]:
+    """Each thing in a folded list, if it is one that a creature can be immune to, with its number."""
+    found = []
+    for member in re.split(r"[,&]|\b(?:and|et)\b", words):
+        number = re.search(r"\(? ?([0-9]{1,6}) ?\)? *$", member)
+        bare = " ".join(_FILLER.sub(" ", member[: number.start()] if number else member).split())
+        if bare or number:
+            found.append((_OTHER_WORDS.get(bare) or IMMUNITIES.exact(bare), number[1] if number else ""))
+    return found
+
+
+def _is_bare_list(item: str) -> bool:
+    listed = members(fold(item))
+    return bool(listed) and all(word for word, _ in listed)
+
+
+def _goes_on(items: list[str]) -> bool:
+    """Whether the first of these items is more of the list before it."""
+    if _ARTICLE.match(fold(items[0])) or any(word for word, _ in members(fold(items[0]))[:1]):
+        return not re.search("immun|resist|vulner", fold(items[0]))
+    # An unknown word belongs to the list if the list is closed further on.
+    for item in map(fold, items):
+        if re.search("immun|resist|vulner|[0-9]", item):
+            return False
+        if item.startswith("and "):
+            return True
+    return False
