@@ -92,9 +92,9 @@ def expected_attack(cell):
     line = re.sub(r"([+-]) (?=\d)", r"\1", line)
     first = re.split(r"\)[ ,;]*(?:melee|ranged)?[ ,;]*(?:or|ou|and|et|[,;])", line)[0]
     rolled = re.search(r"([+-]\d+)(?:/\+?-?\d+)* ?(?:melee|ranged|touch|corps|contact|distance|à dist|au corps)", first)
-    rolled = rolled or re.search(r"([+-]\d+)(?:/[+-]\d+)*(?: \((?![+-])|,)", first)
+    rolled = rolled or re.search(r"([+-]\d+)(?:/[+-]\d+)*(?: ?\((?![+-])|,| [a-z]+ \()", first)
     harm = first[rolled.end() :] if rolled else first
-    if rolled and re.match(r" ?(?:touch)? ?(?:,? or|;)", harm):
+    if rolled and re.match(r" ?(?:touch)? ?(?:,? or|;|, \d+ [a-z]+ [+-])", harm):
         harm = ""
     dealt = re.search(r"(?:^|[(,] ?(?:[A-Z+][\w ]+? )?)(\d+d\d+(?: ?[+-]\d+(?!d))?|\d+)(.{0,30})", harm)
     is_ability = dealt and re.match(r" (?:points? d[e’] ?)?(?:Str|Dex|Con|Int|Wis|Cha|For|Sag)", dealt[2])

@@ -20,7 +20,8 @@ _KINDS = (
         (_P,),
         "bow, arc, arbalete, arrow, fleche, carreau, spear, epieu, lance, pike, pique, javelin, javeline, javelot,"
         " dart, dard, rapier, rapiere, trident, pick, pickaxe, pic, ranseur, corseque, siangham, shuriken, harpoon,"
-        " harpon, gore, horn, corne, tusk, defense, sting, stinger, aiguillon, spike, chain, chaine, quill, piquant, spine, epine",
+        " harpon, gore, horn, corne, tusk, defense, sting, stinger, aiguillon, spike, chain, chaine,"
+        " quill, piquant, spine, epine",
     ),
     (
         (_S,),

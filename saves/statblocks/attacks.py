@@ -49,7 +49,17 @@ def _lines(text: str, draft: Draft, mode: str = "") -> list[str]:
         kept = [piece for piece in (_in_mode(piece, mode) for piece in pieces) if _is_readable(piece, draft)]
         if kept and _is_readable(line := ", ".join(kept), draft):
             lines.append(line)
+            for piece in kept:
+                _check(piece, draft)
     return lines
+
+
+def _check(piece: str, draft: Draft) -> None:
+    attack = read_attack_line(piece)[0][0]
+    if re.match("[0-9]*d[0-9]", attack.name):
+        draft.warn("statblock.rolled-count", text=excerpt(piece))
+    if not (attack.damage or attack.rider or attack.touch or attack.ranged or "(0)" in piece):
+        draft.warn("statblock.no-damage", text=excerpt(piece))
 
 
 def _in_mode(attack: str, mode: str) -> str:

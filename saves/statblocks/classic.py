@@ -57,6 +57,8 @@ def _runs(text: str) -> Iterator[list[re.Match[str]]]:
     seen: set[str] = set()
     for label in _LABEL.finditer(text):
         name = _field(label[1] or label[2])
+        if label[2] and name != "hp" and labels and labels[-1][1]:
+            continue  # among labels with colons, this is the end of a wrapped cell: "Improved / Initiative"
         is_far = labels and label.start() - labels[-1].end() > _FARTHEST_LABEL
         if is_far or name in seen & _CORE or (name == "hp" and seen != {"cr"}) or len(labels) > 60:
             yield labels

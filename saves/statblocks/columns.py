@@ -4,6 +4,7 @@ import re
 
 from rules.refusal import Message, Refusal
 from saves.statblocks.block import Block, excerpt, field_name
+from saves.statblocks.figures import TOUGHNESS
 from saves.statblocks.text import cut, one_line
 
 MOST = 16
@@ -12,11 +13,12 @@ _HIT_POINTS = re.compile(r"[0-9]\s?(?:hp|pv)\s?\)", re.I)
 _JOINED = r"(?<![,;/])(?<! or)(?<! ou)(?<! and)(?<! et)"
 _DASH = r"(?<= -) |(?<=^-) | (?=-(?: |$))"
 _CAPITAL = rf"{_JOINED}(?<! to)(?<! of) (?=[A-ZÉ][a-zà-ÿ])(?!(?:Str|Dex|Con|Int|Wis|Cha|For|Sag)\b)|{_DASH}"
-_ATTACK = rf"(?:(?<=\))|(?<=\) melee)|(?<=\) ranged)) (?!(?:or|ou|and|et|plus|melee|ranged|touch)\b|[;,(]|[+-][0-9/+-]+ (?:melee|ranged))|{_DASH}"
+_MORE = r"(?:or|ou|and|et|plus|melee|ranged|touch)\b|[;,(]|[+-][0-9/+-]+ (?:melee|ranged)"
+_ATTACK = rf"(?:(?<=\))|(?<=\) melee)|(?<=\) ranged)) (?!{_MORE})|{_DASH}"
 _BETWEEN_CELLS = {
     "hp": r"(?<=\)) ",
     "init": r"(?<![+-]) (?=[+-]|[0-9])",
-    "ac": rf"(?<![,;])(?<=[0-9)-]) (?=[0-9])",
+    "ac": r"(?<=[0-9),-]) (?=[0-9])",
     "cr": rf"{_JOINED} (?=[0-9]|-)",
     "speed": rf"{_JOINED}(?<=[.)]) (?=[0-9A-Za-z])",
     "reach": rf"{_JOINED}(?<=[.)m]) (?=[0-9])",
@@ -44,14 +46,14 @@ def blocks(table: Block, kinds: list[str]) -> list[Block]:
     if len(kinds) != number:
         kinds = kinds * number if len(kinds) == 1 else [""] * number
         warnings += [Message("statblock.one-kind", text=excerpt(kinds[0]))] if kinds[0] else []
-    if not (names := _by_tabs(table.name, number) or _names(one_line(table.name), number)):
-        names = [f"{excerpt(one_line(table.name), 70)} {column + 1}" for column in range(number)]
-        warnings.append(Message("statblock.column-names"))
+    if not (names := _by_tabs(table.name, number)):
+        names = _names(one_line(table.name), number)
+        warnings.append(Message("statblock.column-names", text=excerpt(one_line(table.name))))
     rows = {}
     for name, value in table.fields.items():
-        if cells := _by_tabs(value, number) or _by_shape(name, one_line(value), number):
+        if cells := _by_tabs(value, number) or _by_spaces(name, value, number):
             rows[name] = [cells[0] if _AS_BEFORE.match(cell) else cell for cell in cells]
-        elif name != "feats" or re.search("toughness|robustesse", value, re.I):
+        elif name != "feats" or TOUGHNESS.search(one_line(value)):
             warnings.append(Message("statblock.columns", field=field_name(name), text=excerpt(one_line(value))))
     return [
         Block(name, kind, {row: cells[at] for row, cells in rows.items()}, table.labels, list(warnings), table.prose)
@@ -70,8 +72,22 @@ def _by_tabs(value: str, number: int) -> list[str]:
     return [one_line(" ".join(row[at] for row in rows if at < len(row))) for at in range(number)]
 
 
+def _by_spaces(name: str, value: str, number: int) -> list[str]:
+    rows = [_by_shape(name, one_line(line), number) for line in value.strip().split("\n")[:3]]
+    if name == "ac" and len(rows) == 2 and all(rows):  # touch and flat-footed on a row of their own
+        return [" ".join(parts) for parts in zip(*rows, strict=True)]
+    cells = _by_shape(name, one_line(value), number)
+    if name == "feats" and not cells:
+        # Nothing shows where a list of feats ends, but only Toughness matters, and each column may have it.
+        found = [feat[0] for feat in TOUGHNESS.finditer(one_line(value))]
+        is_repeated = re.search(r"(toughness|robustesse), \1", one_line(value), re.I)
+        return found if len(found) == number and not is_repeated else []
+    return cells
+
+
 def _by_shape(name: str, value: str, number: int) -> list[str]:
-    words = value.split()
+    if not (words := value.split()):
+        return [""] * number
     share = words[: len(words) // number]
     if share * number == words:
         return [" ".join(share)] * number
@@ -82,10 +98,9 @@ def _by_shape(name: str, value: str, number: int) -> list[str]:
 
 
 def _names(row: str, number: int) -> list[str]:
-    """Kin share the first word of their names, or the last."""
-    if not (words := re.findall(r"[\w'-]+", row)):
-        return []
+    """Kin share the first word of their names, or the last. Failing that, the columns are numbered."""
+    words = re.findall(r"[\w'-]+", row) or [""]
     for separator in (rf" (?={re.escape(words[0])}\b)", rf"(?<=\b{re.escape(words[-1])}) ", " "):
         if len(names := cut(row, separator)) == number:
             return names
-    return []
+    return [f"{excerpt(row, 70)} #{column + 1}" for column in range(number)]

@@ -12,7 +12,7 @@ _BONUS = rf"([+-]? ?[0-9]{{1,4}}){_END}"
 _DICE = re.compile(r"(?<![0-9/])([0-9]{1,4}(?: ?/ ?[1-9][0-9]?)?) ?d ?[0-9]", re.I)
 _SAVES = {"fort": "Fort(?:itude)?|Vig(?:ueur)?", "ref": "R[ée]f(?:lex(?:es)?)?", "will": "Will|Vol(?:onté)?"}
 _OTHER_ACS = {"touch": "touch|contact", "flat_footed": "flat[- ]{0,2}footed|d[ée]pourvu"}
-_TOUGHNESS = re.compile(
+TOUGHNESS = re.compile(
     r"(?<!epi. )(?<!improved )(?<!greater )(?<!de la )\b(?:toughness|robustesse)(?! (?:sup|[ée]pi|am[ée]l))"
     r"(?: ?[BS]\b)?(?: ?\(? ?x? ?([0-9]{1,3})| ?\((twice))?",
     re.I,
@@ -33,7 +33,7 @@ def _hit_points(block: Block, draft: Draft) -> None:
     text = block["hp"] or block["hit_dice"]
     found = re.search(rf"\( ?{_POINTS} ?(?:hp|pv|hit points|points de vie)? ?\)", text, re.I)
     if block.labels.get("hp", "").lower() == "hp":
-        found = re.match(rf"([0-9],[0-9]{{3}}|[0-9]{{1,7}})(?![0-9]| ?d[0-9]|\.[0-9]|[^\W\d])", text)
+        found = re.match(r"([0-9],[0-9]{3}|[0-9]{1,7})(?![0-9]| ?d[0-9]|\.[0-9]|[^\W\d])", text)
     if found:
         draft.put("hp", re.sub("[^0-9]", "", found[1]))
         if re.match(r"[,/ ]*(?:[0-9]|\(?(?:or|ou|currently)\b)", text[found.end() :]):
@@ -113,5 +113,5 @@ def _rating(block: Block, draft: Draft) -> None:
 
 
 def _toughness(block: Block, draft: Draft) -> None:
-    if count := sum(2 if twice else int(times or 1) for times, twice in _TOUGHNESS.findall(block["feats"])):
+    if count := sum(2 if twice else int(times or 1) for times, twice in TOUGHNESS.findall(block["feats"])):
         draft.put("toughness", count)

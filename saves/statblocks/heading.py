@@ -23,7 +23,7 @@ KIND = re.compile(
     re.I,
 )
 LONE_SIZE = re.compile(rf"(?:^|; ?|\b(?:[LNC][GNE]|N) ){_SIZE}(?![\w-])|\btaille (?P<taille>{_TAILLE})\b", re.I)
-_GOES_ON = re.compile(r"(?:[,-]|-level|\b(?:of|the|de|des|du|à|d'armes|niveau)|\([^()]*)$", re.I)
+_GOES_ON = re.compile(r"(?:[,-]|-level|\b(?:of|the|de|des|du|à|d'armes|niveau|taille)|\([^()]*)$", re.I)
 _IS_AN_END = re.compile(r"[a-zà-ÿ(]|[0-9]+\b|[0-9]+\w\w-")
 
 

@@ -23,7 +23,7 @@ OPPOSITES = {"fire": "cold", "cold": "fire"}
 _ALIGNMENTS = ("good", "evil", "lawful", "chaotic")
 _TYPES = {fold(word).replace(" ", ""): TYPES.exact(word) for word in TYPES.spellings()}
 
-_NPC = r"adepte?|aristocrat|commoner|expert|warrior|hommes? d armes|gens du peuple|homme du peuple|noble"
+_NPC = r"adepte?|aristocrat|commoner|expert|warrior|hommes? d armes|gens du peuple|homme du peuple|noble(?= de niveau)"
 _NPC_SHORT = r"adp|ari|com|exp|war"
 _HERO = (
     r"barbarian|bard|cleric|druid|fighter|monk|paladin|ranger|rogue|sorcerer|wizard|blackguard|assassin|psion"
@@ -89,14 +89,13 @@ def _classes(block: Block, draft: Draft, *, is_humanoid: bool) -> None:
     levels = max(
         sum(int(before or after) for before, after in _NPC_LEVELS.findall(part)) for part in words.split(" ; ")
     )
+    is_named = re.search(rf"\b(?:{_NPC})s?\b", words)
     if levels and levels == (level or levels):
         draft.put("npc", True)
     elif levels:
         draft.warn("statblock.npc-in-part", levels=levels, dice=level)
-    elif is_humanoid and re.search(rf"\b(?:{_NPC})s?\b", words) and level == 1:
+    elif is_humanoid and is_named and level == 1:
         draft.put("npc", True)
         draft.warn("statblock.npc-assumed")
-    elif is_humanoid and (level == 1 or re.search(rf"\b(?:{_NPC})s?\b", words)):
-        draft.warn("statblock.no-class")
-    elif re.fullmatch(rf"(?:{_NPC})", fold(block.name)):  # the rest of its name is on another line
+    elif is_humanoid and (level == 1 or is_named):
         draft.warn("statblock.no-class")

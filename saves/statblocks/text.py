@@ -11,7 +11,7 @@ _UNPRINTABLE = re.compile(
 )
 _ACCENTED = re.compile("[A-Za-z][\u0300-\u036f]")
 _HYPHENATED = re.compile(r"-(?<=[a-zà-ÿ]-) ?\n(?=[a-zà-ÿ])")
-_OWN_HYPHEN = re.compile(r"\b(?:flat|low|mind|spell|morts?|non|half|demi|loup|two|good|evil)$", re.I)
+_OWN_HYPHEN = re.compile(r"\b(?:flat|low|mind|spell|morts?|non|half|demi|loup|ours|homme|two|good|evil)$", re.I)
 _TABLE_RULE = re.compile(r"^\|[-:| ]{3,400}\n", re.M)
 
 
@@ -22,7 +22,9 @@ def cleaned(text: str) -> str:
     text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
     text = plain(re.sub("(?<=[0-9]) ?½", ".5", text).replace("\t", "\0")).replace("\0", "\t")
     text = _TABLE_RULE.sub("", re.sub(r"[^\S\t\n]+", " ", text)).replace("|\n", "\n").replace("|", "\t")
-    text = re.sub(r" ?([\t\n]) ?", r"\1", re.sub(r"(?m)^#{1,6} ", "", text))
+    text = re.sub(r"(?m)^#{1,6} ", "", text)
+    for gap in "\t\n":
+        text = text.replace(f" {gap}", gap).replace(f"{gap} ", gap)
     return _HYPHENATED.sub(_mended, text)
 
 

@@ -1,0 +1,70 @@
+import re
+import time
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.refusal import Refusal
+from rules.vitality.keys import SHEET_KEYS, make_sheet
+from saves.statblocks.reading import LONGEST_TEXT, read_blocks
+
+ROOT = Path(__file__).parents[3]
+WORDING = tomllib.loads((ROOT / "tui/wording/catalogue/vitality/statblock.toml").read_text(encoding="utf-8"))
+SCRAPS = [*"()\t\n;,:/-+0 ", "9" * 30, "1/0", "CR 2", "Hit Dice:", "(3 hp)", " or ", "\x1b[2J", "\ud800", "²", "İ", "ſ"]
+EDITS = st.lists(st.tuples(st.integers(0, 999), st.integers(0, 25), st.sampled_from(SCRAPS) | st.text(max_size=3)))
+quick = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+
+
+def check(text):
+    try:
+        readings = read_blocks(text)
+    except Refusal as refusal:
+        assert refusal.key.removeprefix("statblock.") in WORDING
+        return
+    for name, table, missing, warnings in readings:
+        sheet = {key: value for key, value in table.items() if key != "notes"}
+        assert SHEET_KEYS.read(sheet) == sheet
+        assert 0 < len(name) <= 80
+        assert not re.search("[\x00-\x1f]", name + table["notes"])
+        assert all(message.key.removeprefix("statblock.") in WORDING for message in missing + warnings)
+        assert missing or make_sheet(sheet)
+
+
+@quick
+@given(st.text() | st.lists(st.sampled_from(SCRAPS)).map("".join))
+def test_any_text_gives_creatures_or_a_refusal(text):
+    check(text)
+
+
+@quick
+@given(layout=st.sampled_from(["classic", "french", "inline", "late", "table"]), edits=EDITS)
+def test_a_damaged_block_gives_clean_values_or_a_refusal(blocks, layout, edits):
+    text = blocks[layout]
+    for start, length, scrap in edits:
+        text = text[:start] + scrap + text[start + length :]
+    check(text)
+
+
+@pytest.mark.parametrize("scrap", [" ", "\n\t", "(", "9", "a ", "Hit Dice: 1 ", "Init +1 ", "AC: ", "fire, ", "\u0301"])
+def test_long_repetitive_text_takes_no_long_time(blocks, scrap):
+    started = time.process_time()
+    for text in (blocks["classic"].replace("Scent", scrap * 20_000), blocks["late"] + scrap * 20_000):
+        with suppress(Refusal):
+            read_blocks(text)
+    assert time.process_time() - started < 3
+
+
+def test_text_above_the_stated_size_is_refused():
+    with pytest.raises(Refusal, match="too-long"):
+        read_blocks("x" * (LONGEST_TEXT + 1))
+
+
+def test_every_message_has_words_in_both_languages():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "saves/statblocks").glob("*.py"))
+    assert set(re.findall(r'"statblock\.([a-z-]+)"', source)) <= WORDING.keys()
+    for words in WORDING.values():
+        assert set(re.findall(r"{\w+", words["en"])) == set(re.findall(r"{\w+", words["fr"]))
