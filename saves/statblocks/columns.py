@@ -74,7 +74,8 @@ def _by_tabs(value: str, number: int) -> list[str]:
 
 def _by_spaces(name: str, value: str, number: int) -> list[str]:
     rows = [_by_shape(name, one_line(line), number) for line in value.strip().split("\n")[:3]]
-    if name == "ac" and len(rows) == 2 and all(rows):  # touch and flat-footed on a row of their own
+    # Touch and flat-footed may have a row of their own.
+    if name == "ac" and len(rows) == 2 and all(rows) and all(re.match("touch|contact", cell) for cell in rows[1]):
         return [" ".join(parts) for parts in zip(*rows, strict=True)]
     cells = _by_shape(name, one_line(value), number)
     if name == "feats" and not cells:

@@ -35,7 +35,7 @@ def last_name(text: str) -> tuple[int, str]:
         above = lines[-1] if lines else ""
         if not above.strip() or re.search(r"[.:;!?]|^\W*[0-9]*\W*$", above) or len(above) + len(name) > 200:
             break
-        if not (_GOES_ON.search(above) or _IS_AN_END.match(name) or ("\t" in above.strip() and "\t" not in name[:1])):
+        if not (_GOES_ON.search(above) or _IS_AN_END.match(name) or ("\t" in above.rstrip() and "\t" not in name[:1])):
             break
         name = f"{lines.pop()}{'' if above.endswith('-') else ' '}{name}"
     start = sum(len(line) + 1 for line in lines)

@@ -93,6 +93,14 @@ def test_cells_may_continue_on_a_row_without_a_label(blocks, gap):
     assert [each.table["touch"] for each in read_blocks(text.replace("\t", gap))] == [12, 14]
 
 
+def test_a_row_broken_at_any_space_keeps_its_columns(blocks):
+    text = blocks["table"].replace("\t", " ")
+    for at in range(text.index("Armor"), text.index("Attack:")):
+        if text[at] == " ":
+            readings = read_blocks(f"{text[:at]}\n{text[at + 1 :]}")
+            assert [(each.table["ac"], each.table["flat_footed"]) for each in readings] == [(12, 12), (14, 11)]
+
+
 def test_a_row_that_cannot_be_shared_out_is_given_to_no_column(blocks):
     for reading in read_blocks(blocks["table"].replace("30 ft.\tDamage", "30 ft., damage")):
         assert "dr" not in reading.table
