@@ -140,7 +140,7 @@ def make_sheet(given: Mapping[str, Any]) -> Sheet:
     """A sheet from clean values, if they are enough to derive its pools."""
     if "con" not in given and given.get("type") in ("undead", "construct"):
         given = {**given, "con": "none"}
-    sheet = Sheet(**given)
+    sheet = Sheet(**{"con": 10, **given})
     if sheet.wounds == 0:
         raise Refusal("value.no-wounds")
     if not sheet.has_con:

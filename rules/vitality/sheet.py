@@ -46,7 +46,7 @@ TYPES = Vocabulary(
 class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
     level: int = 1
     hp: int | None = None
-    con: int | Literal["none"] = 10
+    con: int | Literal["none"]
     toughness: int = 0
     npc: bool = False
     vitality: int | None = None  # these two override the derived maximum
@@ -79,6 +79,10 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     @property
     def has_con(self) -> bool:
         return self.con != "none"
+
+    @property
+    def has_vitals(self) -> bool:
+        return self.has_con and self.type not in ("construct", "elemental", "ooze", "plant", "swarm", "undead")
 
 
 def modifier(score: int) -> int:

@@ -1,0 +1,45 @@
+"""The one way into the rules: (fight, action, dice) gives (fight, events)."""
+
+from typing import NamedTuple
+
+from rules.dice.rolling import Dice
+from rules.fight import clock, owed, turns
+from rules.fight.events import Event
+from rules.fight.play import Action, AnyPlay, Play
+from rules.fight.state import Fight
+from rules.fight.system import AnySystem
+from rules.refusal import Message
+
+
+class Outcome(NamedTuple):
+    fight: Fight
+    events: tuple[Event, ...]
+    warnings: tuple[Message, ...]
+    forecast: tuple[Message, ...]
+
+
+def resolve(system: AnySystem, fight: Fight, action: Action, dice: Dice, *, rehearsal: bool = False) -> Outcome:
+    """Plays an action and all that follows from it. A rehearsal leaves every roll owed."""
+    play = Play(system, fight, dice)
+    play.is_rehearsal = rehearsal
+    action(play)
+    owed.roll_unasked(play)
+    play.is_secret = False
+    while not play.owed and _go_on(play):
+        owed.roll_unasked(play)
+    if (acting := play.find(play.fight.turn)) and not acting.hidden:
+        play.change(seen_round=play.fight.round, seen_turn=acting.id)
+    return Outcome(play.result(), tuple(play.events), tuple(play.warnings), tuple(play.forecast))
+
+
+def _go_on(play: AnyPlay) -> bool:
+    """Takes up whatever was waiting for a roll, and says whether there was anything."""
+    if play.fight.passage:
+        clock.go_on(play, play.fight.passage)
+    elif play.fight.starting:
+        turns.open_fight(play)
+    elif play.fight.round and play.fight.turn is None and turns.anyone_can_act(play):
+        turns.advance(play)
+    else:
+        return False
+    return True

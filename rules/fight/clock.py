@@ -1,0 +1,68 @@
+"""Rests and waits. Rounds still pass, but each creature leaps straight to the next one that matters to it."""
+
+import heapq
+
+from rules import limits
+from rules.fight import effects, owed
+from rules.fight.play import AnyPlay
+from rules.fight.state import Creature, Passage
+from rules.refusal import Refusal
+
+SECONDS_IN_A_ROUND = 6
+MINUTE = 10
+HOUR = 60 * MINUTE
+NIGHT = 8 * HOUR
+DAY = 24 * HOUR
+
+_MOST_STEPS = 2_000  # and _STEPS_EACH more for each creature
+_STEPS_EACH = 60
+
+
+def pass_time(play: AnyPlay, rounds: int, *, resting: bool) -> None:
+    if rounds > limits.REST_DAYS * DAY:
+        raise Refusal("rule.too-long", days=limits.REST_DAYS)
+    owed.refuse_if_owed(play)
+    play.tell("rest" if resting else "wait", rounds=rounds)
+    play.change(passage=Passage(play.fight.clock, play.fight.clock + rounds, resting))
+
+
+def go_on(play: AnyPlay, passage: Passage) -> None:
+    """Runs to the end of the passage, or to the first roll that must be asked for."""
+    reached = dict.fromkeys(play.creatures, play.fight.clock)
+    stops = [(_next_stop(play, creature, passage), rank, creature.id) for rank, creature in enumerate(play.order())]
+    heapq.heapify(stops)
+    steps_left = _MOST_STEPS + _STEPS_EACH * len(stops)
+    while stops and not (play.owed and stops[0][0] > play.fight.clock):
+        stop, rank, id = heapq.heappop(stops)
+        play.change(clock=stop)
+        _catch_up(play, id, reached)
+        if stop < passage.until:
+            heapq.heappush(stops, (_next_stop(play, play[id], passage), rank, id))
+        if (steps_left := steps_left - 1) < 0:
+            raise Refusal("rule.endless", who=play[id].name)
+    for creature in play.order():
+        _catch_up(play, creature.id, reached)
+    if not stops:
+        play.change(clock=max(passage.until, play.fight.clock), passage=None)
+
+
+def _next_stop(play: AnyPlay, creature: Creature, passage: Passage) -> int:
+    now = play.fight.clock
+    stops = [passage.until, *(effect.ends for effect in creature.effects if effect.ends is not None)]
+    if play.system.takes_turns(creature) and any(effect.damage for effect in creature.effects):
+        stops.append(now + 1)
+    if (quiet := play.system.quiet_rounds(creature)) is not None:
+        stops.append(now + quiet)
+    return max(now + (now < passage.until), min(stops))
+
+
+def _catch_up(play: AnyPlay, id: int, reached: dict[int, int]) -> None:
+    now, place = play.fight.clock, play[id].place
+    if rounds := now - reached[id]:
+        reached[id] = now
+        its_last_turn = now - (place < play.fight.place)
+        effects.expire(play, [play[id]], its_last_turn, place, including_place=False)
+        effects.deal_damage(play, id)
+        play.system.time_passes(play, play[id], rounds)
+        effects.expire(play, [play[id]], now, play.fight.place, including_place=True)
+        owed.roll_unasked(play)

@@ -1,0 +1,117 @@
+"""Effects. One of N rounds ends just before the place in the order where it began, N rounds later."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.fight.play import AnyPlay
+from rules.fight.state import TOP, Creature, Effect, Fight, Place
+from rules.notation.words import Vocabulary, fold
+from rules.refusal import Refusal
+
+BONUS_TYPES = Vocabulary(
+    "bonus-type",
+    {
+        "alchemical": "alchimie",
+        "armour": "armure",
+        "circumstance": "circonstances",
+        "competence": "aptitude",
+        "deflection": "parade",
+        "dodge": "esquive",
+        "enhancement": "altération",
+        "insight": "intuition",
+        "luck": "chance",
+        "morale": "moral",
+        "natural": "naturelle",
+        "profane": "malfaisance",
+        "racial": "",
+        "resistance": "",
+        "sacred": "sainteté",
+        "shield": "bouclier",
+        "size": "taille",
+    },
+    {"armor": "armour"},
+)
+
+
+def apply(play: AnyPlay, targets: Sequence[int], effect: Effect, rounds: int | None) -> None:
+    for id in targets:
+        if len(play[id].effects) >= limits.LIST:
+            raise Refusal("rule.too-many-effects", who=play[id].name, most=limits.LIST)
+        bonuses = {f"{bonus.stat}/{bonus.type}": bonus.amount for bonus in effect.bonuses}
+        play.tell("effect", play[id], effect=effect.name, rounds=rounds, bonuses=bonuses, damage=effect.damage)
+        begin(play, play[id], effect, rounds)
+
+
+def begin(play: AnyPlay, creature: Creature, effect: Effect, rounds: int | None) -> None:
+    """Of two effects with one name, the later end holds."""
+    if rounds is not None:
+        effect = replace(effect, ends=play.fight.clock + rounds, place=play.fight.place)
+    kept = []
+    for old in creature.effects:
+        if fold(old.name) != fold(effect.name) or old.name in play.system.stacking:
+            kept.append(old)
+        elif old.ends is None or (effect.ends is not None and _is_over(effect, old.ends, old.place, True)):
+            effect = replace(effect, ends=old.ends, place=old.place)
+    _set(play, creature, (*kept, effect))
+
+
+def end(play: AnyPlay, id: int, name: str) -> None:
+    play.tell("effect-ends", play[id], effect=name)
+    _set(play, play[id], tuple(effect for effect in play[id].effects if effect.name != name))
+
+
+def expire(play: AnyPlay, creatures: Iterable[Creature], clock: int, place: Place, *, including_place: bool) -> None:
+    for creature in creatures:
+        over = [effect for effect in creature.effects if _is_over(effect, clock, place, including_place)]
+        if not over:
+            continue
+        if play.system.state(creature) != "dead":
+            for effect in over:
+                play.tell("effect-ends", creature, effect=effect.name)
+        _set(play, creature, tuple(effect for effect in creature.effects if effect not in over))
+
+
+def deal_damage(play: AnyPlay, id: int) -> None:
+    for effect in play[id].effects:
+        if effect.damage and play.system.takes_turns(play[id]):
+            play.system.suffer(play, play[id], effect)
+
+
+def rounds_left(effect: Effect, fight: Fight) -> int | None:
+    """A round that has begun counts whole."""
+    return None if effect.ends is None else effect.ends - fight.clock + (fight.place > effect.place)
+
+
+def carried_over(effect: Effect, fight: Fight) -> Effect:
+    """The same effect for a fight with another order."""
+    left = rounds_left(effect, fight)
+    return effect if left is None else replace(effect, ends=fight.clock + max(left, 1), place=TOP)
+
+
+def bonus_to(creature: Creature, *stats: str, leaving_out: Iterable[str] = ()) -> dict[str, int]:
+    """What each effect adds. Of one type only the best bonus and the worst penalty count, but for dodge."""
+    best: dict[object, tuple[str, int]] = {}
+    for effect in creature.effects:
+        for index, bonus in enumerate(effect.bonuses):
+            if bonus.stat in stats and not (bonus.amount > 0 and bonus.type in leaving_out):
+                slot = (effect.name, index) if bonus.type in ("", "dodge") else (bonus.type, bonus.amount > 0)
+                if slot not in best or abs(bonus.amount) > abs(best[slot][1]):
+                    best[slot] = (effect.name, bonus.amount)
+    totals: dict[str, int] = {}
+    for name, amount in best.values():
+        totals[name] = totals.get(name, 0) + amount
+    return totals
+
+
+def _is_over(effect: Effect, clock: int, place: Place, including_place: bool) -> bool:
+    if effect.ends != clock:
+        return effect.ends is not None and effect.ends < clock
+    return effect.place > place or (including_place and effect.place == place)
+
+
+def _set(play: AnyPlay, creature: Creature, effects: tuple[Effect, ...]) -> None:
+    before = play[creature.id]
+    play.update(creature, effects=effects)
+    play.system.effects_changed(play, before)

@@ -1,0 +1,76 @@
+"""Places in the order: highest score first, then the higher modifier, then a roll-off made once and kept."""
+
+from rules.fight.play import AnyPlay
+from rules.fight.state import UNRANKED, Answer, Creature, Place
+from rules.refusal import Refusal
+
+_ROLL_OFF = 1000
+
+
+def d20(play: AnyPlay, given: Answer, modifier: int) -> tuple[int | None, int]:
+    """The face, if it is known, and the total. A total from the table is taken as given."""
+    if given.value is not None and not given.is_face:
+        return None, given.value
+    face = play.dice(20) if given.value is None else given.value
+    if not 1 <= face <= 20:
+        raise Refusal("rule.not-a-face", face=face)
+    return face, face + modifier
+
+
+def call_for(play: AnyPlay, creature: Creature) -> None:
+    if creature.initiative is not None:
+        _roll_off(play, creature)
+    elif play.system.initiative(creature, play.options) is not None:
+        play.owe(creature, "initiative")
+
+
+def answer(play: AnyPlay, creature: Creature, given: Answer) -> None:
+    modifier = play.system.initiative(creature, play.options)
+    if modifier is None and given.value is None:
+        raise Refusal("rule.no-initiative-roll")
+    face, score = d20(play, given, modifier or 0)
+    play.tell("initiative", creature, score=score, face=face, bonus=(modifier or 0) if face else None)
+    if score == creature.initiative:
+        return
+    _roll_off(play, play.update(creature, initiative=score, tie=(0,)))
+    if creature.initiative is None and modifier is not None:
+        wait_if_late(play, play[creature.id])
+
+
+def wait_if_late(play: AnyPlay, creature: Creature) -> None:
+    """A newcomer whose place has already gone by first acts in the next round."""
+    if play.fight.round and creature.place > play.fight.place:
+        play.update(creature, last_turn=play.fight.round)
+
+
+def _roll_off(play: AnyPlay, creature: Creature) -> None:
+    modifier = play.system.initiative(creature, play.options)
+    if len(creature.tie) == 1:
+        play.update(creature, tie=(0, 0) if modifier is None else (modifier, play.dice(_ROLL_OFF)))
+
+
+def move(play: AnyPlay, id: int, *, up: bool) -> None:
+    for creature in play.order():
+        _roll_off(play, creature)  # or a later roll-off could undo the move
+    ids = [creature.id for creature in play.order()]
+    index = ids.index(id) + (-1 if up else 1)
+    if not 0 <= index < len(ids):
+        raise Refusal("rule.already-first" if up else "rule.already-last", who=play[id].name)
+    take_place(play, play[id], play[ids[index]].place, before=up)
+    play.tell("moves-up" if up else "moves-down", play[id], play[ids[index]])
+
+
+def take_place(play: AnyPlay, creature: Creature, anchor: Place, *, before: bool) -> None:
+    """Puts a creature right next to a place, with nothing between them: no creature, and no effect's end."""
+    others = [other.place for other in play.creatures.values() if other.id != creature.id]
+    others += [effect.place for other in play.creatures.values() for effect in other.effects]
+    if before:
+        low, high = anchor, min((place for place in others if place > anchor), default=(anchor[0] + 1,))
+    else:
+        low, high = max((place for place in others if place < anchor), default=(anchor[0] - 1,)), anchor
+    step = 1 if before else -1
+    shortest_first = [(*anchor[:length], anchor[length] + step) for length in range(2, len(anchor))]
+    # Places can always be lengthened, so there is always room between two of them.
+    longer = (*low, high[len(low)] - 1 if high[: len(low)] == low else 0)
+    score, *tie = next((place for place in shortest_first if low < (*place, -creature.id) < high), longer)
+    play.update(creature, initiative=None if score == UNRANKED else score, tie=tuple(tie))

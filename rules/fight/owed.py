@@ -1,0 +1,70 @@
+"""Rolls that are owed: they queue in order, and one that no longer matters is dropped."""
+
+from collections import deque
+
+from rules.fight import initiative
+from rules.fight.play import AnyPlay
+from rules.fight.state import Answer, Owed
+from rules.refusal import Refusal
+
+
+def roll_unasked(play: AnyPlay) -> None:
+    """Makes every roll that is the app's to make."""
+    queue, asked = deque(play.owed), []
+    while queue:
+        roll = queue.popleft()
+        if not _matters(play, roll):
+            continue
+        if _is_asked(play, roll):
+            asked.append(roll)
+        else:
+            queue.extendleft(reversed(_settle(play, roll, Answer())))
+    play.owed = [roll for roll in asked if _matters(play, roll)]
+
+
+def first_for(owed: tuple[Owed, ...] | list[Owed], creature: int | None) -> Owed | None:
+    """That creature's first roll, else the first of all."""
+    return next((roll for roll in owed if roll.creature == creature), owed[0] if owed else None)
+
+
+def answer(play: AnyPlay, creature: int | None, given: Answer) -> None:
+    if (roll := first_for(play.owed, creature)) is None:
+        raise Refusal("rule.nothing-owed")
+    queue, index = play.owed, play.owed.index(roll)
+    follow_ups = _settle(play, roll, given)
+    play.owed = [*queue[:index], *follow_ups, *queue[index + 1 :]]
+
+
+def answer_all(play: AnyPlay) -> None:
+    """The app rolls what is owed, and whatever follows from it."""
+    if not play.owed:
+        raise Refusal("rule.nothing-owed")
+    play.rolls = "auto"
+
+
+def refuse_if_owed(play: AnyPlay) -> None:
+    roll_unasked(play)
+    if play.owed:
+        raise Refusal("rule.roll-owed", who=play[play.owed[0].creature].name, roll=play.owed[0].roll)
+
+
+def _settle(play: AnyPlay, roll: Owed, given: Answer) -> list[Owed]:
+    """Answers one roll, and returns the rolls that it causes."""
+    play.owed = []
+    if roll.roll == "initiative":
+        initiative.answer(play, play[roll.creature], given)
+    else:
+        play.system.answer(play, play[roll.creature], roll, given)
+    return play.owed
+
+
+def _matters(play: AnyPlay, roll: Owed) -> bool:
+    creature = play.find(roll.creature)
+    if creature is None or play.system.state(creature) == "dead":
+        return False
+    return creature.initiative is None if roll.roll == "initiative" else play.system.matters(creature, roll)
+
+
+def _is_asked(play: AnyPlay, roll: Owed) -> bool:
+    is_players = play.rolls == "players" and play[roll.creature].side == "pc"
+    return play.is_rehearsal or play.rolls == "ask" or is_players

@@ -1,0 +1,85 @@
+"""The scratch sheet of one action. It is thrown away if the action is refused or only previewed."""
+
+from collections.abc import Callable
+from typing import Any, Generic, cast
+
+from msgspec.structs import replace
+
+from rules.dice.rolling import Dice
+from rules.fight.events import PUBLIC_EVENTS, Event, Fact
+from rules.fight.state import Creature, Fight, Owed, in_turn_order
+from rules.fight.system import C, Opt, RuleSystem
+from rules.refusal import Message
+
+
+class Play(Generic[C, Opt]):
+    def __init__(self, system: RuleSystem[C, Opt, Any], fight: Fight, dice: Dice) -> None:
+        self.system = system
+        self.dice = dice
+        self.fight = replace(fight, creatures=(), owed=())
+        self.creatures = {creature.id: cast(C, creature) for creature in fight.creatures}
+        self.owed = list(fight.owed)
+        self.rolls: str = fight.options.rolls
+        self.is_rehearsal = False  # a preview: it stops at every roll
+        self.is_secret = False  # a correction: players hear nothing of what follows
+        self.events: list[Event] = []
+        self.warnings: list[Message] = []
+        self.forecast: list[Message] = []  # the exact chances, where a rehearsal's own dice would say little
+
+    @property
+    def options(self) -> Opt:
+        return cast(Opt, self.fight.options)
+
+    def __getitem__(self, id: int) -> C:
+        return self.creatures[id]
+
+    def order(self) -> tuple[C, ...]:
+        return cast(tuple[C, ...], in_turn_order(self.creatures.values()))
+
+    def find(self, id: int | None) -> C | None:
+        return None if id is None else self.creatures.get(id)
+
+    def change(self, **fields: Any) -> None:
+        self.fight = replace(self.fight, **fields)
+
+    def update(self, creature: Creature, **fields: Any) -> C:
+        """Changes the creature as it now stands, which may be newer than the one given."""
+        self.creatures[creature.id] = updated = replace(self.creatures[creature.id], **fields)
+        return updated
+
+    def owe(self, creature: Creature, roll: str, **details: Any) -> None:
+        owed: Owed = self.system.owed_type(creature=creature.id, roll=roll, **details)
+        self.owed.append(owed)
+
+    def warn(self, key: str, /, **facts: object) -> None:
+        """The rules forbid this, but the GM's word is law."""
+        if (warning := Message(key, **facts)) not in self.warnings:
+            self.warnings.append(warning)
+
+    def tell(self, kind: str, who: Creature | None = None, by: Creature | None = None, /, **facts: Fact | None) -> None:
+        """Records an event. Facts that are None, False or empty are left out."""
+        event = Event(
+            kind=kind,
+            who=who.name if who else "",
+            by=by.name if by else "",
+            facts={name: fact for name, fact in facts.items() if fact is not None and (fact or type(fact) is int)},
+        )
+        is_public = kind in PUBLIC_EVENTS or kind in self.system.public_events
+        if is_public and not self.is_secret and not (who and who.hidden):
+            seen = "foe" if who and who.side == "foe" else "friend"
+            event = replace(event, seen=seen, who_as=_known_as(who), by_as=_known_as(by))
+        self.events.append(event)
+
+    def result(self) -> Fight:
+        return replace(self.fight, creatures=self.order(), owed=tuple(self.owed))
+
+
+def _known_as(creature: Creature | None) -> str | None:
+    if creature is None:
+        return None
+    name = "" if creature.hidden else creature.public_name
+    return None if name == creature.name else name
+
+
+AnyPlay = Play[Any, Any]
+Action = Callable[[AnyPlay], None]

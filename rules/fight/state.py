@@ -1,0 +1,139 @@
+"""A fight, as immutable data. Each rule system extends Creature, Options and Owed."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+from rules import limits
+
+Count = Annotated[int, Meta(ge=0, le=10**12)]
+Number = Annotated[int, Meta(ge=-(10**12), le=10**12)]
+Place = tuple[Number, ...]
+"""A place in the order: the score, then whatever breaks ties. The greater comes first."""
+
+TOP: Place = (10 * limits.NUMBER,)
+UNRANKED = -10 * limits.NUMBER
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Anything that is saved. A new field needs a default, so that older saves still open."""
+
+
+class Bonus(Record, frozen=True):
+    stat: str
+    amount: Number
+    type: str = ""
+
+
+class Effect(Record, frozen=True):
+    name: str
+    ends: Count | None = None  # on this round of the clock, just before `place`
+    place: Place = TOP
+    bonuses: tuple[Bonus, ...] = ()
+    damage: str = ""  # dice, each round
+    tags: tuple[str, ...] = ()
+
+
+class Creature(Record, frozen=True, kw_only=True):
+    name: Annotated[str, Meta(min_length=1, max_length=limits.NAME + 20)]
+    id: Count = 0
+    handle: Annotated[str, Meta(pattern=r"^[A-Z]?\Z")] = ""
+    side: Literal["pc", "ally", "foe"] = "foe"
+    hidden: bool = False
+    alias: Annotated[str, Meta(max_length=limits.NAME)] = ""
+    notes: Annotated[str, Meta(max_length=limits.TEXT)] = ""
+    number: Count = 0  # which copy it is; the name ends with it
+    seen_number: Count | None = None  # the same among those that players have seen; None until they see it
+    initiative: Number | None = None
+    tie: Place = (0,)  # the modifier; then the roll-off, once made
+    last_turn: Count = 0  # the last round in which it had, or lost, its turn
+    has_yet_to_act: bool = False
+    surprised: bool = False
+    holding: Literal["", "delay", "ready"] = ""
+    last_target: Count | None = None
+    effects: tuple[Effect, ...] = ()
+
+    @property
+    def place(self) -> Place:
+        return (UNRANKED if self.initiative is None else self.initiative, *self.tie, -self.id)
+
+    @property
+    def kind(self) -> str:
+        """The name that it shares with its copies."""
+        return self.name.removesuffix(f" {self.number}")
+
+    @property
+    def public_name(self) -> str:
+        name = self.alias or self.kind
+        return f"{name} {self.seen_number}" if self.seen_number else name
+
+
+class Options(Record, frozen=True, kw_only=True):
+    rolls: Literal["players", "auto", "ask"] = "players"
+    enemy_health: Literal["words", "bar", "numbers", "none"] = "words"
+    tutorial: bool = False
+
+
+class Owed(Record, frozen=True, kw_only=True):
+    """A roll still to be made. It holds all that its answer needs, since another process may answer it."""
+
+    creature: Count
+    roll: str
+
+
+class Answer(NamedTuple):
+    value: int | None = None  # None lets the app roll
+    is_face: bool = False
+
+
+class Turn(Record, frozen=True):
+    creature: Count
+    place: Place
+
+
+class Passage(Record, frozen=True):
+    """A rest or a wait under way."""
+
+    began: Count
+    until: Count
+    resting: bool = False
+
+
+class Gauge(NamedTuple):
+    name: str
+    current: int
+    max: int
+
+
+class Fight(Record, frozen=True, kw_only=True):
+    system: str
+    title: Annotated[str, Meta(max_length=limits.NAME)] = ""
+    round: Count = 0
+    clock: Count = 0  # in rounds
+    turn: Count | None = None
+    place: Place = TOP  # how far the round has come, whoever has since moved
+    interrupted: tuple[Turn, ...] = ()
+    starting: bool = False  # waiting for initiative
+    passage: Passage | None = None
+    seen_round: Count = 0  # as players know them: a hidden creature's turn moves neither
+    seen_turn: Count | None = None
+    arrivals: Count = 0
+    letters: Count = 0  # handles given so far
+    copies: dict[str, Count] = {}  # the last number given to each kind
+    seen_copies: dict[str, Count] = {}
+    defeated: dict[str, Count] = {}  # beaten foes that were removed, by what they were worth
+    options: Options
+    owed: tuple[Owed, ...] = ()
+    creatures: tuple[Creature, ...] = ()  # in turn order
+
+    def creature(self, id: int | None) -> Creature | None:
+        return next((creature for creature in self.creatures if creature.id == id), None)
+
+    @property
+    def is_surprise_round(self) -> bool:
+        return self.round == 1 and any(creature.surprised for creature in self.creatures)
+
+
+def in_turn_order(creatures: Iterable[Creature]) -> tuple[Creature, ...]:
+    return tuple(sorted(creatures, key=lambda creature: creature.place, reverse=True))

@@ -1,0 +1,80 @@
+"""The protocol of a rule system: all that turns, effects, undo and saving know about one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from rules.fight.events import Shown
+from rules.fight.state import Answer, Creature, Effect, Gauge, Options, Owed
+from rules.notation.keys import Keys
+from rules.notation.words import Vocabulary
+from rules.refusal import Message
+
+if TYPE_CHECKING:
+    from rules.fight.play import Play
+
+C = TypeVar("C", bound=Creature)
+Opt = TypeVar("Opt", bound=Options)
+R = TypeVar("R", bound=Owed)
+_NO_CONDITIONS = Vocabulary("condition", {})
+
+
+class Looks(NamedTuple):
+    """All that players might be shown of a creature. The public view picks from it."""
+
+    gauges: tuple[Gauge, ...]
+    health: str  # one word
+    conditions: tuple[str, ...]
+    symptoms: tuple[str, ...] = ()  # conditions that tell its health
+    role: str = ""
+    taken: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleSystem(Generic[C, Opt, R]):
+    # Its data. A creature keeps the values of `sheet_keys` in a field named `sheet`.
+    name: str
+    creature_type: type[C]
+    options_type: type[Opt]
+    owed_type: type[R]
+    sheet_keys: Keys
+    option_keys: Keys
+    make_sheet: Callable[[Mapping[str, Any]], Any]
+    recruit: Callable[[Any, Opt, Mapping[str, Any]], C]  # unhurt, from a sheet and Creature's own fields
+    amend: Callable[["Play[C, Opt]", C, Mapping[str, Any]], None]  # `set`
+    correction_keys: Keys  # what `set` takes beyond the sheet
+
+    # What a creature is like now.
+    state: Callable[[C], str]  # "normal", "dead", or a word of its own
+    takes_turns: Callable[[C], bool]
+    gauges: Callable[[C, Opt], tuple[Gauge, ...]]
+    conditions: Callable[[C, Opt], tuple[str, ...]]
+    initiative: Callable[[C, Opt], int | None] = lambda *_: None  # the modifier, where it is rolled
+    bounty: Callable[[C, Opt], str] = lambda *_: ""  # its worth if beaten, as a key of Fight.defeated
+    remarks: Callable[[C], Sequence[Message]] = lambda _: ()  # what the rules frown on in its sheet
+
+    # Effects.
+    condition_words: Vocabulary = _NO_CONDITIONS
+    stacking: frozenset[str] = frozenset()  # conditions that add up rather than renew
+    stats: Vocabulary
+    damage_tags: Vocabulary
+    effects_changed: Callable[["Play[C, Opt]", C], None] = lambda *_: None  # given the creature as it was
+    suffer: Callable[["Play[C, Opt]", C, Effect], None]  # one round of an effect's damage
+
+    # Time. A turn that begins is one round passing for that creature.
+    time_passes: Callable[["Play[C, Opt]", C, int], None]
+    quiet_rounds: Callable[[C], int | None] = lambda _: None  # until its next roll, if one is coming
+    turn_ends: Callable[["Play[C, Opt]", C], None] = lambda *_: None
+
+    # Owed rolls.
+    rolls: frozenset[str]
+    matters: Callable[[C, R], bool] = lambda *_: True
+    answer: Callable[["Play[C, Opt]", C, R, Answer], None]
+    outlasts_the_fight: Callable[[R], bool] = lambda _: True
+
+    # The public view.
+    looks: Callable[[C, Opt], Looks]
+    public_events: Mapping[str, Shown]
+
+
+AnySystem = RuleSystem[Any, Any, Any]

@@ -1,0 +1,135 @@
+"""Rounds and turns. Each creature has one turn a round, however the order changes around it."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.fight import effects, initiative, owed
+from rules.fight.play import AnyPlay
+from rules.fight.state import TOP, Creature, Fight, Turn
+from rules.fight.system import AnySystem
+from rules.refusal import Refusal
+
+
+def next_turn(play: AnyPlay) -> None:
+    """The first call starts the fight."""
+    owed.refuse_if_owed(play)
+    if not anyone_can_act(play):
+        raise Refusal("rule.nobody-can-act" if play.creatures else "rule.nobody-here")
+    if play.fight.round == 0:
+        play.change(starting=True)
+        for creature in play.order():
+            initiative.call_for(play, creature)
+        return
+    _end_turn(play)
+    advance(play)
+
+
+def open_fight(play: AnyPlay) -> None:
+    play.change(starting=False, round=1)
+    for creature in play.order():
+        play.update(creature, has_yet_to_act=True)
+    play.tell("start", surprise=any(creature.surprised for creature in play.creatures.values()))
+
+
+def anyone_can_act(play: AnyPlay) -> bool:
+    return any(map(play.system.takes_turns, play.creatures.values()))
+
+
+def up_next(system: AnySystem, fight: Fight, creatures: Iterable[Creature]) -> Creature | None:
+    """Who, of these, is still to act in this round."""
+    able = {creature.id: creature for creature in creatures if system.takes_turns(creature)}
+    resuming = (able[turn.creature] for turn in reversed(fight.interrupted) if turn.creature in able)
+    due = (creature for creature in able.values() if creature.last_turn < fight.round and not creature.surprised)
+    return next(resuming, None) or next(due, None)
+
+
+def advance(play: AnyPlay) -> None:
+    while play.fight.interrupted:
+        turn = play.fight.interrupted[-1]
+        play.change(interrupted=play.fight.interrupted[:-1])
+        if (creature := play.find(turn.creature)) and play.system.takes_turns(creature):
+            play.change(turn=creature.id, place=turn.place)
+            play.tell("resumes", creature)
+            return
+    while (creature := up_next(play.system, play.fight, play.order())) is None:
+        _open_round(play)
+    for passed in play.order():
+        if passed.place > creature.place and passed.last_turn < play.fight.round:
+            play.update(passed, last_turn=play.fight.round)
+    _begin_turn(play, creature)
+
+
+def _open_round(play: AnyPlay) -> None:
+    play.change(round=play.fight.round + 1, clock=play.fight.clock + 1, place=TOP)
+    for creature in play.order():
+        if creature.surprised:
+            play.update(creature, surprised=False)
+    play.tell("round", number=play.fight.round)
+
+
+def _begin_turn(play: AnyPlay, creature: Creature) -> None:
+    # A creature moved ahead of the marker still acts, but time does not run backwards for it.
+    play.change(turn=creature.id, place=min(play.fight.place, creature.place))
+    effects.expire(play, play.order(), play.fight.clock, play.fight.place, including_place=False)
+    if creature.holding:
+        play.tell("lapses", creature, holding=creature.holding)
+    play.tell("turn", creature)
+    play.update(creature, last_turn=play.fight.round, has_yet_to_act=False, surprised=False, holding="")
+    effects.deal_damage(play, creature.id)  # before expiry, so that N rounds of burning burn N times
+    effects.expire(play, play.order(), play.fight.clock, play.fight.place, including_place=True)
+    play.system.time_passes(play, play[creature.id], 1)
+
+
+def _end_turn(play: AnyPlay) -> None:
+    if creature := play.find(play.fight.turn):
+        play.system.turn_ends(play, creature)
+
+
+def _acting(play: AnyPlay, id: int | None = None) -> Creature:
+    creature: Creature | None = play.find(play.fight.turn)
+    if creature is None:
+        raise Refusal("rule.not-started")
+    if id not in (None, creature.id):
+        raise Refusal("rule.not-its-turn", who=creature.name)
+    return creature
+
+
+def delay(play: AnyPlay, id: int | None = None) -> None:
+    creature = _acting(play, id)
+    owed.refuse_if_owed(play)
+    if not anyone_can_act(play):
+        raise Refusal("rule.nobody-can-act")
+    play.tell("delays", play.update(creature, holding="delay"))
+    advance(play)
+
+
+def ready(play: AnyPlay, id: int | None = None) -> None:
+    play.tell("readies", play.update(_acting(play, id), holding="ready"))
+
+
+def act(play: AnyPlay, id: int) -> None:
+    """A delayed turn follows the one under way. A readied action cuts into it, and `next` returns to it."""
+    creature, current = play[id], _acting(play)
+    if not creature.holding:
+        raise Refusal("rule.not-holding", who=creature.name)
+    if not play.system.takes_turns(creature):
+        raise Refusal("rule.is-out", who=creature.name)
+    play.update(creature, holding="")
+    play.tell("acts", creature, current, holding=creature.holding)
+    if creature.id == current.id:
+        return
+    if creature.holding == "ready":
+        play.change(interrupted=(*play.fight.interrupted, Turn(current.id, play.fight.place)))
+    else:
+        _end_turn(play)
+    initiative.take_place(play, creature, play.fight.place, before=creature.holding == "ready")
+    play.change(turn=id, place=play[id].place)
+    if creature.last_turn < play.fight.round:  # held over from the last round: this is its turn in this one
+        _begin_turn(play, play[id])
+
+
+def surprise(play: AnyPlay, unaware: Sequence[int]) -> None:
+    """Only the aware act in the first round."""
+    if play.fight.round > 1:
+        raise Refusal("rule.too-late-to-surprise")
+    for id in unaware:
+        play.tell("surprised", play.update(play[id], surprised=True))

@@ -1,0 +1,66 @@
+"""What play changes in a creature, the rolls that it may owe, and the table's options."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rules import limits
+from rules.fight.play import Play
+from rules.fight.state import Count, Creature, Options, Owed, Record
+from rules.notation import values
+from rules.notation.keys import Key, Keys
+from rules.notation.words import Vocabulary
+from rules.rhapsody.sheet import Sheet, Track
+
+Severity = Literal["light", "grave"]
+Boxes = Annotated[int, Meta(ge=0, le=limits.DICE)]
+CONVALESCENCE = {"light": 2, "grave": 5}
+
+
+class Sequela(Record, frozen=True):
+    track: Track
+    severity: Severity
+    name: Annotated[str, Meta(max_length=limits.NAME)] = ""
+    healed: Annotated[int, Meta(ge=0, le=4)] = 0
+
+    @property
+    def needed(self) -> int:
+        return CONVALESCENCE[self.severity]
+
+
+class Character(Creature, frozen=True, kw_only=True):
+    physical: Boxes
+    mental: Boxes
+    dead: bool = False
+    charge: Literal["", "fresh", "due"] = ""  # due: it lapses when the turn under way ends
+    sequelae: tuple[Sequela, ...] = ()  # oldest first
+    sheet: Sheet
+
+    @property
+    def state(self) -> str:
+        is_out = not self.physical or (self.sheet.boxes("mental") and not self.mental)
+        return "dead" if self.dead else "out" if is_out else "normal"
+
+    def health(self, track: Track) -> int:
+        return self.physical if track == "physical" else self.mental
+
+
+class Test(Owed, frozen=True, kw_only=True):
+    dice: Boxes = 1
+    track: Track = "physical"
+    target: Count | None = None  # a charge holds its hit back, since one loss makes one test
+    damage: Count = 0
+
+
+class HouseRules(Options, frozen=True, kw_only=True):
+    ties: Literal["defender", "attacker"] = "defender"
+    minions: Literal["first-sequela", "first-hit"] = "first-sequela"
+
+
+_TIES = Vocabulary("value", {"defender": "défenseur", "attacker": "attaquant"})
+_MINIONS = Vocabulary("value", {"first-sequela": "première séquelle", "first-hit": "premier coup"})
+HOUSE_RULE_KEYS = Keys(
+    {"ties": Key(values.choice(_TIES), "égalités"), "minions": Key(values.choice(_MINIONS), "sbires")}
+)
+
+Scene = Play[Character, HouseRules]

@@ -1,0 +1,74 @@
+"""The test that follows each loss of Health, and what it means for monsters."""
+
+from collections import defaultdict
+from fractions import Fraction
+from itertools import islice
+from typing import Literal
+
+from msgspec.structs import replace
+
+from rules.fight.state import Answer
+from rules.refusal import Refusal
+from rules.rhapsody import successes
+from rules.rhapsody.creature import Character, Scene, Sequela, Test
+from rules.rhapsody.sheet import Sheet, Track
+
+Verdict = Literal["nothing", "light", "grave", "death"]
+
+
+def verdict(sheet: Sheet, rolled: int) -> Verdict:
+    """A minion dies of any sequela. A boss takes a grave one for a light one, and dies of a grave one."""
+    if rolled >= 2:
+        return "nothing"
+    match sheet.role if sheet.monster else "":
+        case "minion":
+            return "death"
+        case "boss":
+            return "grave" if rolled else "death"
+    return "light" if rolled else "grave"
+
+
+def chances(sheet: Sheet, health_left: int) -> dict[Verdict, Fraction]:
+    """Of each verdict that harms."""
+    found: dict[Verdict, Fraction] = defaultdict(Fraction)
+    for rolled, chance in islice(successes.chances(health_left), 2):
+        found[verdict(sheet, rolled)] += chance
+    return dict(found)
+
+
+def call_for_test(scene: Scene, character: Character, track: Track) -> None:
+    """As many dice as that Health has left. With none, there is nothing to roll."""
+    if left := character.health(track):
+        scene.owe(character, "sequela", dice=left, track=track)
+    else:
+        _pass_verdict(scene, character, track, 0, 0)
+
+
+def answer(scene: Scene, character: Character, test: Test, given: Answer) -> None:
+    _pass_verdict(scene, character, test.track, test.dice, successes.answered(test.dice, given, scene.dice))
+
+
+def die(scene: Scene, character: Character) -> None:
+    scene.tell("dies", scene.update(character, dead=True, charge=""))
+
+
+def name_newest(scene: Scene, id: int, name: str) -> None:
+    character = scene[id]
+    if not character.sequelae:
+        raise Refusal("rule.no-sequela", who=character.name)
+    *older, newest = character.sequelae
+    scene.update(character, sequelae=(*older, replace(newest, name=name)))
+    scene.tell("sequela-named", character, name=name)
+
+
+def _pass_verdict(scene: Scene, character: Character, track: Track, dice: int, rolled: int) -> None:
+    result = verdict(character.sheet, rolled)
+    role = character.sheet.role if character.sheet.monster and result != "nothing" else ""
+    scene.tell("test" if dice else "no-dice", character, dice=dice, successes=rolled, track=track, role=role)
+    if result == "death":
+        die(scene, character)
+    elif result == "nothing":
+        scene.tell("unscathed", character)
+    else:
+        scene.update(character, sequelae=(*character.sequelae, Sequela(track, result)))
+        scene.tell("sequela", character, severity=result, track=track)

@@ -1,0 +1,81 @@
+"""A creature's dice and gear, and the keys that describe them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
+
+from rules import limits
+from rules.notation import values
+from rules.notation.keys import Key, Keys
+from rules.notation.words import Vocabulary
+
+HUMAN_HEALTH = 6
+Track = Literal["physical", "mental"]
+TRACKS = Vocabulary("gauge", {"physical": "physique", "mental": "mentale"})
+
+
+class Gear(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    name: str = ""
+    penalty: int = 0  # in dice: of attack for a weapon, of defence for an armour
+    rare: bool = False
+
+
+class Weapon(Gear, frozen=True, kw_only=True):
+    damage: int = 1
+
+
+class Armour(Gear, frozen=True, kw_only=True):
+    reduction: int = 0
+
+
+class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
+    attack: int | None = None
+    defence: int | None = None
+    role: Literal["", "minion", "boss"] = ""
+    monster: bool = False
+    physical: int = HUMAN_HEALTH
+    mental: int | None = None
+    weapon: Weapon = Weapon()
+    armour: Armour = Armour()
+
+    def boxes(self, track: Track) -> int:
+        """A monster ignores morale, so it has no Mental Health unless it is given some."""
+        if track == "physical":
+            return self.physical
+        return (0 if self.monster else HUMAN_HEALTH) if self.mental is None else self.mental
+
+
+G = TypeVar("G", bound=Gear)
+_DICE = values.whole(0, limits.DICE)
+_GEAR_KEYS = Keys({"name": Key(values.label, "nom"), "penalty": Key(_DICE, "malus"), "rare": Key(values.flag)})
+_ROLES = Vocabulary("role", {"minion": "sbire", "boss": "patron", "none": "aucun"})
+
+
+def _gear(kind: type[G], figure: str, key: Key) -> Callable[[object], G]:
+    """A table, or its one figure."""
+    keys = _GEAR_KEYS | Keys({figure: key})
+    return lambda value: kind(**keys.read(value) if isinstance(value, Mapping) else {figure: key.read(value)})
+
+
+def _role(value: object) -> str:
+    return values.choice(_ROLES)(value).removesuffix("none") if value != "" else ""
+
+
+SHEET_KEYS = Keys(
+    {
+        "attack": Key(_DICE, "attaque"),
+        "defence": Key(_DICE, "défense", ("defense",)),
+        "role": Key(_role),
+        "monster": Key(values.flag, "monstre"),
+        "physical": Key(_DICE, "physique, santé physique"),
+        "mental": Key(_DICE, "mentale, santé mentale"),
+        "weapon": Key(_gear(Weapon, "damage", Key(values.whole(1, 999), "dégâts")), "arme"),
+        "armour": Key(_gear(Armour, "reduction", Key(values.whole(0, 999))), "armure", ("armor",)),
+    }
+)
+
+
+def make_sheet(given: Mapping[str, Any]) -> Sheet:
+    values.whole(1, limits.DICE)(given.get("physical", HUMAN_HEALTH))
+    return Sheet(**given)

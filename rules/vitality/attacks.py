@@ -1,0 +1,82 @@
+"""An attack that the app rolls: to hit, to confirm, for damage, and on to the saves."""
+
+from collections.abc import Sequence
+
+from rules.fight import owed
+from rules.fight.events import Fact
+from rules.refusal import Message
+from rules.vitality import criticals, damage, dying, odds, swings
+from rules.vitality.conditions import first_with
+from rules.vitality.creature import Fighter, Scene
+from rules.vitality.swings import Order, Swing
+
+
+def attack(scene: Scene, by: int, targets: Sequence[int], order: Order) -> None:
+    """A full attack stops once its target is down, so that the GM can turn the rest on another."""
+    plan = swings.planned(scene[by], order)
+    _warn(scene, scene[by], order)
+    for id in targets:
+        standing = scene[id].state == "normal"
+        if scene[id].state == "dead":
+            scene.warn("rule.already-dead", who=scene[id].name)
+        for made, (weapon, usual) in enumerate(plan):
+            if made and (scene[id].state == "dead" or (standing and scene[id].state != "normal")):
+                scene.tell("swings-left", scene[by], count=len(plan) - made)
+                break
+            swing = swings.swing(scene[by], scene[id], scene.options, weapon, usual, order)
+            if scene.is_rehearsal and not made:
+                scene.forecast.append(_forecast(scene, scene[by], scene[id], swing, len(plan)))
+            _roll(scene, scene[by], scene[id], swing)
+            owed.roll_unasked(scene)  # a stun lowers the AC that the next swing meets
+    scene.update(scene[by], last_target=targets[-1], last_weapon=order.weapon)
+    if scene[by].state == "disabled":
+        dying.exert(scene, by)
+
+
+def _roll(scene: Scene, attacker: Fighter, target: Fighter, swing: Swing) -> None:
+    facts: dict[str, Fact] = {"weapon": swing.attack.name}
+    hits = True
+    if swing.bonus is not None:
+        face, bonus = scene.dice(20), swing.bonus.total
+        facts |= {"face": face, "bonus": bonus, "total": face + bonus, "ac": swing.ac.total}
+        facts |= {"modifiers": swing.bonus.modifiers, "ac_modifiers": swing.ac.modifiers}
+        if (hits := swing.hits_on(face)) and swing.miss_chance:
+            facts |= {"percentile": (percentile := scene.dice(100)), "miss_chance": swing.miss_chance}
+            hits = percentile > swing.miss_chance
+        if hits and swing.threatens_on(face) and criticals.takes_criticals(target.sheet):
+            again = scene.dice(20)
+            facts["confirmed" if swing.hits_on(again) else "unconfirmed"] = again + bonus
+    if not hits:
+        scene.tell("misses", target, attacker, **facts)
+        return
+    scene.tell("attack-hits", target, attacker, rider=swing.attack.rider, **facts)
+    if swing.parts:
+        announced = damage.Strike(
+            "critical" if "confirmed" in facts else "hit",
+            swing.parts,
+            swing.attack.multiplier,
+            attacker.id,
+            swing.attack.name,
+        )
+        damage.strike(scene, announced, [target.id])
+
+
+def _forecast(scene: Scene, attacker: Fighter, target: Fighter, swing: Swing, count: int) -> Message:
+    return Message(
+        "preview.attack",
+        by=attacker.name,
+        who=target.name,
+        weapon=swing.attack.name,
+        bonus=swing.bonus and swing.bonus.total,
+        ac=swing.bonus and swing.ac.total,
+        swings=count if count > 1 else None,
+        **odds.of(swing, target, scene.options)._asdict(),
+    )
+
+
+def _warn(scene: Scene, attacker: Fighter, order: Order) -> None:
+    reason = "dead" if attacker.state == "dead" else first_with("cannot_attack", attacker, scene.options)
+    if reason:
+        scene.warn("rule.cannot-act", who=attacker.name, condition=reason)
+    elif attacker.state == "disabled":
+        scene.warn("rule.no-full-action" if order.full else "rule.will-be-dying", who=attacker.name)

@@ -1,0 +1,63 @@
+"""Challenge rating and experience."""
+
+from collections import Counter
+from fractions import Fraction
+from math import floor
+
+from rules.refusal import Refusal
+from rules.vitality.conditions import is_conscious
+from rules.vitality.creature import Fighter, Scene
+from rules.vitality.options import HouseRules
+from rules.vitality.sheet import Sheet
+
+_MOST_FOR_CR_1 = 300
+
+
+def adjusted_cr(sheet: Sheet, options: HouseRules) -> str:
+    """A small CR moves one step up, but for creatures without Con and the two largest sizes."""
+    if not sheet.has_con or sheet.size in ("gargantuan", "colossal"):
+        return sheet.cr
+    return dict(options.cr_steps).get(sheet.cr, sheet.cr)
+
+
+def is_defeated(fighter: Fighter) -> bool:
+    return fighter.side == "foe" and (fighter.state != "normal" or not is_conscious(fighter))
+
+
+def bounty(fighter: Fighter, options: HouseRules) -> str:
+    return adjusted_cr(fighter.sheet, options) if is_defeated(fighter) else ""
+
+
+def award(level: int, cr: Fraction) -> int:
+    """For one creature, before it is shared. Below CR 2, it is that fraction of CR 1."""
+    if cr < 2:
+        return _half_up(min(_MOST_FOR_CR_1, _usual_award(level, 1)) * cr)
+    return _usual_award(level, min(floor(cr), level + 40))
+
+
+def tell_experience(scene: Scene) -> None:
+    """Worked out at each character's level, then divided by the party's size."""
+    party = [fighter for fighter in scene.order() if fighter.side == "pc"]
+    if not party:
+        raise Refusal("rule.no-party")
+    beaten = Counter(scene.fight.defeated) + Counter(bounty(fighter, scene.options) for fighter in scene.order())
+    del beaten[""]
+    for fighter in filter(is_defeated, scene.order()):
+        if not fighter.sheet.cr:
+            scene.warn("rule.no-cr", who=fighter.name)
+    ratings = ", ".join(f"{count} × {cr}" for cr, count in beaten.items())
+    scene.tell("defeated", count=beaten.total(), ratings=ratings)
+    for fighter in party:
+        whole = sum(count * award(fighter.sheet.level, Fraction(cr)) for cr, count in beaten.items())
+        scene.tell("xp", fighter, xp=whole // len(party), whole=whole, level=fighter.sheet.level, party=len(party))
+
+
+def _usual_award(level: int, cr: int) -> int:
+    level = max(level, 3)
+    gap = cr - level
+    scale = 2 ** (abs(gap) // 2) * (Fraction(3, 2) if gap % 2 else Fraction(1))
+    return 0 if gap <= -8 else _half_up(300 * level * (scale if gap >= 0 else 1 / scale))
+
+
+def _half_up(number: Fraction) -> int:
+    return floor(number + Fraction(1, 2))

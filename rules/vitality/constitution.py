@@ -1,0 +1,35 @@
+"""When Con changes, the pools move with their maximums. It is not wound damage."""
+
+from rules.refusal import Refusal
+from rules.vitality import dying, injury, pools
+from rules.vitality.creature import Fighter, Scene
+
+
+def change(scene: Scene, id: int, amount: int) -> None:
+    before = scene[id]
+    if not before.sheet.has_con:
+        raise Refusal("rule.no-con", who=before.name)
+    scene.update(before, con_change=before.con_change + amount)
+    follow(scene, before)
+
+
+def follow(scene: Scene, before: Fighter) -> None:
+    """Given the creature as it was before anything that may have changed its Con."""
+    after, usual = scene[before.id], before.sheet.con
+    was, now = pools.con_change(before), pools.con_change(after)
+    if usual == "none" or was == now:
+        return
+    after = move_pools(scene, before)
+    scene.tell("con", before, con_was=max(0, usual + was), con=max(0, usual + now), **injury.changes(before, after))
+    if before.state != "dead" and usual + now <= 0:
+        dying.become(scene, before, "dead")
+    injury.tell_how_it_stands(scene, before)
+    if scene[before.id].state != "dead" and before.wounds and not after.wounds:
+        dying.reach_zero(scene, before)
+
+
+def move_pools(scene: Scene, before: Fighter) -> Fighter:
+    """Each pool moves by as much as its maximum has."""
+    after = scene[before.id]
+    pairs = zip(pools.gauges(before, scene.options), pools.gauges(after, scene.options), strict=True)
+    return scene.update(after, **{new.name: max(0, old.current + new.max - old.max) for old, new in pairs})

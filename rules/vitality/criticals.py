@@ -1,0 +1,38 @@
+"""A critical is not multiplied: its formula changes, and it goes straight to wounds."""
+
+from collections.abc import Sequence
+
+from rules.dice.formula import Formula
+from rules.vitality.damage_types import Part
+from rules.vitality.options import HouseRules
+from rules.vitality.sheet import Sheet
+
+
+def converted(parts: Sequence[Part], multiplier: int, options: HouseRules) -> tuple[Part, ...]:
+    """Each bonus die counts 1 point. A high multiplier adds the weapon's dice again, never the flat bonus."""
+    weapon, *extras = parts
+    base = tuple((count * (1 + options.extra_dice(multiplier)), sides) for count, sides in weapon.formula.dice[:1])
+    flat = weapon.formula.flat + sum(count for count, _ in weapon.formula.dice[1:])
+    return (Part(Formula(base, flat), weapon.tags), *(Part(_one_point_a_die(p.formula), p.tags) for p in extras))
+
+
+def formula(parts: Sequence[Part]) -> Formula:
+    """All the parts as one formula, for reading."""
+    dice = tuple(term for part in parts for term in part.formula.dice)
+    return Formula(dice, sum(part.formula.flat for part in parts))
+
+
+def takes_criticals(sheet: Sheet) -> bool:
+    return sheet.has_vitals and "critical" not in sheet.immune
+
+
+def takes_sneak_attacks(sheet: Sheet) -> bool:
+    return takes_criticals(sheet) and "sneak" not in sheet.immune
+
+
+def without_sneak_attack(parts: Sequence[Part]) -> tuple[Part, ...]:
+    return tuple(part for part in parts if "sneak" not in part.tags)
+
+
+def _one_point_a_die(bonus: Formula) -> Formula:
+    return Formula((), bonus.flat + sum(count for count, _ in bonus.dice))

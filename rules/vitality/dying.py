@@ -1,0 +1,86 @@
+"""At 0 wounds: disabled, dying, stable or dead."""
+
+from rules.fight.clock import DAY, HOUR
+from rules.refusal import Refusal
+from rules.vitality.creature import Fighter, Scene, State
+
+ZERO_WOUNDS_DC = 15
+DYING_DC = 10
+HEAL_CHECK_DC = 15
+PERCENT_TO_RALLY = 10
+
+
+def become(scene: Scene, fighter: Fighter, fate: State) -> None:
+    """Each new bout starts its DC afresh, and dying again undoes the aid that was given."""
+    keeps_aid = fate in ("disabled", "stable") and scene[fighter.id].aided
+    scene.update(fighter, fate=fate, fate_for=0, aided=keeps_aid, recovering=False)
+    scene.tell("dies" if fate == "dead" else fate, fighter)
+
+
+def reach_zero(scene: Scene, before: Fighter) -> None:
+    """Also more wound damage at 0 wounds. Until the save is made, the creature counts as disabled."""
+    if not before.sheet.has_con or (before.side == "foe" and scene.options.foes_die_at_zero):
+        become(scene, before, "dead")
+    elif before.state == "stable":
+        become(scene, before, "dying")
+    elif before.state != "dying":
+        scene.update(before, fate="disabled", fate_for=0, aided=False, recovering=False)
+        scene.owe(before, "zero-wounds", dc=ZERO_WOUNDS_DC)
+
+
+def after_dying_save(margin: int) -> State:
+    return "dead" if margin < 0 else "dying" if margin < 5 else "stable" if margin < 10 else "disabled"
+
+
+def after_stable_save(margin: int) -> State:
+    return "dying" if margin < 0 else "stable" if margin < 5 else "disabled"
+
+
+def exert(scene: Scene, id: int) -> None:
+    """A standard or strenuous action makes a disabled creature dying."""
+    if scene[id].state != "disabled":
+        raise Refusal("rule.not-disabled", who=scene[id].name)
+    scene.tell("exerts", scene[id])
+    become(scene, scene[id], "dying")
+
+
+def stabilise(scene: Scene, id: int, by: int | None, total: int | None) -> None:
+    """With no total, the GM says that the Heal check succeeded."""
+    patient = scene[id]
+    if patient.state in ("normal", "dead"):
+        raise Refusal("rule.already-dead" if patient.state == "dead" else "rule.not-dying", who=patient.name)
+    succeeds = total is None or total >= HEAL_CHECK_DC
+    scene.tell("aided" if succeeds else "aid-fails", patient, scene.find(by), total=total, dc=HEAL_CHECK_DC)
+    if succeeds:
+        if patient.state == "dying":
+            become(scene, patient, "stable")
+        scene.update(patient, aided=True, fate_for=0 if patient.state == "stable" else scene[id].fate_for)
+
+
+def quiet_rounds(fighter: Fighter) -> int | None:
+    if fighter.state == "dying":
+        return 1
+    period = _period(fighter)
+    return period and period - fighter.fate_for % period
+
+
+def linger(scene: Scene, fighter: Fighter, rounds: int) -> None:
+    """The dying roll each round, the stable each hour, and the disabled who are alone each day."""
+    if fighter.state == "dying":
+        scene.owe(fighter, "dying", dc=DYING_DC + fighter.fate_for)
+    elif period := _period(fighter):
+        elapsed = scene.update(fighter, fate_for=fighter.fate_for + rounds).fate_for
+        if elapsed // period == fighter.fate_for // period:
+            return
+        if fighter.state == "disabled":
+            scene.owe(fighter, "recovery")
+        elif fighter.is_aided:
+            scene.owe(fighter, "wake")
+        else:
+            scene.owe(fighter, "stable", dc=DYING_DC + elapsed // HOUR)
+
+
+def _period(fighter: Fighter) -> int | None:
+    if fighter.state == "stable":
+        return HOUR
+    return DAY if fighter.state == "disabled" and not fighter.is_aided and not fighter.recovering else None

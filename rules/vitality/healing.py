@@ -1,0 +1,95 @@
+"""Magical healing, and temporary hit points."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from rules.dice.formula import Formula
+from rules.dice.rolling import roll
+from rules.vitality import damage, injury, pools
+from rules.vitality.creature import Fighter, Scene
+from rules.vitality.damage_types import Part
+
+CURES = ("minor", "light", "moderate", "serious", "critical")
+
+
+class Remedy(NamedTuple):
+    """With dice, they heal vitality and the flat part heals wounds. Without, wounds come first."""
+
+    formula: Formula
+    table_roll: int | None = None  # dice that the table rolled
+    pool: Literal["", "vitality", "wounds", "nonlethal"] = ""  # all of it goes there
+    energy: Literal["", "positive", "negative"] = ""
+
+
+def cure(degree: str, caster_level: int, *, mass: bool = False, inflict: bool = False) -> Remedy:
+    dice = CURES.index(degree)
+    formula = Formula(((dice, 8),), min(caster_level, 5 * dice + 20 * mass)) if dice else Formula((), 1)
+    return Remedy(formula, energy="negative" if inflict else "positive")
+
+
+def heal_spell(caster_level: int, *, mass: bool = False) -> Remedy:
+    return Remedy(Formula((), min(10 * caster_level, 250 if mass else 150)), energy="positive")
+
+
+def heal(scene: Scene, remedy: Remedy, targets: Sequence[int], by: int | None) -> None:
+    rolled = roll(remedy.formula, scene.dice)
+    total = max(0, rolled.total + (remedy.table_roll or 0))
+    flat = min(total, max(0, remedy.formula.flat))
+    for id in targets:
+        before = scene[id]
+        if before.state == "dead":
+            scene.warn("rule.dead-not-healed", who=before.name)
+            scene.tell("past-healing", before)
+        elif remedy.energy == ("positive" if before.sheet.type == "undead" else "negative"):
+            scene.warn(f"rule.{remedy.energy}-harms", who=before.name)
+            damage.strike(scene, damage.Strike("hit", (Part(Formula((), total), (remedy.energy,)),), by=by), [id])
+        else:
+            if remedy.energy and before.sheet.type == "construct":
+                scene.warn("rule.not-living", who=before.name)
+            vitality, wounds = _share(scene, before, remedy, total, flat)
+            after = restore(scene, before, vitality=vitality, wounds=wounds, nonlethal=total)
+            scene.tell(
+                "healed",
+                before,
+                scene.find(by),
+                amount=total,
+                dice=str(remedy.formula) if rolled.faces else "",
+                faces=", ".join(map(str, rolled.faces[:20])),
+                to_vitality=vitality,
+                to_wounds=wounds,
+                **injury.changes(before, after),
+            )
+            injury.tell_how_it_stands(scene, before)
+
+
+def _share(scene: Scene, fighter: Fighter, remedy: Remedy, total: int, flat: int) -> tuple[int, int]:
+    """What goes to vitality, and what to wounds."""
+    if remedy.pool == "nonlethal":
+        return 0, 0
+    if remedy.pool == "wounds" or not fighter.sheet.has_con:
+        return 0, total
+    if remedy.pool == "vitality":
+        return total, 0
+    is_fixed = not remedy.formula.dice and remedy.table_roll is None
+    wounds = min(total, max(0, pools.max_wounds(fighter, scene.options) - fighter.wounds)) if is_fixed else flat
+    return total - wounds, wounds
+
+
+def restore(scene: Scene, fighter: Fighter, *, vitality: int = 0, wounds: int = 0, nonlethal: int = 0) -> Fighter:
+    """No healing passes a maximum."""
+    fighter = scene[fighter.id]
+    return scene.update(
+        fighter,
+        vitality=min(fighter.vitality + vitality, pools.max_vitality(fighter)),
+        wounds=min(fighter.wounds + wounds, pools.max_wounds(fighter, scene.options)),
+        nonlethal=max(0, fighter.nonlethal - nonlethal),
+    )
+
+
+def grant_temporary(scene: Scene, id: int, points: int) -> None:
+    """They do not add up: the larger amount holds. 0 removes them."""
+    before = scene[id]
+    if 0 < points < before.temporary:
+        scene.warn("rule.temporary-kept", who=before.name, points=before.temporary)
+    after = scene.update(before, temporary=points and max(points, before.temporary))
+    scene.tell("temporary", before, temporary=after.temporary)

@@ -1,0 +1,44 @@
+"""What players may see of this system. Whatever is not listed here is secret."""
+
+from rules.fight.events import Shown
+from rules.fight.system import Looks
+from rules.vitality import pools
+from rules.vitality.conditions import conditions
+from rules.vitality.creature import Fighter
+from rules.vitality.injury import FATIGUE, injury
+from rules.vitality.options import HouseRules
+
+_DAMAGE = Shown(("damage",), ("vitality_was", "vitality", "wounds_was", "wounds"))
+_FRIENDS_ONLY = Shown(about_foes=False)
+
+PUBLIC_EVENTS = {
+    **dict.fromkeys(("hit", "critical", "grace", "takes-hit", "takes-critical", "takes-grace"), _DAMAGE),
+    **dict.fromkeys(("disabled", "dying", "stable", "revives", "stunned", "knocked-out", "comes-round"), Shown()),
+    **dict.fromkeys(("wounded", "gravely-wounded", "still-dying", "stun-passed"), _FRIENDS_ONLY),
+    "misses": Shown(needs=("by",)),
+    "evades": Shown(),
+    "healed": Shown((), ("amount",)),
+    "aided": Shown(),
+}
+
+
+def looks(fighter: Fighter, options: HouseRules) -> Looks:
+    """Being flat-footed is left out: it would end on a turn that a hidden creature may have delayed."""
+    applied = {effect.name for effect in fighter.effects}
+    names = [name for name in conditions(fighter, options) if name != "flat-footed" or name in applied]
+    symptoms = tuple(name for name in names if name in FATIGUE.values() and name not in applied)
+    return Looks(
+        gauges=tuple(gauge for gauge in pools.gauges(fighter, options) if gauge.max),
+        health=_health(fighter, options),
+        conditions=tuple(name for name in names if name not in symptoms),
+        symptoms=symptoms,
+    )
+
+
+def _health(fighter: Fighter, options: HouseRules) -> str:
+    vitality, wounds = pools.gauges(fighter, options)
+    if fighter.state != "normal":
+        return ""
+    if not fighter.sheet.has_con and wounds.current < wounds.max:
+        return "wounded" if 2 * wounds.current > wounds.max else "gravely wounded"
+    return injury(fighter, options) or ("grazed" if vitality.current < vitality.max or fighter.nonlethal else "unhurt")

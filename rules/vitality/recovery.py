@@ -1,0 +1,68 @@
+"""What time alone does: regeneration, fast healing, natural healing and long-term care."""
+
+from rules.fight.clock import DAY, HOUR, NIGHT
+from rules.refusal import Refusal
+from rules.vitality import dying, injury, pools
+from rules.vitality.bypass import read_guard
+from rules.vitality.creature import Fighter, Scene
+from rules.vitality.healing import restore
+
+
+def time_passes(scene: Scene, before: Fighter, rounds: int) -> None:
+    if before.state == "dead":
+        return
+    _regenerate(scene, before, rounds)
+    _heal_fast(scene, scene[before.id], rounds)
+    _heal_naturally(scene, scene[before.id], rounds)
+    injury.tell_how_it_stands(scene, before)
+    dying.linger(scene, scene[before.id], rounds)
+
+
+def tend(scene: Scene, id: int, *, tended: bool) -> None:
+    if scene[id].tended == tended:
+        raise Refusal("rule.already-tended" if tended else "rule.not-tended", who=scene[id].name)
+    scene.tell("tended" if tended else "untended", scene.update(scene[id], tended=tended))
+
+
+def _regenerate(scene: Scene, fighter: Fighter, rounds: int) -> None:
+    if fighter.sheet.regeneration:
+        amount = read_guard(fighter.sheet.regeneration).amount * rounds
+        _tell(scene, "regenerates", fighter, restore(scene, fighter, nonlethal=amount))
+
+
+def _heal_fast(scene: Scene, fighter: Fighter, rounds: int) -> None:
+    """Nonlethal damage first, then vitality, or wounds without Con."""
+    if amount := fighter.sheet.fast_healing * rounds:
+        left = {"vitality" if fighter.sheet.has_con else "wounds": max(0, amount - fighter.nonlethal)}
+        _tell(scene, "heals-fast", fighter, restore(scene, fighter, nonlethal=amount, **left))
+
+
+def _heal_naturally(scene: Scene, fighter: Fighter, rounds: int) -> None:
+    sheet = fighter.sheet
+    if sheet.type == "construct" or (sheet.type == "undead" and sheet.mindless):
+        return
+    rate = sheet.level * (2 if fighter.tended else 1)
+    hours, hurt_for = divmod(fighter.hurt_for + rounds, HOUR)
+    nights = 0
+    passage = scene.fight.passage
+    if passage and passage.resting and (fighter.wounds or fighter.is_aided or fighter.recovering):
+        rested = scene.fight.clock - passage.began
+        nights = _nights_worth(rested) - _nights_worth(rested - rounds)
+    if sheet.has_con:
+        after = restore(scene, fighter, vitality=rate * hours, wounds=rate * nights, nonlethal=rate * hours)
+    else:
+        after = restore(scene, fighter, wounds=rate * (hours + nights))
+    is_hurt = after.nonlethal or any(gauge.current < gauge.max for gauge in pools.gauges(after, scene.options))
+    scene.update(after, hurt_for=hurt_for if is_hurt else 0)
+    _tell(scene, "recovers", fighter, after, rate=rate, hours=hours, nights=nights)
+
+
+def _nights_worth(rested: int) -> int:
+    """A night's rest counts once, and a full day's twice, the night included."""
+    days, rest = divmod(rested, DAY)
+    return 2 * days + (rest >= NIGHT)
+
+
+def _tell(scene: Scene, kind: str, before: Fighter, after: Fighter, **facts: int) -> None:
+    if changes := injury.changes(before, after):
+        scene.tell(kind, before, **facts, **changes)
