@@ -44,11 +44,13 @@ _FARTHEST_LABEL = 4_000
 
 
 def places(text: str) -> Iterator[Place]:
-    for labels in _runs(text):
+    floor = 0
+    for labels in filter(None, _runs(text)):
         names = {_field(label[1] or label[2]) for label in labels}
         if len(names & _CORE) >= 2 or ("hp" in names and re.match(r"\s*[0-9]", text[labels[0].end() :][:9])):
-            start, names_row, kinds = _heading(text, labels)
+            start, names_row, kinds = _heading(text, labels, floor)
             yield Place(start, partial(_read, text, labels, names_row, kinds))
+        floor = labels[-1].start()
 
 
 def _runs(text: str) -> Iterator[list[re.Match[str]]]:
@@ -73,9 +75,9 @@ def _field(label: str) -> str:
     return _FIELDS.get(nearest(re.sub(r"\s?/\s?", "/", label), _FIELDS, 0.8), "")
 
 
-def _heading(text: str, labels: list[re.Match[str]]) -> tuple[int, str, list[str]]:
+def _heading(text: str, labels: list[re.Match[str]], floor: int) -> tuple[int, str, list[str]]:
     """Where the block starts, its row of names, and the size and type of each column."""
-    floor = max(0, labels[0].start() - REACH)
+    floor = max(floor, labels[0].start() - REACH)
     above = re.sub(
         r"(?i)(?:size ?(?:/|and) ?type|type) ?:", lambda label: "\t" * len(label[0]), text[floor : labels[0].start()]
     )
