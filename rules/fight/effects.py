@@ -59,6 +59,8 @@ def begin(play: AnyPlay, creature: Creature, effect: Effect, rounds: int | None)
 
 def end(play: AnyPlay, id: int, name: str) -> None:
     play.tell("effect-ends", play[id], effect=name)
+    if name == "flat-footed":
+        play.update(play[id], has_yet_to_act=False)
     _set(play, play[id], tuple(effect for effect in play[id].effects if effect.name != name))
 
 

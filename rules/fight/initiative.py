@@ -44,7 +44,7 @@ def wait_if_late(play: AnyPlay, creature: Creature) -> None:
 
 
 def _roll_off(play: AnyPlay, creature: Creature) -> None:
-    modifier = play.system.initiative(creature, play.options)
+    modifier = None if creature.initiative is None else play.system.initiative(creature, play.options)
     if len(creature.tie) == 1:
         play.update(creature, tie=(0, 0) if modifier is None else (modifier, play.dice(_ROLL_OFF)))
 

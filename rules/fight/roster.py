@@ -21,7 +21,7 @@ def arrive(play: AnyPlay, recruits: Sequence[Creature]) -> None:
     first = max(play.fight.arrivals, *play.creatures, 0) + 1
     ids = range(first, first + len(recruits))
     for id, recruit in zip(ids, recruits, strict=True):
-        modifier = play.system.initiative(recruit, play.options) or 0
+        modifier = 0 if recruit.initiative is None else play.system.initiative(recruit, play.options) or 0
         play.creatures[id] = replace(recruit, id=id, tie=(modifier,), has_yet_to_act=play.fight.round > 0)
     play.change(arrivals=ids.stop - 1)
     naming.number_copies(play, [play[id] for id in ids])
@@ -89,6 +89,17 @@ def correct(play: AnyPlay, ids: Sequence[int], given: Mapping[str, Any], typed: 
             play.system.amend(play, play[id], own)
         if "initiative" in given:
             initiative.answer(play, play[id], Answer(given["initiative"]))
+
+
+def correct_fight(play: AnyPlay, given: Mapping[str, Any], typed: str) -> None:
+    """`set`, for the title and the options."""
+    play.tell("set-fight", changes=typed)
+    options = replace(play.options, **{key: value for key, value in given.items() if key != "title"})
+    play.change(options=options, title=given.get("title", play.fight.title))
+    for creature in play.order():
+        for gauge in play.system.gauges(creature, options):
+            if gauge.current > gauge.max:
+                raise Refusal("rule.above-maximum", who=creature.name, pool=gauge.name, most=gauge.max)
 
 
 def _rename(play: AnyPlay, creature: Creature, name: str) -> None:

@@ -1,0 +1,1 @@
+"""Writing safely: whole or not at all, and one writer at a time."""

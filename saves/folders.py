@@ -1,0 +1,23 @@
+"""Where the app keeps what is not beside a fight. All of it follows the XDG variables, on macOS too."""
+
+from pathlib import Path
+
+from platformdirs.unix import Unix
+
+_FOLDERS = Unix("estocade")
+
+
+def config_file() -> Path:
+    return _FOLDERS.user_config_path / "config.toml"
+
+
+def fights_folder() -> Path:
+    return _FOLDERS.user_data_path / "fights"
+
+
+def library_file(system: str) -> Path:
+    return _FOLDERS.user_data_path / "bestiary" / f"{system}.toml"
+
+
+def recent_file() -> Path:
+    return _FOLDERS.user_state_path / "recent.toml"

@@ -1,0 +1,54 @@
+"""A game as the bytes of its save."""
+
+from dataclasses import replace
+from functools import lru_cache
+from zlib import crc32
+
+import tomli_w
+
+from rules import limits
+from rules.fight.state import Creature
+from rules.refusal import Refusal
+from saves.game import Game
+from saves.save import tables
+from saves.save.chunks import array_item
+from saves.text.decoding import LARGEST_FILE
+
+FORMAT = 1
+END = b"\n[end]\n"
+_END_SIZE = 200
+
+
+def pieces_of(game: Game) -> list[bytes]:
+    """The closing table proves that the file is whole, and that its history is as the app wrote it."""
+    history = b"".join(_history(game))
+    end = tomli_w.dumps({"history_bytes": len(history), "history_checksum": crc32(history)})
+    return [_state(game), history, END, end.encode()]
+
+
+def within_the_limit(game: Game) -> Game:
+    """The app never writes a save that it would refuse to open. Old undo steps go first."""
+    excess = len(_state(game)) + sum(map(len, _history(game))) + _END_SIZE - LARGEST_FILE
+    dropped = 0
+    while excess > 0:
+        if dropped >= len(game.undos) - 1:
+            raise Refusal("file.would-be-too-large", megabytes=limits.FILE_MEGABYTES)
+        excess -= len(game.undos[dropped].text)
+        dropped += 1
+    return replace(game, undos=game.undos[dropped:]) if dropped else game
+
+
+def _history(game: Game) -> list[bytes]:
+    return [entry.text for entry in game.entries] + [step.text for step in game.undos + game.redos]
+
+
+def _state(game: Game) -> bytes:
+    head = {"format": FORMAT, **tables.head_of(game.fight)}
+    if game.origin:
+        head["prep"] = tables.table_of(game.origin)
+    return b"".join([tomli_w.dumps(head).encode(), *map(_creature, game.fight.creatures)])
+
+
+@lru_cache(maxsize=2 * limits.CREATURES)
+def _creature(creature: Creature) -> bytes:
+    return array_item("creature", creature)

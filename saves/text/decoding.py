@@ -1,0 +1,71 @@
+"""From a file's bytes to its text."""
+
+import codecs
+import errno
+import os
+import stat
+from pathlib import Path
+
+from rules import limits
+from rules.refusal import Message, Refusal
+
+LARGEST_FILE = limits.FILE_MEGABYTES * 2**20
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_REASONS = {
+    errno.ENOENT: "file.missing",
+    errno.ENOSPC: "file.disk-full",
+    errno.EDQUOT: "file.disk-full",
+    errno.EACCES: "file.forbidden",
+    errno.EPERM: "file.forbidden",
+    errno.EROFS: "file.read-only",
+}
+
+
+def reason_for(error: OSError) -> Message:
+    return Message(_REASONS.get(error.errno or 0, "file.system-error"), detail=error.strerror or str(error))
+
+
+def fault_in(path: Path, cause: Message, line: int | None = None, creature: str = "") -> Refusal:
+    return Refusal("file.at", file=path, line=line, creature=creature, cause=cause)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        found = path.stat()
+        if not stat.S_ISREG(found.st_mode):
+            raise fault_in(path, Message("file.not-a-file"))
+        if found.st_size > LARGEST_FILE:
+            raise fault_in(path, Message("file.too-large", megabytes=limits.FILE_MEGABYTES))
+        return path.read_bytes()
+    except OSError as error:
+        raise fault_in(path, reason_for(error)) from error
+
+
+def decode(data: bytes, path: Path) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    if not marked and data[:200].count(0) > len(data[:200]) // 4:
+        marked = ["utf-16-le" if data[0] else "utf-16-be"]
+    for encoding in marked[:1] or ("utf-8", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise fault_in(path, Message("file.not-text"))
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+def exists(path: Path) -> bool:
+    """False too for a name that no file could have."""
+    return os.path.lexists(path)

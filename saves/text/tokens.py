@@ -1,0 +1,49 @@
+"""A forgiving scan of TOML, which knows keys from values but builds nothing."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+_SPACE = r" \t\u00a0\u202f\u2009\u2007\u200b\ufeff"
+_ENDS_A_STRING = rf"(?=[{_SPACE}]*+(?:[,\]}}=#\n]|\Z))"
+_TOKEN = re.compile(
+    rf"""(?P<space>[{_SPACE}]++)
+    |(?P<newline>\n(?:[{_SPACE}\n]++|\#[^\n]*+)*+)
+    |(?P<comment>\#[^\n]*+)
+    |(?P<string>"{{3}}(?:[^"\\]++|\\.|"(?!""))*+"{{3,5}}|'{{3}}(?:[^']++|'(?!''))*+'{{3,5}}
+        |"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')
+    |(?P<curly>[“”„"][^\n]{{0,4000}}?[“”"]{_ENDS_A_STRING}|«[^\n]{{0,4000}}?»{_ENDS_A_STRING}
+        |[‘’][^\n]{{0,4000}}?’{_ENDS_A_STRING})
+    |(?P<mark>[][{{}}=,])
+    |(?P<bare>[^][{{}}=,\#\n"']++(?<![{_SPACE}])|[^][{{}}=,\#\n"']*[^][{{}}=,\#\n"'{_SPACE}])
+    |(?P<stray>[^\n]++)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Token(NamedTuple):
+    kind: str  # a group's name, above
+    text: str
+    role: Literal["header", "key", "value"]
+    line: int
+    depth: int  # of arrays and inline tables
+
+
+def scan(text: str) -> Iterator[Token]:
+    role: Literal["header", "key", "value"] = "key"
+    line, opened = 1, list[str]()
+    for match in _TOKEN.finditer(text):
+        kind, piece = match.lastgroup or "", match[0]
+        if kind == "newline" and not opened:
+            role = "key"
+        elif kind == "mark" and role != "header":
+            if piece == "[" and role == "key" and not opened:
+                role = "header"
+            elif piece in "[{":
+                opened.append(piece)
+            elif piece in "]}" and opened:
+                opened.pop()
+            if role != "header":
+                role = "key" if piece in "{," and opened[-1:] == ["{"] else "value"
+        yield Token(kind, piece, role, line, len(opened))
+        line += piece.count("\n")
