@@ -14,6 +14,11 @@ class Rolled(NamedTuple):
     total: int
     faces: tuple[int, ...]
 
+    @property
+    def listed(self) -> str:
+        """The faces, for the log."""
+        return ", ".join(map(str, self.faces)) if len(self.faces) <= 20 else "…"
+
 
 def fair_dice(seed: int | None = None) -> Dice:
     source = Random(seed)

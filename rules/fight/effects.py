@@ -10,6 +10,7 @@ from rules.fight.state import TOP, Creature, Effect, Fight, Place
 from rules.notation.words import Vocabulary, fold
 from rules.refusal import Refusal
 
+FLAT_FOOTED = "flat-footed"  # what a creature that has yet to act is, in a system that cares
 BONUS_TYPES = Vocabulary(
     "bonus-type",
     {
@@ -59,7 +60,7 @@ def begin(play: AnyPlay, creature: Creature, effect: Effect, rounds: int | None)
 
 def end(play: AnyPlay, id: int, name: str) -> None:
     play.tell("effect-ends", play[id], effect=name)
-    if name == "flat-footed":
+    if name == FLAT_FOOTED:
         play.update(play[id], has_yet_to_act=False)
     _set(play, play[id], tuple(effect for effect in play[id].effects if effect.name != name))
 

@@ -24,6 +24,7 @@ class Entry(Record, frozen=True, kw_only=True):
     command: str
     round: Count = 0
     seen_round: Count = 0
+    answers: bool = False  # it settled a roll that an earlier action left owed
     events: tuple[Event, ...] = ()
 
 

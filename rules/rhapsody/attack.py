@@ -39,6 +39,15 @@ def chance_to_hit(attack: int, defence: int, options: HouseRules) -> Fraction:
     return sum((chance for rolled, chance in rolls if beats(rolled, defence, options)), Fraction())
 
 
+def odds(attacker: Character, target: Character, options: HouseRules) -> dict[str, Fraction] | None:
+    """Of one attack as things stand, if both have their dice."""
+    attacking, defending = attack_dice(attacker), defence_dice(target)
+    if attacking is None or defending is None:
+        return None
+    hits = chance_to_hit(attacking, defending, options)
+    return _chances(target, _health_left(attacker, target, weapon_damage(attacker)), hits, options) | {"hit": hits}
+
+
 def attack(scene: Scene, by: int, targets: Sequence[int]) -> None:
     for id in targets:
         attacker, target = scene[by], scene[id]
@@ -136,24 +145,29 @@ def _warn_if_out(scene: Scene, character: Character) -> None:
         scene.warn("rule.cannot-act", who=character.name, condition=character.state)
 
 
+def _health_left(attacker: Character, target: Character, damage: int) -> list[int]:
+    """After a hit, in each equally likely case: a charge makes two."""
+    return [
+        max(0, target.physical - _after_armour(target, damage) - extra) for extra in range(1 + bool(attacker.charge))
+    ]
+
+
+def _chances(target: Character, cases: list[int], hits: Fraction, options: HouseRules) -> dict[str, Fraction]:
+    """Of each verdict, and of `drop`: being out of the fight, dead or not."""
+    found: dict[str, Fraction] = defaultdict(Fraction)
+    for left in cases:
+        verdicts = sequelae.chances(target.sheet, 0 if health.dies_of_any_hit(target, options) else left)
+        for name, chance in (*verdicts.items(), ("drop", verdicts.get("death", Fraction()) if left else Fraction(1))):
+            found[name] += hits * chance / len(cases)
+    return found
+
+
 def _forecast(scene: Scene, attacker: Character, target: Character, damage: int, hits: Fraction | None) -> Message:
     """The chances are those of the whole attack, a miss and the charge's die included."""
-    extras = dict(successes.chances(1 if attacker.charge else 0))
-    left = {extra: max(0, target.physical - _after_armour(target, damage) - extra) for extra in extras}
-    verdicts: dict[str, Fraction] = defaultdict(Fraction)
-    for extra, share in extras.items():
-        doomed = health.dies_of_any_hit(target, scene.options)
-        for verdict, chance in sequelae.chances(target.sheet, 0 if doomed else left[extra]).items():
-            verdicts[verdict] += chance * share * (1 if hits is None else hits)
-    return Message(
-        "preview.opposed-attack",
-        who=target.name,
-        hit=hits,
-        was=target.physical,
-        left=left[0],
-        charged=left.get(1),
-        **verdicts,
-    )
+    left, *charged = cases = _health_left(attacker, target, damage)
+    chances = _chances(target, cases, Fraction(1) if hits is None else hits, scene.options)
+    facts = {"who": target.name, "hit": hits, "was": target.physical, "left": left, "charged": charged}
+    return Message("preview.attack", **facts, **chances)
 
 
 def _dice(character: Character, stat: str, usual: int | None, penalty: int) -> int | None:

@@ -28,7 +28,9 @@ def attack(scene: Scene, by: int, targets: Sequence[int], order: Order) -> None:
                 scene.forecast.append(_forecast(scene, scene[by], scene[id], swing, len(plan)))
             _roll(scene, scene[by], scene[id], swing)
             owed.roll_unasked(scene)  # a stun lowers the AC that the next swing meets
-    scene.update(scene[by], last_target=targets[-1], last_weapon=order.weapon)
+    scene.update(
+        scene[by], last_target=targets[-1], last_weapon=order.weapon and swings.named(scene[by], order.weapon).name
+    )
     if scene[by].state == "disabled":
         dying.exert(scene, by)
 

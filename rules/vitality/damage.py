@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from rules.dice.formula import read_formula
-from rules.dice.rolling import roll
+from rules.dice.rolling import Rolled, roll
 from rules.fight.events import Fact
 from rules.fight.state import Effect
 from rules.vitality import criticals, dying, injury
@@ -128,11 +128,11 @@ def at_least(part: Part, total: int) -> Points:
 
 def _roll(scene: Scene, parts: tuple[Part, ...], announced: Strike) -> Blow:
     rolls = [roll(part.formula, scene.dice) for part in parts]
-    faces = [face for rolled in rolls for face in rolled.faces]
+    together = Rolled(0, tuple(face for rolled in rolls for face in rolled.faces))
     return Blow(
         tuple(at_least(part, rolled.total) for part, rolled in zip(parts, rolls, strict=True)),
-        dice=str(criticals.formula(parts)) if faces else "",
-        faces=", ".join(map(str, faces)) if len(faces) <= 20 else "…",
+        dice=str(criticals.formula(parts)) if together.faces else "",
+        faces=together.listed,
         by=announced.by,
         source=announced.source,
     )

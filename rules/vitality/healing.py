@@ -54,7 +54,7 @@ def heal(scene: Scene, remedy: Remedy, targets: Sequence[int], by: int | None) -
                 scene.find(by),
                 amount=total,
                 dice=str(remedy.formula) if rolled.faces else "",
-                faces=", ".join(map(str, rolled.faces[:20])),
+                faces=rolled.listed,
                 to_vitality=vitality,
                 to_wounds=wounds,
                 **injury.changes(before, after),
@@ -86,10 +86,11 @@ def restore(scene: Scene, fighter: Fighter, *, vitality: int = 0, wounds: int = 
     )
 
 
-def grant_temporary(scene: Scene, id: int, points: int) -> None:
+def grant_temporary(scene: Scene, targets: Sequence[int], formula: Formula) -> None:
     """They do not add up: the larger amount holds. 0 removes them."""
-    before = scene[id]
-    if 0 < points < before.temporary:
-        scene.warn("rule.temporary-kept", who=before.name, points=before.temporary)
-    after = scene.update(before, temporary=points and max(points, before.temporary))
-    scene.tell("temporary", before, temporary=after.temporary)
+    points = max(0, roll(formula, scene.dice).total)
+    for before in (scene[id] for id in targets):
+        if 0 < points < before.temporary:
+            scene.warn("rule.temporary-kept", who=before.name, points=before.temporary)
+        after = scene.update(before, temporary=points and max(points, before.temporary))
+        scene.tell("temporary", before, temporary=after.temporary)

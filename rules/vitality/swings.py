@@ -1,5 +1,6 @@
 """One swing of one weapon at one target, with every number that decides it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.dice.formula import read_formula
@@ -48,6 +49,7 @@ def routines(lines: tuple[str, ...]) -> list[Routine]:
     return [routine for line in lines for routine in read_attack_line(line)]
 
 
+@lru_cache(maxsize=1024)
 def weapons(sheet: Sheet) -> list[Attack]:
     """Each attack once, single attacks first."""
     by_name: dict[object, Attack] = {}
@@ -61,12 +63,12 @@ def planned(attacker: Fighter, order: Order) -> list[tuple[Attack, int | None]]:
     """Each swing that the order calls for, with its usual bonus."""
     if not (known := weapons(attacker.sheet)):
         raise Refusal("rule.no-attack", who=attacker.name)
-    weapon = _named(known, order.weapon, attacker) if order.weapon else known[0]
+    weapon = named(attacker, order.weapon) if order.weapon else known[0]
     if not order.full:
         return [(weapon, max(weapon.bonuses, default=None))]
     choices = routines(attacker.sheet.full_attack + attacker.sheet.attacks)
-    named = (each for each in choices if any(_singular(attack.name) == _singular(weapon.name) for attack in each))
-    routine = next(named) if order.weapon else choices[0]
+    with_it = (each for each in choices if any(_singular(attack.name) == _singular(weapon.name) for attack in each))
+    routine = next(with_it) if order.weapon else choices[0]
     return [(attack, bonus) for attack in routine for bonus in attack.bonuses or (None,)]
 
 
@@ -101,8 +103,9 @@ def damage_parts(attacker: Fighter, options: HouseRules, attack: Attack, *, snea
     return (first, *extras)
 
 
-def _named(known: list[Attack], typed: str, attacker: Fighter) -> Attack:
+def named(attacker: Fighter, typed: str) -> Attack:
     """By its whole name, else by the start of any of its words."""
+    known = weapons(attacker.sheet)
     found = [attack for attack in known if _singular(attack.name) == _singular(typed)]
     found = found or [attack for attack in known if f" {fold(typed)}" in f" {fold(attack.name)}"]
     if not found:

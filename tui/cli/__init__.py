@@ -1,0 +1,1 @@
+"""The command line. Each subcommand imports what it needs only once it runs."""

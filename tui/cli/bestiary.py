@@ -1,0 +1,117 @@
+"""`estocade bestiary`: the monster library."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rules.refusal import Message, Refusal, Refusals, causes_of
+from rules.systems import DEFAULT_SYSTEM, SYSTEMS, system_named
+from tui.cli.framework import FILE, Group, Invocation, write, write_json
+
+if TYPE_CHECKING:
+    from rules.fight.state import Creature, Fight
+    from saves.bestiary.monsters import Match
+
+bestiary = Group("bestiary", no_args_is_help=False)
+_system_option = click.option("--system", metavar="NAME", default=DEFAULT_SYSTEM)
+
+
+@bestiary.command("list")
+@click.argument("name", nargs=-1)
+@_system_option
+@click.pass_obj
+def list_monsters(invocation: Invocation, name: tuple[str, ...], system: str) -> None:
+    from rules.notation.words import fold
+    from saves.bestiary.monsters import Match, matches
+    from tui.reports.as_text import table
+    from tui.systems.presenter import presenter_of
+
+    fight = _empty_fight(invocation, system)
+    words, summary = invocation.words, presenter_of(fight.system).summary
+    found = (Match(match.monster, words.is_french) for match in matches(system_named(fight.system), " ".join(name)))
+    rows = [
+        [
+            match.name,
+            words.say(summary(_creature(fight, match), fight.options)),
+            words("cli.own") * match.monster.is_own,
+        ]
+        for match in sorted(found, key=lambda match: fold(match.name))
+    ]
+    if not rows:
+        raise Refusal("value.unknown", kind="monster", typed=" ".join(name))
+    write(table(rows))
+
+
+@bestiary.command("show")
+@click.argument("name", nargs=-1, required=True)
+@_system_option
+@click.option("--json", "as_json", is_flag=True)
+@click.pass_obj
+def show_monster(invocation: Invocation, name: tuple[str, ...], system: str, as_json: bool) -> None:
+    from saves.bestiary.monsters import find
+    from tui.reports.as_json import creature_json
+    from tui.reports.as_text import creature_text
+
+    fight = _empty_fight(invocation, system)
+    rules, words = system_named(fight.system), invocation.words
+    creature = _creature(fight, find(rules, " ".join(name), prefer_french=words.is_french and not as_json))
+    if as_json:
+        write_json(creature_json(rules, fight.options, creature))
+    else:
+        write(creature_text(words, fight, creature))
+
+
+@bestiary.command("import")
+@click.argument("files", type=FILE, nargs=-1, required=True)
+@click.option("--replace", is_flag=True)
+@click.pass_obj
+def import_blocks(invocation: Invocation, files: tuple[Path, ...], replace: bool) -> None:
+    faults = []
+    for file in files:
+        try:
+            _import(invocation, file, replace)
+        except Refusal as refusal:
+            faults.append(refusal)
+    if faults:
+        raise Refusals(faults)
+
+
+def _import(invocation: Invocation, file: Path, replace: bool) -> None:
+    from saves import folders
+    from saves.bestiary.library import add_to_library
+    from saves.text.decoding import LARGEST_FILE, decode, fault_in, read_text
+    from tui.pasting import candidates
+
+    system = system_named(DEFAULT_SYSTEM)
+    text = decode(sys.stdin.buffer.read(LARGEST_FILE), file) if str(file) == "-" else read_text(file)
+    try:
+        found = candidates(system, system.options_type(), text)
+        if faults := [Refusal("cli.about", who=each.name, cause=each.fault) for each in found if each.fault]:
+            raise Refusals(faults)
+        add_to_library(system, [each.table for each in found], replace=replace)
+    except Refusal as refusal:
+        raise Refusal("cli.not-imported", cause=Refusals(fault_in(file, each) for each in causes_of(refusal))) from None
+    warnings = (Message("cli.about", who=each.name, cause=warning) for each in found for warning in each.warnings)
+    invocation.tell(Message("screen.warning", cause=warning) for warning in warnings)
+    write(
+        [invocation.words("cli.imported", names=[each.name for each in found], file=folders.library_file(system.name))]
+    )
+
+
+def _empty_fight(invocation: Invocation, system: str) -> "Fight":
+    from rules.fight.state import Fight
+    from saves.prep import options_with
+
+    invocation.system = SYSTEMS.read(system)
+    return Fight(
+        system=invocation.system, options=options_with(system_named(invocation.system), invocation.config.options, {})
+    )
+
+
+def _creature(fight: "Fight", match: "Match") -> "Creature":
+    from rules.fight.keys import recruits
+
+    system = system_named(fight.system)
+    return recruits(system, fight.options, match.keys(system))[0]

@@ -1,0 +1,1 @@
+"""The one command language, behind the keys, the prompt and `estocade run`."""

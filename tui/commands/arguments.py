@@ -1,0 +1,115 @@
+"""Arguments that several commands share: numbers, lengths of time, and key=value pairs."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rules import limits
+from rules.fight.clock import DAY, HOUR, MINUTE, NIGHT
+from rules.notation import values
+from rules.notation.keys import Keys
+from rules.notation.words import Vocabulary
+from rules.refusal import Refusal
+from saves.text.document import Document
+from tui.commands.command import Request
+
+UNITS = Vocabulary(
+    "unit",
+    {
+        "rounds": "",
+        "minutes": "",
+        "hours": "heures",
+        "days": "jours, journée",
+        "nights": "nuits",
+        "weeks": "semaines",
+        "years": "ans, années",
+    },
+    {"mins": "minutes", "hr": "hours", "hrs": "hours", "mn": "minutes", "rds": "rounds"},
+)
+_ROUNDS_IN = {
+    "rounds": 1,
+    "minutes": MINUTE,
+    "hours": HOUR,
+    "days": DAY,
+    "nights": NIGHT,
+    "weeks": 7 * DAY,
+    "years": 365 * DAY,
+}
+_GLUED = re.compile(r"(?:[0-9]+[^\W\d]+)+(?:[0-9]{2})?")
+_PAIR = re.compile(r'([^\s="“«]+)=(.*)', re.DOTALL)
+_QUOTED = re.compile(r'"([^"]*)"|“(.*)”|«(.*)»|\'(.*)\'', re.DOTALL)
+
+
+def number(request: Request, least: int = 0, most: int = limits.NUMBER) -> int:
+    """The one argument."""
+    if not request.words:
+        raise request.usage()
+    return values.whole(least, most)(" ".join(request.words) if len(request.words) > 1 else request.words[0])
+
+
+def unglued(words: Sequence[str]) -> list[str]:
+    """2h is 2 h, and 1h30 is 1 h 30 min. Dice are left whole."""
+    pieces: list[str] = []
+    for word in words:
+        if _GLUED.fullmatch(word) and not re.search(r"[0-9]d[0-9%]", word, re.I):
+            pieces += re.findall(r"[0-9]+|[^0-9]+", word) + ["minutes"] * word[-1].isdigit()
+        else:
+            pieces.append(word)
+    return pieces
+
+
+def rounds_in(unit: str) -> int:
+    return _ROUNDS_IN[UNITS.read(unit)]
+
+
+def duration(words: Sequence[str], *, needs_unit: bool) -> int:
+    """In rounds: 3h, 1 day 4 hours, night."""
+    pieces, rounds = unglued(words), 0
+    while pieces:
+        count = values.whole(1, 10**9)(pieces.pop(0)) if not pieces[0][:1].isalpha() else 1
+        if not pieces and needs_unit:
+            raise Refusal("command.needs-unit", n=count)
+        rounds += count * (rounds_in(pieces.pop(0)) if pieces else 1)
+    return rounds
+
+
+def unquoted(text: str) -> str:
+    return match[match.lastindex or 0].strip() if (match := _QUOTED.fullmatch(text)) else text
+
+
+def split_pairs(text: str) -> tuple[str, list[tuple[str, str]]]:
+    """What stands before the first key, and each key with its value, which runs to the next key."""
+    lead: list[str] = []
+    pairs: list[tuple[str, list[str]]] = []
+    for word in re.findall(r'(?:"[^"]*"|“[^”]*”|«[^»]*»|\{[^}]*\}|\S)+', re.sub(r"(?<=\w) = ", "=", text)):
+        if pair := _PAIR.fullmatch(word):
+            pairs.append((pair[1], [pair[2]]))
+        else:
+            (pairs[-1][1] if pairs else lead).append(word)
+    return unquoted(" ".join(lead)), [(key, " ".join(value).strip()) for key, value in pairs]
+
+
+def read_pairs(keys: Keys, pairs: Sequence[tuple[str, str]]) -> dict[str, Any]:
+    """Keys may be shortened, and a value in braces or brackets is TOML."""
+    table: dict[str, object] = {}
+    for typed, value in pairs:
+        if (key := keys.words.read(typed)) in table:
+            raise Refusal("value.twice", name=key)
+        table[key] = _structured(value) if value.startswith(("{", '["')) else unquoted(value)
+    return keys.read(table)
+
+
+def _structured(value: str) -> object:
+    try:
+        return Document(Path(), f"value = {value}").table["value"]
+    except Refusal:
+        raise Refusal("value.not-table", value=value[:40]) from None
+
+
+def take_word(vocabulary: Vocabulary, word: str, following: list[str]) -> str:
+    """It may be two words long, as cold iron is, and then takes the second from those that follow."""
+    if following and following[0].isalpha() and len(found := vocabulary.candidates(f"{word} {following[0]}")) == 1:
+        del following[0]
+        return found[0]
+    return vocabulary.read(word)

@@ -1,0 +1,92 @@
+"""A command, and what it is given: `VERB ARGUMENTS [TARGETS] [by ACTOR]`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from rules.fight.play import Action, AnyPlay
+from rules.fight.state import Creature, Fight
+from rules.fight.system import AnySystem
+from rules.notation.words import Vocabulary
+from rules.refusal import Message, Refusal
+from rules.systems import system_named
+
+if TYPE_CHECKING:
+    from tui.session import Session
+
+Macros = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Context:
+    fight: Fight
+    selection: tuple[int, ...] = ()
+    macros: Macros = field(default_factory=dict)
+
+    @property
+    def system(self) -> AnySystem:
+        return system_named(self.fight.system)
+
+    @property
+    def selected(self) -> list[Creature]:
+        return [creature for id in self.selection if (creature := self.fight.creature(id))]
+
+
+@dataclass(frozen=True)
+class Request:
+    context: Context
+    command: "Command"
+    text: str = ""  # the arguments, as typed
+    words: tuple[str, ...] = ()
+    named: tuple[int, ...] = ()  # the targets that were typed
+    halved: tuple[int, ...] = ()  # those of them after a slash
+    by: int | None = None
+    in_french: bool = False
+
+    @property
+    def fight(self) -> Fight:
+        return self.context.fight
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        if not (targets := self.named or self.context.selection):
+            raise Refusal("rule.nobody-here")
+        return targets
+
+    @property
+    def target(self) -> int:
+        if len(self.targets) > 1:
+            raise Refusal("command.one-target")
+        return self.targets[0]
+
+    @property
+    def actor(self) -> int | None:
+        """Whoever's turn it is, unless that is the target."""
+        return self.by if self.by is not None or self.targets == (self.fight.turn,) else self.fight.turn
+
+    def usage(self) -> Refusal:
+        return Refusal("command.usage", example=Message(f"example.{self.command.verb}"))
+
+
+@dataclass(frozen=True)
+class Command:
+    """Its summary and its examples are `help.VERB` and `example.VERB` in the catalogue."""
+
+    verb: str
+    french: str
+    action: Callable[[Request], Action] | None = None  # a move in the fight, which can be undone
+    errand: "Callable[[Session, Request], Sequence[Message | str]] | None" = None  # or something about its file
+    arguments: Literal["none", "words", "text"] = "words"  # in text, "on" may be just a word
+    aims: Literal["nobody", "living", "anybody"] = "living"  # whom a group such as `foes` takes in
+    halves: bool = False
+    offers: Callable[[Context], Iterable[Vocabulary | str]] = lambda _: ()  # for Tab
+    choices: Callable[[Request], Sequence[Message]] | None = None  # listed above the prompt while typing
+    is_announced: bool = False  # the clean view's prompt may show its verb
+
+
+def for_each(targets: Sequence[int], act: Callable[[AnyPlay, int], None]) -> Action:
+    def action(play: AnyPlay) -> None:
+        for id in targets:
+            act(play, id)
+
+    return action

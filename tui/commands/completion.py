@@ -1,0 +1,54 @@
+"""What Tab offers for the word that is being typed."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rules.notation.words import Vocabulary, fold, natural_order
+from rules.refusal import Refusal
+from tui.commands import parser, registry, targets
+from tui.commands.command import Context
+
+_CLAUSE = re.compile(rf"\s(?:{'|'.join(parser.ON + parser.BY)})\s+(?:.*[,/]\s*)?", re.I)
+
+
+class Completion(NamedTuple):
+    start: int  # each choice replaces the line from here
+    choices: list[str]
+
+
+def complete(context: Context, line: str, *, in_french: bool) -> Completion:
+    system = context.fight.system
+    if " " not in line.lstrip():
+        verbs: list[Vocabulary | str] = [registry.verbs_of(system), *context.macros]
+        return Completion(len(line) - len(line.lstrip()), _begun(verbs, line, in_french))
+    try:
+        command = registry.command_named(system, parser.split_verb(line)[0])
+        offers = list(command.offers(context))
+    except Refusal:
+        return Completion(len(line), [])
+    names: list[Vocabulary | str] = [*sorted((each.name for each in context.fight.creatures), key=natural_order)]
+    if command.aims != "nobody" and (clauses := list(_CLAUSE.finditer(line))):
+        start = clauses[-1].end()
+        return Completion(start, _begun([*names, targets.GROUPS], line[start:], in_french))
+    if command.aims != "nobody" and command.arguments == "none":
+        offers = names
+    starts = [match.end() for match in re.finditer(r"\s+", line)][-4:]
+    found = (Completion(start, _begun(offers, line[start:], in_french)) for start in starts)
+    return next((completion for completion in found if completion.choices), Completion(len(line), []))
+
+
+def _begun(offers: Iterable[Vocabulary | str], typed: str, in_french: bool) -> list[str]:
+    """In the GM's language if anything begins so, else in the other."""
+    offers, wanted = list(offers), fold(typed) + " " * (typed.endswith(" ") and bool(typed.strip()))
+    for french in (in_french, not in_french):
+        spellings = (spelling for offer in offers for spelling in _spellings(offer, french))
+        if found := [spelling for spelling in dict.fromkeys(spellings) if fold(spelling).startswith(wanted)]:
+            return found
+    return []
+
+
+def _spellings(offer: Vocabulary | str, in_french: bool) -> list[str]:
+    if isinstance(offer, str):
+        return [offer]
+    return [next(iter(offer.french(word)), word) if in_french else word for word in offer]

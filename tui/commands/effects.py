@@ -1,0 +1,135 @@
+"""`effect NAME [DURATION] [STAT+N [TYPE]]… [DAMAGE]`, and `end NAME`."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.dice.formula import Formula, is_formula, read_formula
+from rules.dice.rolling import roll
+from rules.fight import effects
+from rules.fight.clock import DAY
+from rules.fight.effects import BONUS_TYPES
+from rules.fight.play import Action, AnyPlay
+from rules.fight.state import Bonus, Creature, Effect
+from rules.fight.system import AnySystem
+from rules.notation import values
+from rules.notation.words import Vocabulary, fold, nearest
+from rules.refusal import Refusal
+from tui.commands import arguments
+from tui.commands.command import Command, Context, Request, for_each
+
+_BONUS = re.compile(r"([^\W\d]+)([+-][0-9]+)%?(?:[/:,](.+))?")
+
+
+def _effect(request: Request) -> Action:
+    system, words = request.context.system, arguments.unglued(request.words)
+    length = next((index for index, word in enumerate(words) if _is_figure(word)), len(words))
+    if not length:
+        raise request.usage()
+    name = _name(system, " ".join(request.text.split()[: len(" ".join(words[:length]).split())]))
+    words = words[length:]
+    count, unit = _take_duration(system, words, is_condition=name in system.condition_words)
+    effect, targets = _with_workings(system, Effect(name), words), request.targets
+
+    def action(play: AnyPlay) -> None:
+        rounds = max(1, roll(count, play.dice).total) * unit if count else None
+        if rounds and rounds > limits.REST_DAYS * DAY:
+            raise Refusal("rule.too-long", days=limits.REST_DAYS)
+        effects.apply(play, targets, effect, rounds)
+
+    return action
+
+
+def _is_figure(word: str) -> bool:
+    return is_formula(word) or _BONUS.fullmatch(word) is not None
+
+
+def _name(system: AnySystem, typed: str) -> str:
+    """A near miss in lower case is taken for a slip. A capital or quotes make it the GM's own effect."""
+    if (name := values.name(arguments.unquoted(typed))) != typed:
+        return system.condition_words.exact(name) or name
+    if condition := system.condition_words.find(name):
+        return condition
+    if name.islower() and (meant := nearest(name, system.condition_words.spellings(), 0.8)):
+        raise Refusal("command.near-condition", typed=name, meant=meant)
+    return name
+
+
+def _take_duration(system: AnySystem, words: list[str], *, is_condition: bool) -> tuple[Formula | None, int]:
+    """Dice are damage, unless a unit follows or the effect is a condition."""
+    if not words or not is_formula(words[0]):
+        return None, 1
+    count, following = read_formula(words[0]), "".join(words[1:2])
+    has_unit = following.isalpha() and bool(arguments.UNITS.candidates(following))
+    is_damage = following.isalpha() and not has_unit and bool(system.damage_tags.candidates(following))
+    if is_damage or (count.dice and not has_unit and not is_condition):
+        return None, 1
+    if not count.dice:
+        values.whole(1)(count.flat)
+    del words[: 1 + has_unit]
+    return count, arguments.rounds_in(following) if has_unit else 1
+
+
+def _with_workings(system: AnySystem, effect: Effect, words: list[str]) -> Effect:
+    """A type follows its bonus, or stands before them all. Tags follow the damage."""
+    bonuses: list[Bonus] = []
+    usual_type, follows_damage = "", False
+    while words:
+        word = words.pop(0)
+        if match := _BONUS.fullmatch(word):
+            type = BONUS_TYPES.read(match[3]) if match[3] else usual_type
+            bonuses.append(Bonus(system.stats.read(match[1]), values.whole(-999, 999)(match[2]), type))
+            follows_damage = False
+        elif is_formula(word) and not effect.damage and word[0] not in "+-":
+            effect, follows_damage = replace(effect, damage=str(read_formula(word))), True
+        elif follows_damage:
+            effect = replace(effect, tags=(*effect.tags, arguments.take_word(system.damage_tags, word, words)))
+        elif bonuses:
+            bonuses[-1] = replace(bonuses[-1], type=BONUS_TYPES.read(word))
+        elif not (usual_type := BONUS_TYPES.find(word) or "") or not words:
+            raise Refusal("command.not-a-working", typed=word[:40])
+    return replace(effect, bonuses=tuple(bonuses))
+
+
+def _end(request: Request) -> Action:
+    creatures = Context(request.fight, request.targets).selected
+    typed = arguments.unquoted(request.text)
+    names = {each.id: name for each in creatures if (name := _effect_named(request.context, each, typed))}
+    if not names:
+        choices = [effect.name for effect in creatures[0].effects]
+        raise Refusal("command.no-such-effect", who=creatures[0].name, typed=typed[:80], choices=choices)
+    return for_each(list(names), lambda play, id: effects.end(play, id, names[id]))
+
+
+def _effect_named(context: Context, creature: Creature, typed: str) -> str | None:
+    system = context.system
+    conditions = system.conditions(creature, context.fight.options)
+    names = list(dict.fromkeys(effect.name for effect in creature.effects))
+    meant = system.condition_words.candidates(typed)
+    found = [name for name in names if fold(name) == fold(typed)]
+    found = found or [name for name in names if fold(name).startswith(fold(typed)) or name in meant]
+    if len(found) > 1:
+        raise Refusal("value.ambiguous", typed=typed, choices=found)
+    if not found and (derived := next((name for name in meant if name in conditions), None)):
+        if derived == effects.FLAT_FOOTED:
+            return derived
+        raise Refusal("command.derived", who=creature.name, condition=derived, choices=names)
+    return found[0] if found else None
+
+
+def _effect_offers(context: Context) -> Iterator[Vocabulary | str]:
+    yield from (context.system.condition_words, context.system.damage_tags, BONUS_TYPES)
+
+
+def _end_offers(context: Context) -> Iterator[Vocabulary | str]:
+    known = context.system.condition_words
+    for name in dict.fromkeys(effect.name for creature in context.selected for effect in creature.effects):
+        yield Vocabulary("condition", {name: known.french(name)[0]}) if name in known else name
+
+
+COMMANDS = (
+    Command("effect", "effet", _effect, offers=_effect_offers, is_announced=True),
+    Command("end", "fin, finir", _end, offers=_end_offers, is_announced=True),
+)

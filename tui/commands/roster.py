@@ -1,0 +1,129 @@
+"""Commands about who is in the fight."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rules import limits
+from rules.fight import roster
+from rules.fight.keys import CREATURE_KEYS, OPTION_KEYS, recruits
+from rules.fight.play import Action, AnyPlay
+from rules.fight.system import AnySystem
+from rules.notation import values
+from rules.notation.keys import Key, Keys
+from rules.notation.words import Vocabulary
+from rules.refusal import Message, Refusal
+from saves.bestiary import monsters
+from saves.prep import creature_keys, with_monster
+from tui.commands import arguments
+from tui.commands.command import Command, Context, Request
+from tui.systems.presenter import presenter_of
+
+_TITLE_KEY = Keys({"title": Key(values.label, "titre")})
+_MOST_MATCHES = 8
+
+
+def _add(request: Request) -> Action:
+    system = request.context.system
+    name, given = _name_and_keys(request)
+    if not name and not given.keys() & {"name", "from"}:
+        raise request.usage()
+    if "from" in given:
+        given = with_monster(system, given | ({"name": name} if name else {}), in_french=request.in_french)
+    else:
+        given = _new_or_known(system, name or given["name"], given, request.in_french)
+    newcomers = recruits(system, request.fight.options, given)
+    return lambda play: roster.arrive(play, newcomers)
+
+
+def _name_and_keys(request: Request) -> tuple[str, dict[str, Any]]:
+    name, pairs = arguments.split_pairs(request.text)
+    given = arguments.read_pairs(creature_keys(request.context.system), pairs)
+    count, _, rest = name.partition(" ")
+    if count.isdecimal():
+        name, given = arguments.unquoted(rest), {"count": values.whole(1, limits.CREATURES)(count)} | given
+    return values.label(name), given
+
+
+def _new_or_known(system: AnySystem, name: str, given: dict[str, Any], in_french: bool) -> dict[str, Any]:
+    """A new creature if its keys are enough for its pools, else the likeliest monster."""
+    sheet = {key: value for key, value in given.items() if key in system.sheet_keys.words}
+    lack = None
+    try:
+        system.make_sheet(sheet)
+    except Refusal as refusal:
+        lack = refusal
+    is_described = bool(sheet) or given.get("side") == "pc"
+    if lack or not is_described:
+        try:
+            return monsters.find(system, name, prefer_french=in_french).keys(system) | given
+        except Refusal as unknown:
+            if lack and unknown.key == "value.unknown":
+                raise (lack if is_described else Refusal("command.no-monster", cause=unknown)) from None
+            if unknown.key != "value.unknown":
+                raise
+    return {"name": name} | given
+
+
+def _matches(request: Request) -> list[Message]:
+    system, options = request.context.system, request.fight.options
+    name, given = _name_and_keys(request)
+    found = [] if given.keys() - {"count"} else monsters.matches(system, name, prefer_french=request.in_french)
+    creatures = (recruits(system, options, match.keys(system))[0] for match in found[:_MOST_MATCHES])
+    summary = presenter_of(system.name).summary
+    return [Message("screen.match", name=each.name, summary=summary(each, options)) for each in creatures]
+
+
+def _add_offers(context: Context) -> Iterator[Vocabulary | str]:
+    yield Vocabulary("monster", {monster.name: monster.french for monster in monsters.monsters(context.system)})
+    yield _as_pairs(creature_keys(context.system))
+
+
+def _set(request: Request) -> Action:
+    system = request.context.system
+    lead, pairs = arguments.split_pairs(request.text)
+    if lead or not pairs:
+        raise request.usage()
+    given = arguments.read_pairs(_set_keys(system), pairs)
+    of_fight = {key: value for key, value in given.items() if key in _fight_keys(system).words}
+    of_creatures = {key: value for key, value in given.items() if key not in of_fight}
+    targets = request.targets if of_creatures else ()
+
+    def action(play: AnyPlay) -> None:
+        if of_fight:
+            roster.correct_fight(play, of_fight, request.text)
+        roster.correct(play, targets, of_creatures, request.text)
+
+    return action
+
+
+def _fight_keys(system: AnySystem) -> Keys:
+    return _TITLE_KEY | OPTION_KEYS | system.option_keys
+
+
+def _set_keys(system: AnySystem) -> Keys:
+    return CREATURE_KEYS | system.sheet_keys | system.correction_keys | _fight_keys(system)
+
+
+def _as_pairs(keys: Keys) -> Vocabulary:
+    french = {key: "".join(keys.words.french(key)[:1]).replace(" ", "_") for key in keys.words}
+    return Vocabulary("key", {f"{key}=": spelling and f"{spelling}=" for key, spelling in french.items()})
+
+
+def _note(request: Request) -> Action:
+    if not (text := values.text(arguments.unquoted(request.text))):
+        raise request.usage()
+    return lambda play: roster.note(play, request.targets, text)
+
+
+COMMANDS = (
+    Command("add", "ajouter", _add, arguments="text", aims="nobody", offers=_add_offers, choices=_matches),
+    Command(
+        "remove", "retirer", lambda r: lambda play: roster.remove(play, r.targets), arguments="none", aims="anybody"
+    ),
+    Command("set", "régler, corriger", _set, aims="anybody", offers=lambda at: [_as_pairs(_set_keys(at.system))]),
+    Command("note", "noter", _note, arguments="text"),
+    Command("hide", "cacher", lambda r: lambda play: roster.hide(play, r.targets), arguments="none", aims="anybody"),
+    Command(
+        "reveal", "révéler", lambda r: lambda play: roster.reveal(play, r.targets), arguments="none", aims="anybody"
+    ),
+)

@@ -1,0 +1,1 @@
+"""A fight as plain text, Markdown or JSON."""

@@ -1,0 +1,36 @@
+"""The log as Markdown, for a recap. Users' text stays text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from rules.fight.events import Entry
+from tui.stream.board import News
+from tui.text.safety import one_line
+from tui.wording.events import look_of, sentence
+from tui.wording.words import Words
+
+_ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;"})
+_MARKUP = re.compile(r"[\\`*_\[\]#|~$]|(?<=\w):(?=//)|(?<=www)\.")
+_LIST_START = re.compile(r"^(\d+)([.)])|^([-+=])")
+
+
+def whole_log(words: Words, log: Iterable[Entry]) -> Iterator[News]:
+    for entry in log:
+        yield from (
+            News(entry.round, sentence(words, event), *look_of(event.kind))
+            for event in entry.events
+            if event.kind != "round"
+        )
+
+
+def markdown(words: Words, title: str, news: Iterable[News]) -> Iterator[str]:
+    yield f"# {_escaped(title or words('screen.log'))}"
+    for round, items in groupby(news, lambda each: each.round):
+        yield from ("", f"## {words('screen.round', round=round) if round else words('cli.before-the-fight')}", "")
+        yield from (f"- **{_escaped(each.text)}**" if each.glyph else f"- {_escaped(each.text)}" for each in items)
+
+
+def _escaped(text: str) -> str:
+    text = _MARKUP.sub(r"\\\g<0>", one_line(text).strip()).translate(_ENTITIES)
+    return _LIST_START.sub(lambda match: f"{match[1] or ''}\\{match[2] or match[3]}", text)

@@ -1,0 +1,1 @@
+"""What players and an audience see. All of it is drawn from the public view."""

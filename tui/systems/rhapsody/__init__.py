@@ -1,0 +1,1 @@
+"""Rhapsody, for a person."""

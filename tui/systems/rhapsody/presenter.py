@@ -1,0 +1,74 @@
+"""Rhapsody, as the screen and the reports know it."""
+
+from collections.abc import Collection
+from typing import cast
+
+from rules.fight.state import Fight
+from rules.refusal import Message
+from rules.rhapsody import attack, health, sequelae
+from rules.rhapsody.creature import Character, HouseRules, Test
+from rules.rhapsody.sheet import TRACKS
+from rules.rhapsody.system import SYSTEM
+from tui.systems.presenter import Json, Presenter
+from tui.systems.rhapsody import commands, panel
+
+
+def _summary(character: Character, _options: HouseRules) -> Message:
+    sheet = character.sheet
+    return Message(
+        "screen.summary", role=sheet.role, physical=sheet.physical, attack=sheet.attack, defence=sheet.defence
+    )
+
+
+def _roll(character: Character, _options: HouseRules, test: Test) -> Message:
+    if test.roll == "charge":
+        return Message("preview.charge")
+    chances = {str(verdict): chance for verdict, chance in sequelae.chances(character.sheet, test.dice).items()}
+    return Message("preview.sequela", dice=test.dice, **chances)
+
+
+def _lesson(fight: Fight, seen: Collection[str]) -> str | None:
+    if fight.owed:
+        return "test"
+    steps = {"attack": "attacks", "lose": "test", "charge": "charges", "rest": "rest"}
+    return next((name for name, kind in steps.items() if kind not in seen), None)
+
+
+def _creature_json(character: Character, options: HouseRules) -> Json:
+    return {
+        **{gauge.name: {"current": gauge.current, "max": gauge.max} for gauge in health.gauges(character, options)},
+        "charged": bool(character.charge),
+        "sequelae": [
+            {"track": each.track, "severity": each.severity, "healed": each.healed, "needed": each.needed}
+            | ({"name": each.name} if each.name else {})
+            for each in character.sequelae
+        ],
+    }
+
+
+def _threats(fight: Fight) -> list[Json]:
+    standing = [each for each in cast(tuple[Character, ...], fight.creatures) if each.state == "normal"]
+    rows: list[Json] = []
+    for attacker in standing:
+        for target in (each for each in standing if (each.side == "foe") != (attacker.side == "foe")):
+            if odds := attack.odds(attacker, target, cast(HouseRules, fight.options)):
+                names = {"attacker": attacker.name, "attack": attacker.sheet.weapon.name, "target": target.name}
+                rows.append(names | {name: odds[name] for name in ("hit", "light", "grave", "drop")})
+    return sorted(rows, key=lambda row: (row["drop"], row["grave"], row["hit"]), reverse=True)
+
+
+PRESENTER = Presenter[Character, HouseRules, Test](
+    commands=commands.COMMANDS,
+    keys={"charge": "g"},
+    hinted=("attack", "hit", "charge", "heal"),
+    vocabularies=(TRACKS, SYSTEM.stats),
+    columns=panel.columns,
+    cells=panel.cells,
+    panel=panel.panel,
+    summary=_summary,
+    roll=_roll,
+    lesson=_lesson,
+    creature_json=_creature_json,
+    roll_json=lambda test: {"dice": test.dice},
+    threats=_threats,
+)

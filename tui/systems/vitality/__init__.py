@@ -1,0 +1,1 @@
+"""Vitality and Wounds, for a person."""

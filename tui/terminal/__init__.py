@@ -1,0 +1,1 @@
+"""The terminal itself: bytes in, cells out. Only this package imports Textual."""

@@ -1,0 +1,43 @@
+"""How each role looks. No role relies on colour alone: a word or a glyph always says the same."""
+
+import os
+
+from tui.text.lines import Role
+
+Theme = dict[Role, str]
+
+_NO_COLOUR: Theme = {
+    "plain": "", "strong": "bold", "muted": "", "border": "", "accent": "", "selected": "reverse", "cursor": "reverse",
+    "friend": "", "foe": "", "secret": "italic", "good": "", "warning": "bold", "danger": "bold",
+    "alarm": "bold reverse",
+}  # fmt: skip
+
+# Dark keeps the terminal's own background and its first 16 colours, which also take the fewest bytes.
+_DARK: Theme = _NO_COLOUR | {
+    "muted": "color(246)", "border": "color(242)", "accent": "cyan", "selected": "bold reverse",
+    "friend": "bright_cyan", "secret": "bright_magenta", "good": "green", "warning": "yellow", "danger": "bright_red",
+    "alarm": "bold bright_white on red",
+}  # fmt: skip
+
+_LIGHT: Theme = _DARK | {
+    "muted": "color(240)", "border": "color(245)", "accent": "color(24)", "friend": "color(25)", "secret": "color(90)",
+    "good": "color(22)", "warning": "color(94)", "danger": "color(124)",
+}  # fmt: skip
+
+_HIGH_CONTRAST: Theme = _DARK | {
+    "muted": "", "border": "", "accent": "color(51)", "friend": "bold color(51)", "secret": "color(219)",
+    "good": "color(46)", "warning": "bold color(226)", "danger": "bold color(210)",
+    "alarm": "bold color(16) on color(226)",
+}  # fmt: skip
+
+_THEMES = {
+    "dark": ("", _DARK),
+    "light": ("color(16) on color(231)", _LIGHT),
+    "high-contrast": ("color(231) on color(16)", _HIGH_CONTRAST),
+}
+
+
+def theme_named(name: str) -> Theme:
+    """Each role's style, in Rich's notation."""
+    ground, roles = ("", _NO_COLOUR) if os.environ.get("NO_COLOR") else _THEMES[name]
+    return {role: f"{ground} {style}".strip() for role, style in roles.items()}

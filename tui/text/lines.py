@@ -1,0 +1,114 @@
+"""A line is a run of spans. A span's role says what it means, and the theme decides how that looks."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from tui.text.safety import one_line
+
+Role = Literal[
+    "plain", "strong", "muted", "border", "accent", "selected", "cursor",
+    "friend", "foe", "secret", "good", "warning", "danger", "alarm",
+]  # fmt: skip
+
+
+class Span(NamedTuple):
+    text: str
+    role: Role = "plain"
+
+
+Line = tuple[Span, ...]
+
+
+def span(text: str, role: Role = "plain") -> Span:
+    """For text that a user may have written."""
+    return Span(one_line(text), role)
+
+
+def line(text: str, role: Role = "plain") -> Line:
+    return (span(text, role),)
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    return sum(cell_len(each.text) for each in spans)
+
+
+def text_of(spans: Iterable[Span]) -> str:
+    return "".join(each.text for each in spans)
+
+
+def fit(spans: Line, width: int) -> Line:
+    """Exactly that wide: padded, or cut with an ellipsis."""
+    spare = width - width_of(spans)
+    if spare >= 0:
+        return (*spans, Span(" " * spare)) if spare else spans
+    kept, room = [], width
+    for each in spans if width > 0 else ():
+        if cell_len(each.text) >= room:
+            kept.append(Span(set_cell_size(each.text, room - 1) + "…", each.role))
+            break
+        kept.append(each)
+        room -= cell_len(each.text)
+    return tuple(kept)
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """The left gives way."""
+    return fit((*fit(left, max(0, width - width_of(right))), *right), width)
+
+
+def joined(pieces: Iterable[Line], separator: str = " · ") -> Line:
+    return tuple(each for piece in pieces if piece for each in (Span(separator, "muted"), *piece))[1:]
+
+
+@lru_cache(maxsize=1024)
+def wrap(spans: Line, width: int, indent: int = 2) -> tuple[Line, ...]:
+    """At ordinary spaces only, since French binds its punctuation with others."""
+    if width_of(spans) <= width or width <= indent + 2:
+        return (spans,)
+    lines: list[list[Span]] = [[]]
+    room = width
+    for each in spans:
+        for word in re.findall(r" +|[^ ]+", each.text):
+            for piece in chop_cells(word, width - indent):
+                if cell_len(piece) > room:
+                    if piece.startswith(" "):
+                        room = 0
+                        continue
+                    lines.append([Span(" " * indent)])
+                    room = width - indent
+                room -= cell_len(piece)
+                if lines[-1] and lines[-1][-1].role == each.role:
+                    piece = lines[-1].pop().text + piece
+                lines[-1].append(Span(piece, each.role))
+    return tuple(map(tuple, lines))
+
+
+def bar(current: int, most: int, width: int, role: Role | None = None) -> Line:
+    """Never empty while a point is left, and never full once one is lost."""
+    filled = 0 if current <= 0 else width if current >= most else min(width - 1, max(1, round(width * current / most)))
+    return (Span("█" * filled, role or health_role(current, most)), Span("░" * (width - filled), "border"))
+
+
+def health_role(current: int, most: int) -> Role:
+    return "good" if 2 * current > most else "warning" if 4 * current > most else "danger"
+
+
+def boxed(title: Line, rows: Iterable[Line], width: int, height: int, foot: Line = ()) -> list[Line]:
+    side = Span("│", "border")
+    inside = [*rows][: max(0, height - 2)]
+    inside += [()] * (height - 2 - len(inside))
+    return [
+        _edge("╭╮", title, width),
+        *((side, *fit(row, width - 2), side) for row in inside),
+        _edge("╰╯", foot, width),
+    ]
+
+
+def _edge(corners: str, title: Line, width: int) -> Line:
+    title = fit(title, min(width_of(title), width - 6))
+    label = (Span(" "), *title, Span(" ")) if title else ()
+    return (Span(corners[0] + "─", "border"), *label, Span("─" * (width - 3 - width_of(label)) + corners[1], "border"))

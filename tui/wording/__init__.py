@@ -1,0 +1,1 @@
+"""Every sentence, in English and French. The sentences themselves are in catalogue/."""

@@ -1,0 +1,59 @@
+"""The catalogue's templates.
+
+`{fact}` is a fact, and `{fact:style}` the same in one of Wording's styles. `[a part]` is left out unless
+each of its own facts is given. A backslash makes the next character plain.
+
+| Style | Gives |
+|---|---|
+| `+`, `time` | a signed number; rounds as a length of time |
+| `one|many` | the word that agrees with a count |
+| `word`, `>prefix` | one of the rules' words; the entry whose key is that prefix and the fact |
+| `de` | « de » or « d’ » before a name |
+| `lines` | a list, one item to a line |
+| `?`, `!` | nothing: its part stands only if the fact is given, or only if it is not |
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+
+class Field(NamedTuple):
+    name: str
+    style: str
+
+
+Template = tuple["str | Field | Template", ...]
+_PIECE = re.compile(r"\\(.)|\{(\w+)(?::([^}]*))?\}|([][])|([^][{\\]+)", re.DOTALL)
+
+
+@cache
+def parse(text: str) -> Template:
+    return _group(_PIECE.finditer(text))
+
+
+def fill(template: Template, facts: Mapping[str, object], write: Callable[[object, str], str]) -> str:
+    pieces = []
+    for piece in template:
+        if isinstance(piece, str):
+            pieces.append(piece)
+        elif isinstance(piece, Field):
+            pieces.append(write(facts[piece.name], piece.style) if _is_given(facts.get(piece.name)) else "")
+        elif all(_is_given(facts.get(each.name)) != (each.style == "!") for each in piece if isinstance(each, Field)):
+            pieces.append(fill(piece, facts, write))
+    return "".join(pieces)
+
+
+def _is_given(fact: object) -> bool:
+    return fact is not None and fact is not False and fact not in ("", [], (), {})
+
+
+def _group(matches: Iterator[re.Match[str]]) -> Template:
+    pieces: list[str | Field | Template] = []
+    for match in matches:
+        escaped, name, style, bracket, text = match.groups()
+        if bracket == "]":
+            break
+        pieces.append(_group(matches) if bracket else Field(name, style or "") if name else escaped or text)
+    return tuple(pieces)
