@@ -32,7 +32,13 @@ def _add(request: Request) -> Action:
     else:
         given = _new_or_known(system, name or given["name"], given, request.in_french)
     newcomers = recruits(system, request.fight.options, given)
-    return lambda play: roster.arrive(play, newcomers)
+    summary = presenter_of(system.name).summary(newcomers[0], request.fight.options)
+
+    def action(play: AnyPlay) -> None:
+        play.forecast.append(Message("preview.add", count=len(newcomers), name=newcomers[0].name, summary=summary))
+        roster.arrive(play, newcomers)
+
+    return action
 
 
 def _name_and_keys(request: Request) -> tuple[str, dict[str, Any]]:

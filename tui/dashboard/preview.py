@@ -40,21 +40,22 @@ def owed_roll(words: Words, fight: Fight, creature: Creature, roll: Owed) -> str
 
 
 def _changes(words: Words, context: Context, low: Outcome, high: Outcome) -> Iterator[str]:
-    """Each creature's gauges, and the rolls that the worst case would ask of it."""
+    """Each creature's gauges, and the first roll that the worst case would ask of it."""
     before = {creature.id: creature for creature in context.fight.creatures}
     lows = {creature.id: creature for creature in low.fight.creatures}
     rolls = [roll for roll in high.fight.owed if roll not in context.fight.owed and roll.roll != "initiative"]
-    owing = {roll.creature for roll in rolls}
+    first_rolls = {roll.creature: roll for roll in reversed(rolls)}
     both = (each for each in high.fight.creatures if each.id in before and each.id in lows)
-    changed = [each for each in both if each is not before[each.id] or each.id in owing]
+    changed = [each for each in both if each is not before[each.id] or each.id in first_rolls]
     for after in changed[:_MOST_CREATURES]:
         pieces = list(_gauges(words, context, before[after.id], lows[after.id], after))
-        if (state := context.system.state(after)) != context.system.state(before[after.id]) and after.id not in owing:
-            pieces.append(words.word(state) + "?" * (state != context.system.state(lows[after.id])))
-        is_certain = low.fight.owed == high.fight.owed
-        for roll in (roll for roll in rolls if roll.creature == after.id):
+        state = context.system.state(after)
+        if roll := first_rolls.get(after.id):
             text = owed_roll(words, high.fight, after, roll)
-            pieces.append(text if is_certain else words("preview.at-worst", roll=text))
+            pieces.append(text if low.fight.owed == high.fight.owed else words("preview.at-worst", what=text))
+        elif pieces and state != context.system.state(before[after.id]):
+            is_certain = state == context.system.state(lows[after.id])
+            pieces.append(words.word(state) if is_certain else words("preview.at-worst", what=words.word(state)))
         if pieces:
             yield words("preview.creature", who=after.name, what=" · ".join(pieces))
 

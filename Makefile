@@ -1,0 +1,45 @@
+# Each target sets up .venv by itself. To choose the interpreter: make PYTHON=python3.12 test
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+BIN = .venv/bin
+
+.PHONY: demo test test-long lint check bench docs
+
+demo: .venv/.app
+	$(BIN)/estocade demo
+
+test: .venv/.test
+	$(BIN)/pytest -n auto
+
+test-long: .venv/.test
+	ESTOCADE_LONG_TESTS=1 $(BIN)/pytest -n auto
+
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: lint test
+
+bench: .venv/.test
+	$(BIN)/python -m tests.bench
+
+docs: .venv/.test
+	$(BIN)/python -m docs.reference
+	$(BIN)/python -m docs.screenshots
+
+$(BIN)/pip:
+	@$(or $(PYTHON),false) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "Estocade needs Python 3.11 or later. Install it (Debian, Ubuntu: sudo apt install python3 python3-venv;"; \
+		echo "macOS: brew install python), or name it: make PYTHON=/path/to/python3.11"; exit 1; }
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; \
+		echo "This Python cannot make a virtual environment. On Debian or Ubuntu: sudo apt install python3-venv"; exit 1; }
+
+.venv/.app: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,86 @@
+"""A fight played in memory, by commands, with dice that the test chooses."""
+
+from pathlib import Path
+
+from rules.dice.rolling import fair_dice
+from rules.fight.events import Entry
+from rules.fight.public import public_view
+from rules.refusal import Refusal
+from saves.game import Game
+from saves.opening import EXAMPLES
+from saves.prep import read_prep
+from tui.commands import playing
+from tui.commands.command import Context
+from tui.dashboard.preview import preview
+from tui.reports.as_json import fight_json
+from tui.text.lines import text_of
+from tui.wording.events import sentence
+from tui.wording.words import Words
+
+
+def example(system="vitality"):
+    return (EXAMPLES / f"{system}.toml").read_text(encoding="utf-8")
+
+
+class Table:
+    def __init__(self, prep="", seed=1, language="en"):
+        self.game = Game(read_prep(prep, Path("test.toml"), {}, previous=None).fight)
+        self.selection = playing.first_selection(self.fight)
+        self.words = Words(language, self.fight.system)
+        self.warnings = []
+        self._fair = fair_dice(seed)
+
+    @property
+    def fight(self):
+        return self.game.fight
+
+    @property
+    def context(self):
+        return Context(self.fight, self.selection)
+
+    @property
+    def json(self):
+        return fight_json(self.fight)
+
+    @property
+    def public(self):
+        return public_view(self.game.system, self.fight, self.game.log, events=None)
+
+    def __getitem__(self, name):
+        """That creature's JSON."""
+        return next(creature for creature in self.json["creatures"] if creature["name"] == name)
+
+    def run(self, *lines, dice=None):
+        """Gives the log lines. With `dice`, those faces are rolled, in order, and all of them must be used."""
+        faces, said = list(dice or ()), []
+
+        def loaded(sides):
+            assert faces, f"one die too many was rolled, a d{sides}"
+            assert faces[0] <= sides, f"a d{sides} cannot show {faces[0]}"
+            return faces.pop(0)
+
+        for line in lines:
+            said += self._play(line, self._fair if dice is None else loaded)
+        assert not faces, f"these dice were never rolled: {faces}"
+        return said
+
+    def refusal(self, line):
+        """The words of the error that this line must get."""
+        try:
+            self.run(line)
+        except Refusal as refusal:
+            return self.words.say(refusal)
+        raise AssertionError(f"{line!r} was accepted")
+
+    def preview(self, line):
+        return text_of(preview(self.words, self.context, line))
+
+    def _play(self, line, dice):
+        if line in ("undo", "redo"):
+            game, events = self.game.undone() if line == "undo" else self.game.redone(), ()
+        else:
+            fight, events, warnings, _ = playing.play_line(self.context, line, dice)
+            entry = Entry(command=line, round=fight.round, seen_round=fight.seen_round, events=events)
+            game, self.warnings = self.game.after(fight, entry), [self.words.say(each) for each in warnings]
+        self.selection, self.game = playing.selection_after(self.context, game.fight), game
+        return [sentence(self.words, event) for event in events]
