@@ -5,6 +5,7 @@ from functools import cache
 
 from rules.systems import SYSTEMS
 from tui.systems.presenter import presenter_of
+from tui.wording.words import Words
 
 # What each stands for: a verb, a macro, or one of the dashboard's own doings.
 _SHARED = {
@@ -55,5 +56,16 @@ def verb_of_another_system(system: str, key: str) -> str:
     return "" if key in keymap(system) else next((keymap(other)[key] for other in SYSTEMS if key in keymap(other)), "")
 
 
-def keys_for(keys: Mapping[str, str], name: str) -> list[str]:
-    return [key for key, bound in keys.items() if bound == name]
+def key_for(keys: Mapping[str, str], name: str) -> str:
+    """The first that stands for it, if any."""
+    return next((key for key, bound in keys.items() if bound == name), "")
+
+
+def labels_for(words: Words, keys: Mapping[str, str], name: str) -> str:
+    """Every key that stands for it, those that cannot be moved included."""
+    fixed = {"hit": ["0-9"], "roll": ["enter"]}.get(name, [])
+    return " ".join(shown(words, key) for key in (*fixed, *(key for key, bound in keys.items() if bound == name)))
+
+
+def shown(words: Words, key: str) -> str:
+    return words("screen.space") if key == " " else words("screen.enter") if key == "enter" else key

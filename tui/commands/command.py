@@ -83,6 +83,9 @@ class Command:
     choices: Callable[[Request], Sequence[Message]] | None = None  # listed above the prompt while typing
     is_announced: bool = False  # the clean view's prompt may show its verb
 
+    def spelling(self, in_french: bool) -> str:
+        return self.french.split(", ")[0] if in_french else self.verb
+
 
 def for_each(targets: Sequence[int], act: Callable[[AnyPlay, int], None]) -> Action:
     def action(play: AnyPlay) -> None:

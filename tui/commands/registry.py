@@ -25,10 +25,16 @@ def verbs_of(system: str) -> Vocabulary:
     return Vocabulary("command", {verb: command.french for verb, command in commands.items()}, synonyms)
 
 
+def only_command(system: str, typed: str) -> Command | None:
+    """The one that this can stand for, with no complaint if there is none."""
+    verbs = verbs_of(system).candidates(typed)
+    return commands_of(system)[verbs[0]] if len(verbs) == 1 else None
+
+
 def command_named(system: str, typed: str) -> Command:
     if verb := verbs_of(system).find(typed):
         return commands_of(system)[verb]
     for other in SYSTEMS:
-        if len(verbs_of(other).candidates(typed)) == 1:
+        if only_command(other, typed):
             raise Refusal("command.other-system", verb=typed, theirs=other, ours=system)
     raise verbs_of(system).unknown(typed)

@@ -22,7 +22,7 @@ _WIDTH = 79
 def fight_text(words: Words, fight: Fight) -> Iterator[str]:
     stage = words("screen.round", round=fight.round) if fight.round else words("screen.not-started")
     yield " · ".join(filter(None, (one_line(fight.title), stage)))
-    yield from _texts(initiative.unclipped_rows(words, fight))
+    yield from _texts(initiative.unclipped(words, fight))
     yield from owed_text(words, fight)
 
 

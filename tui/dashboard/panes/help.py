@@ -4,55 +4,54 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rules.notation.words import fold
 from tui.commands import registry
-from tui.keymap import DOINGS, keys_for
+from tui.commands.command import Macros
+from tui.keymap import DOINGS, labels_for
 from tui.text.lines import Line, Span, boxed, fit, line, span, text_of, wrap
 from tui.wording.words import Words
 
+Topic = list[Line]
+
 _KEY_COLUMN = 12
+_NAME_COLUMN = 12
+_INDENT = 1 + _KEY_COLUMN + _NAME_COLUMN
 
 
-def pane(
-    words: Words,
-    keys: Mapping[str, str],
-    macros: Mapping[str, Sequence[str]],
-    query: str,
-    scroll: int,
-    width: int,
-    height: int,
-) -> tuple[list[Line], int]:
+def pane(words: Words, shown: Sequence[Topic], scroll: int, width: int, height: int) -> tuple[list[Line], int]:
     """Also gives how far it could really scroll."""
-    wanted = fold(query).split()
-    topics = [
-        topic
-        for topic in _topics(words, keys, macros)
-        if all(word in fold(" ".join(map(text_of, topic))) for word in wanted)
-    ]
-    rows = [piece for topic in topics for row in topic for piece in wrap(row, width - 2, _KEY_COLUMN + 3)]
+    rows = [piece for topic in shown for row in topic for piece in wrap(row, width - 2, _INDENT)]
     scroll = max(0, min(scroll, len(rows) - height + 2))
     more = words("screen.more", above=scroll or None, below=max(0, len(rows) - scroll - height + 2) or None).strip()
     rows = rows[scroll:] or [line(" " + words("screen.no-help"), "muted")]
     return boxed(line(words("screen.help"), "strong"), rows, width, height, line(more, "muted") if more else ()), scroll
 
 
-def key_label(words: Words, keys: Mapping[str, str], name: str) -> str:
-    own = [words("screen.space") if key == " " else key for key in keys_for(keys, name)]
-    return " ".join(["0-9"] * (name == "hit") + [words("screen.enter")] * (name == "roll") + own)
+def topics(words: Words, keys: Mapping[str, str], macros: Macros, query: str) -> list[Topic]:
+    """Those that hold every word of the query. One whose name begins with it comes first."""
+    wanted = fold(query)
+    texts = ((topic, fold(" ".join(map(text_of, topic)))) for topic in _every_topic(words, keys, macros))
+    found = [topic for topic, text in texts if all(word in text for word in wanted.split())]
+    return sorted(found, key=lambda topic: not fold(topic[0][-2].text).startswith(wanted))
 
 
-def _topics(words: Words, keys: Mapping[str, str], macros: Mapping[str, Sequence[str]]) -> Iterator[list[Line]]:
-    yield [_row("A-Z", words("help.handle"))]
-    for name, commands in macros.items():
-        yield [_row(key_label(words, keys, name), "; ".join(commands), name)]
-    commands_by_verb = registry.commands_of(words.system)
-    for command in sorted(commands_by_verb.values(), key=lambda command: not key_label(words, keys, command.verb)):
-        verb = command.french.split(", ")[0] if words.is_french else command.verb
-        example = (Span(" " * (_KEY_COLUMN + 3)), span(words(f"example.{command.verb}"), "muted"))
-        yield [_row(key_label(words, keys, command.verb), words(f"help.{command.verb}"), verb), example]
-    yield from ([_row(key_label(words, keys, name), words(f"help.{name}"))] for name in DOINGS)
-    yield from (
-        [_row(words(f"help.{name}-keys"), words(f"help.{name}"))] for name in ("scroll", "targets", "prompt", "paste")
+def _every_topic(words: Words, keys: Mapping[str, str], macros: Macros) -> Iterator[Topic]:
+    yield [_row("A-Z", "", words("help.handle"))]
+    for name, steps in macros.items():
+        yield [_row(labels_for(words, keys, name), name, "; ".join(steps))]
+    commands = registry.commands_of(words.system).values()
+    for command in sorted(commands, key=lambda command: not labels_for(words, keys, command.verb)):
+        verb = command.verb
+        example = (Span(" " * _INDENT), span(words(f"example.{verb}"), "muted"))
+        yield [_row(labels_for(words, keys, verb), command.spelling(words.is_french), words(f"help.{verb}")), example]
+    for name, french in DOINGS.items():
+        yield [_row(labels_for(words, keys, name), french if words.is_french else name, words(f"help.{name}"))]
+    for name in ("scroll", "targets", "prompt", "paste"):
+        yield [_row(words(f"help.{name}-keys"), "", words(f"help.{name}"))]
+
+
+def _row(key: str, name: str, text: str) -> Line:
+    return (
+        Span(" "),
+        *fit(line(key, "accent"), _KEY_COLUMN),
+        span(f"{name} ".ljust(_NAME_COLUMN), "strong"),
+        span(text),
     )
-
-
-def _row(key: str, text: str, verb: str = "") -> Line:
-    return (Span(" "), *fit(line(key, "accent"), _KEY_COLUMN), span(f"{verb}  " if verb else "", "strong"), span(text))

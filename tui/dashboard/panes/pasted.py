@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.fight.state import Fight
-from tui.dashboard.modes import Pasted
+from tui.dashboard.modes.pasted import Pasted
 from tui.dashboard.panes.creature import details
 from tui.text.lines import Line, Span, boxed, line, span, wrap
 from tui.wording.words import Words

@@ -1,0 +1,77 @@
+"""Where each pane goes, at any size. As the terminal shrinks, the panel goes first, then the log, then the borders."""
+
+from rules.refusal import Refusal
+from tui.commands import parser
+from tui.dashboard.machine import KeyMachine
+from tui.dashboard.modes.pasted import Pasted
+from tui.dashboard.modes.prompt import Prompt
+from tui.dashboard.panes import creature, initiative, log, pasted
+from tui.dashboard.panes.header import header
+from tui.keymap import key_for
+from tui.text.lines import Line, boxed, line, wrap
+
+_NARROWEST_WITH_PANEL = 72
+_SHORTEST_WITH_LOG = 11
+_SHORTEST_WITH_BORDERS = 6
+_PANEL_HEIGHT = 16  # enough for most creatures
+_MOST_SAID = 200
+
+
+def body(machine: KeyMachine, width: int, height: int) -> list[Line]:
+    """All that stands above the last three lines."""
+    session, fight = machine.session, machine.session.game.fight
+    if height < _SHORTEST_WITH_BORDERS or width < 12:
+        return initiative.bare(session.words, fight, session.selection, width, height)
+    if isinstance(machine.mode, Pasted):
+        return pasted.pane(session.words, fight, machine.mode, width, height)
+    choices, said = _choices(machine), _said(machine, width - 2)
+    below = _log_height(height, len(fight.creatures), len(choices or said))
+    lines = [
+        header(session.words, fight, width, is_saved=not session.trouble),
+        *_top(machine, width, height - 1 - below),
+    ]
+    if below and choices:
+        lines += boxed(line(session.words("screen.choices"), "strong"), choices, width, below)
+    elif below:
+        rows, machine.log_scroll = log.pane(session.words, session.game, said, machine.log_scroll, width, below)
+        lines += rows
+    return lines
+
+
+def _log_height(height: int, creatures: int, lines_to_show: int) -> int:
+    """The log takes what the list does not need, and grows for a long answer such as that of `why`."""
+    if height < _SHORTEST_WITH_LOG:
+        return 0
+    spare = height - 1 - max(_PANEL_HEIGHT, creatures + 2)
+    return min(height - 1 - _SHORTEST_WITH_BORDERS, max(7, height // 3, spare, lines_to_show + 2))
+
+
+def _top(machine: KeyMachine, width: int, height: int) -> list[Line]:
+    session, fight = machine.session, machine.session.game.fight
+    right = max(30, min(64, width * 3 // 8)) if width >= _NARROWEST_WITH_PANEL else 0
+    left = initiative.pane(session.words, fight, session.selection, width - right, height, key_for(machine.keys, "add"))
+    if not right:
+        return left
+    panel = creature.pane(session.words, fight, next(iter(session.context.selected), None), right, height)
+    return [one + other for one, other in zip(left, panel, strict=True)]
+
+
+def _said(machine: KeyMachine, width: int) -> list[Line]:
+    texts = (each if isinstance(each, str) else machine.session.words.say(each) for each in machine.said[-_MOST_SAID:])
+    lines = (each for text in texts for each in text.split("\n"))
+    return [
+        piece for each in lines for piece in wrap(line(f" {each}", "muted" if each[:1] == " " else "accent"), width, 5)
+    ]
+
+
+def _choices(machine: KeyMachine) -> list[Line]:
+    """What the command being typed could mean, such as the monsters that match. Enter takes the first."""
+    if not isinstance(machine.mode, Prompt) or " " not in machine.mode.editor.text.lstrip():
+        return []
+    try:
+        request = parser.parse(machine.session.context, machine.mode.editor.text)
+        choices = request.command.choices(request) if request.command.choices else ()
+    except Refusal:
+        return []
+    say = machine.session.words.say
+    return [line(f" {say(each)}", "plain" if index else "strong") for index, each in enumerate(choices)]

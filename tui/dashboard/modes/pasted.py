@@ -1,0 +1,38 @@
+"""Pasted stat blocks, shown before anything is added."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
+
+from rules.fight import roster
+from rules.refusal import Refusal
+from tui.dashboard.modes.mode import STEPS, Mode
+
+if TYPE_CHECKING:
+    from tui.dashboard.machine import KeyMachine
+    from tui.pasting import Candidate
+
+
+@dataclass
+class Pasted:
+    hints: ClassVar[str] = "screen.pasted-keys"
+
+    candidates: "list[Candidate]"
+    left_out: set[int] = field(default_factory=set)
+    cursor: int = 0
+
+    def press(self, machine: "KeyMachine", key: str) -> Mode | None:
+        if key == "enter":
+            self._add(machine)
+            return None
+        if key == " ":
+            self.left_out ^= {self.cursor}
+        elif step := STEPS.get(machine.keys.get(key, key)):
+            self.cursor = (self.cursor + step) % len(self.candidates)
+        return self
+
+    def _add(self, machine: "KeyMachine") -> None:
+        kept = (each for index, each in enumerate(self.candidates) if index not in self.left_out)
+        if not (creatures := [each.creature for each in kept if each.creature]):
+            raise Refusal("screen.nothing-to-add")
+        label = f"{machine.spelling('add')} {creatures[0].name}"
+        machine.show(machine.session.act(label, lambda play: roster.arrive(play, creatures)))

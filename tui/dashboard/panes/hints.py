@@ -1,0 +1,41 @@
+"""The last line: the keys that apply now, as the GM has bound them."""
+
+from collections.abc import Iterable, Sequence
+
+from tui.dashboard.machine import KeyMachine
+from tui.dashboard.modes.prompt import Prompt
+from tui.keymap import key_for, shown
+from tui.systems.presenter import presenter_of
+from tui.text.lines import Line, joined, line, span, width_of
+
+_MOST_CHOICES = 20
+
+
+def hints(machine: KeyMachine, width: int) -> Line:
+    words, mode = machine.session.words, machine.mode
+    if isinstance(mode, Prompt) and mode.offered and not machine.is_clean:
+        choices = list(enumerate(mode.offered.choices))[max(0, (mode.chosen or 0) - 2) :][:_MOST_CHOICES]
+        return joined((line(text, "selected" if index == mode.chosen else "plain") for index, text in choices), "  ")
+    if mode is not None:
+        return _pairs(pair.split(" ", 1) for pair in words(mode.hints).split("  "))
+    fixed = {"hit": "0-9", "roll": "enter"}
+    keys = ((name, fixed.get(name) or key_for(machine.keys, name)) for name in (*_worth_hinting(machine), "help"))
+    pairs = [(shown(words, key), words(f"hint.{name}")) for name, key in keys if key]
+    while width_of(_pairs(pairs)) > width and len(pairs) > 1:
+        del pairs[-2]
+    return _pairs(pairs)
+
+
+def _worth_hinting(machine: KeyMachine) -> list[str]:
+    """The most useful first, since the last are dropped for want of room."""
+    fight = machine.session.game.fight
+    if machine.is_clean:
+        return ["view"]
+    if not fight.creatures:
+        return ["add", "open", "quit"]
+    usual = [*presenter_of(fight.system).hinted, "effect", "rest", "undo", "add", "why", "view", "quit"]
+    return ["roll" if fight.owed else "next", *usual]
+
+
+def _pairs(pairs: Iterable[Sequence[str]]) -> Line:
+    return joined(((span(key, "accent"), span(f" {label}", "muted")) for key, label in pairs), "  ")
