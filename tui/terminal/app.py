@@ -1,13 +1,14 @@
 """The Textual app that shows a screen. Nothing takes focus: every key goes to the screen, in order."""
 
+import gc
+import os
 from collections.abc import Sequence
 from typing import Protocol
 
-from textual import events
 from textual.app import App, ComposeResult
 
 from tui.terminal.canvas import Canvas
-from tui.terminal.driver import TerminalDriver, Typed
+from tui.terminal.driver import Resized, TerminalDriver, Typed
 from tui.terminal.keys import Key
 from tui.terminal.themes import theme_named
 from tui.text.lines import Line
@@ -31,7 +32,9 @@ class _Viewer(App[None]):
 
     def __init__(self, shown: Screen, theme: str) -> None:
         super().__init__(driver_class=TerminalDriver, ansi_color=True)
-        self._shown, self._canvas = shown, Canvas(theme_named(theme))
+        self._disable_tooltips = self._disable_notifications = True  # two widgets fewer to import and mount
+        has_256_colours = self.console.color_system in ("256", "truecolor")
+        self._shown, self._canvas = shown, Canvas(theme_named(theme, has_256_colours=has_256_colours), self._write)
         self.crash: Exception | None = None
 
     def compose(self) -> ComposeResult:
@@ -40,9 +43,12 @@ class _Viewer(App[None]):
     def on_mount(self) -> None:
         self._draw()
         self.set_interval(self._shown.poll_seconds, self._poll)
+        gc.freeze()  # what start-up built stays for good, and going through it would delay a key
 
-    def on_resize(self, event: events.Resize) -> None:
-        self._canvas.show(self._shown.frame(*event.size), event.size.width)
+    def on_resized(self, _: Resized) -> None:
+        """Even back to the same size, the terminal may have cut or moved what it showed."""
+        self._draw()
+        self._canvas.refresh()
 
     def on_typed(self, typed: Typed) -> None:
         if not self._shown.is_done:
@@ -52,14 +58,20 @@ class _Viewer(App[None]):
             self._canvas.refresh()
 
     def _poll(self) -> None:
-        if self._shown.poll():
+        if not os.isatty(1):  # it hung up, and neither a signal nor the keyboard said so
+            self.exit()
+        elif self._shown.poll():
             self._draw()
 
     def _draw(self) -> None:
         if self._shown.is_done:
             self.exit()
         else:
-            self._canvas.show(self._shown.frame(*self.size), self.size.width)
+            self._canvas.show(self._shown.frame(*self.size), self.size)
+
+    def _write(self, text: str) -> None:
+        if self._driver:
+            self._driver.write(text)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print every local variable, secrets and all, on a screen that may be streamed."""

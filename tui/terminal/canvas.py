@@ -1,74 +1,68 @@
-"""One widget for the whole screen. Textual repaints without comparing cells, so this one compares for it."""
+"""One widget for the whole screen. Textual paints it whole, and between times only the cells that change are sent."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, repeat
 
 from rich.cells import cell_len
+from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
 from tui.terminal import charset
+from tui.terminal.patches import Cell, Row, patch
 from tui.terminal.themes import Theme
-from tui.text.lines import Line, Role, Span, fit, width_of
-from tui.text.safety import in_ascii
-
-_FOR_THE_CONSOLE = str.maketrans("╭╮╰╯▶›▏□○●⚠✸⏎†", "┌┐└┘>*|.o*!*<+")  # its fonts lack the others
+from tui.text.lines import Line, Span, fit
 
 
 class Canvas(Widget):
     DEFAULT_CSS = "Canvas { width: 100%; height: 100%; }"
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, write: Callable[[str], None]) -> None:
         super().__init__()
-        self._styles_by_role = {role: Style.parse(style) for role, style in theme.items()}
-        self._is_ascii = charset.is_ascii_only()
-        self._is_console = os.environ.get("TERM") == "linux"
-        self._lines: Sequence[Line] = ()
-        self._strip = lru_cache(maxsize=512)(self._make_strip)
+        self._write, self._drawable = write, charset.drawable()
+        self._looks = {role: Style.parse(style) for role, style in theme.items()}
+        self._codes = {role: Strip.render_ansi(look, ColorSystem.EIGHT_BIT) for role, look in self._looks.items()}
+        self._lines: list[Line] = []
+        self._extent = Size()
+        self._row = lru_cache(maxsize=128)(self._make_row)
+        self._cells = lru_cache(maxsize=512)(self._make_cells)
 
-    def show(self, lines: Sequence[Line], width: int) -> None:
-        before, self._lines = self._lines, [fit(line, width) for line in lines]
-        if len(before) != len(self._lines):
+    def show(self, lines: Sequence[Line], size: Size) -> None:
+        before, self._lines = self._lines, [*lines, *[()] * size.height][: size.height]
+        if size != self._extent:
+            self._extent = size
             self.refresh()
-            return
-        changed = ((y, old, new) for y, (old, new) in enumerate(zip(before, self._lines, strict=True)) if old != new)
-        regions = [Region(start, y, end - start, 1) for y, old, new in changed for start, end in _differences(old, new)]
-        if regions:
-            self.refresh(*regions)
+        elif before != self._lines:
+            old, new = ([self._row(line, size.width) for line in frame] for frame in (before, self._lines))
+            self._write(patch(old, new))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         lines = (self._lines[y] if y < len(self._lines) else () for y in crop.line_range)
         return [self._strip(line).crop_extend(crop.x, crop.right, None) for line in lines]
 
-    def _make_strip(self, line: Line) -> Strip:
-        runs = groupby((each for each in line if each.text), lambda each: self._styles_by_role[each.role])
-        return Strip([Segment(self._shown("".join(each.text for each in run)), style) for style, run in runs])
+    def _strip(self, line: Line) -> Strip:
+        spans = (each for each in fit(line, self._extent.width) if each.text)
+        runs = groupby(spans, lambda each: self._looks[each.role])
+        return Strip([Segment("".join(self._drawable(each.text) for each in run), look) for look, run in runs])
 
-    def _shown(self, text: str) -> str:
-        return in_ascii(text) if self._is_ascii else text.translate(_FOR_THE_CONSOLE) if self._is_console else text
+    def _make_row(self, line: Line, width: int) -> Row:
+        cells: list[Cell] = []
+        for each in fit(line, width):
+            cells += self._cells(each)
+        return (*cells[:width], *[(" ", self._codes["plain"])] * (width - len(cells)))
 
-
-def _differences(old: Line, new: Line) -> list[tuple[int, int]]:
-    """The runs of columns that differ. Wide and combining characters make it the whole line."""
-    was, now, width = _cells(old), _cells(new), width_of(new)
-    if was is None or now is None or len(was) != len(now):
-        return [(0, width)]
-    runs: list[tuple[int, int]] = []
-    for x in (x for x in range(width) if was[x] != now[x]):
-        # Moving the cursor costs about as much as a dozen cells.
-        runs[-1:] = [(runs[-1][0], x + 1)] if runs and x - runs[-1][1] < 12 else [*runs[-1:], (x, x + 1)]
-    return runs
-
-
-def _cells(line: Line) -> list[tuple[str, Role]] | None:
-    return [(letter, each.role) for each in line for letter in each.text] if all(map(_is_narrow, line)) else None
-
-
-@lru_cache(maxsize=2048)
-def _is_narrow(span: Span) -> bool:
-    return span.text.isascii() or all(cell_len(letter) == 1 for letter in span.text)
+    def _make_cells(self, span: Span) -> list[Cell]:
+        text, code = self._drawable(span.text), self._codes[span.role]
+        if text.isascii():
+            return list(zip(text, repeat(code)))
+        texts: list[str] = []
+        for letter in text:
+            if width := cell_len(letter):
+                texts += [letter, ""][:width]
+            elif texts:  # an accent joins the letter before it
+                texts[-1 if texts[-1] else -2] += letter
+        return list(zip(texts, repeat(code)))

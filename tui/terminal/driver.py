@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import select
 import signal
 import termios
 import threading
@@ -22,8 +23,7 @@ _INPUT, _OUTPUT = 0, 1
 # The other screen, no cursor, no wrapping, bracketed pastes, and a keypad that sends digits. The mouse is left alone.
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1l\x1b>\x1b[2J"
 _LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[2J\x1b[H\x1b[?1049l\x1b[?25h"
-_PAUSE = 0.05
-_LAST_WRITE = 0.3  # how long to wait for a link that may be dead
+_LAST_WRITE = 2  # how long to wait for a link that may be dead
 
 
 class Typed(Message):
@@ -34,12 +34,16 @@ class Typed(Message):
         self.keys = keys
 
 
+class Resized(Message):
+    """Follows Textual's own event, which it drops if the size is the same."""
+
+
 class TerminalDriver(Driver):
     _attributes: list[Any] | None = None
     _pause: asyncio.TimerHandle | None = None
 
     def start_application_mode(self) -> None:
-        self._decoder = Decoder("utf-8" if charset.encoding() == "ascii" else charset.encoding())
+        self._decoder = Decoder(charset.encoding())
         self._output = SimpleQueue[str | None]()
         self._writer = threading.Thread(target=self._write_out, daemon=True)
         self._writer.start()
@@ -50,7 +54,7 @@ class TerminalDriver(Driver):
             raw[tty.CC][termios.VMIN], raw[tty.CC][termios.VTIME] = 1, 0
             termios.tcsetattr(_INPUT, termios.TCSANOW, raw)  # at once, so that keys typed ahead are kept
         self.write(_ENTER)
-        self._resized()
+        self._measure()
         self._loop.add_signal_handler(signal.SIGWINCH, self._resized)
         for ending in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
             self._loop.add_signal_handler(ending, self._app.exit)
@@ -76,6 +80,8 @@ class TerminalDriver(Driver):
     def _read(self) -> None:
         try:
             data = os.read(_INPUT, 65536)
+        except BlockingIOError:
+            return
         except OSError:
             data = b""
         if not data:  # the link is gone
@@ -85,14 +91,18 @@ class TerminalDriver(Driver):
         if self._pause:
             self._pause.cancel()
         self._send(self._decoder.feed(data))
-        if self._decoder.is_waiting:
-            self._pause = self._loop.call_later(_PAUSE, lambda: self._send(self._decoder.pause()))
+        if patience := self._decoder.patience:
+            self._pause = self._loop.call_later(patience, lambda: self._send(self._decoder.pause()))
 
     def _send(self, keys: list[Key]) -> None:
         if keys:
             self._app.post_message(Typed(keys))
 
     def _resized(self) -> None:
+        self._measure()
+        self._app.post_message(Resized())
+
+    def _measure(self) -> None:
         columns = rows = 0
         with suppress(OSError):
             columns, rows = os.get_terminal_size(_OUTPUT)
@@ -105,4 +115,6 @@ class TerminalDriver(Driver):
             while (text := self._output.get()) is not None:
                 data = memoryview(text.encode(errors="replace"))
                 while data:
-                    data = data[os.write(_OUTPUT, data) :]
+                    select.select([], [_OUTPUT], [])  # another program may have left it non-blocking
+                    with suppress(BlockingIOError):
+                        data = data[os.write(_OUTPUT, data) :]

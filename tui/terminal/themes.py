@@ -36,8 +36,28 @@ _THEMES = {
     "high-contrast": ("color(231) on color(16)", _HIGH_CONTRAST),
 }
 
+# The nearest of 16 colours would often be a grey, so these are chosen one by one.
+_DARK_16: Theme = _DARK | {"muted": "white", "border": "bright_black"}
 
-def theme_named(name: str) -> Theme:
+_LIGHT_16: Theme = _DARK_16 | {
+    "muted": "bright_black", "accent": "blue", "friend": "blue", "secret": "italic magenta", "warning": "magenta",
+    "danger": "red",
+}  # fmt: skip
+
+_HIGH_CONTRAST_16: Theme = _DARK_16 | {
+    "muted": "", "border": "", "accent": "bright_cyan", "friend": "bold bright_cyan", "good": "bright_green",
+    "warning": "bold bright_yellow", "danger": "bold bright_red", "alarm": "bold black on bright_yellow",
+}  # fmt: skip
+
+_THEMES_16 = {
+    "dark": ("", _DARK_16),
+    "light": ("black on bright_white", _LIGHT_16),
+    "high-contrast": ("bright_white on black", _HIGH_CONTRAST_16),
+}
+
+
+def theme_named(name: str, *, has_256_colours: bool = True) -> Theme:
     """Each role's style, in Rich's notation."""
-    ground, roles = ("", _NO_COLOUR) if os.environ.get("NO_COLOR") else _THEMES[name]
+    themes = _THEMES if has_256_colours else _THEMES_16
+    ground, roles = ("", _NO_COLOUR) if os.environ.get("NO_COLOR") else themes[name]
     return {role: f"{ground} {style}".strip() for role, style in roles.items()}
