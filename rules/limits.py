@@ -10,4 +10,5 @@ NUMBER = 1_000_000
 REST_DAYS = 365
 FILE_MEGABYTES = 32
 NESTING = 20
+VALUES = 200_000  # in a file that a person wrote
 UNDO_STEPS = 200

@@ -1,16 +1,18 @@
 """A fight's file, while this process is its one writer."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from rules import limits
 from rules.refusal import Message, Refusal
-from saves.disk.atomic import Stamp, back_up, replace_file, stamp_of
+from saves.disk.atomic import Stamp, back_up, backup_of, replace_file, stamp_of
 from saves.disk.lock import Lock
 from saves.game import Game
-from saves.places import set_aside
+from saves.places import free_place, place_aside, stem_of
 from saves.save.reading import read_save
 from saves.save.writing import pieces_of
-from saves.text.decoding import fault_in, read_bytes, reason_for
+from saves.text.decoding import LARGEST_FILE, exists, fault_in, read_bytes, reason_for
 
 
 class TakenOver(Refusal):
@@ -25,6 +27,16 @@ class FightFile:
         with suppress(OSError):
             self._lock.acquire(take_over=take_over)
         self._stamp: Stamp | None = stamp_of(path)
+        self._edit: tuple[Stamp | None, Game | Refusal] | None = None
+
+    @classmethod
+    def create(cls, path: Path) -> "FightFile":
+        """For a new fight. Another process may have taken the name since it was found free."""
+        file = cls(path)
+        if exists(path):
+            file.close()
+            raise Refusal("file.exists", file=path)
+        return file
 
     def close(self) -> None:
         self._lock.release()
@@ -35,35 +47,67 @@ class FightFile:
 
     @property
     def was_edited(self) -> bool:
-        """A file that was deleted is simply written again."""
         return stamp_of(self.path) not in (None, self._stamp)
 
-    def reread(self) -> Game:
+    @property
+    def was_deleted(self) -> bool:
+        return self._stamp is not None and stamp_of(self.path) is None
+
+    def read_edit(self) -> Game:
+        """Each version is read once, however often it is asked for."""
         stamp = stamp_of(self.path)
-        game = read_save(read_bytes(self.path), self.path)
-        self._stamp = stamp
-        return game
+        if self._edit is None or self._edit[0] != stamp:
+            try:
+                self._edit = stamp, read_save(read_bytes(self.path), self.path)
+            except Refusal as refusal:
+                self._edit = stamp, refusal
+        if isinstance(edit := self._edit[1], Refusal):
+            raise edit.with_traceback(None)
+        return edit
+
+    def adopt_edit(self) -> None:
+        """The edit that was just read may now be written over."""
+        if self._edit:
+            self._stamp, self._edit = self._edit[0], None
 
     def write(self, game: Game) -> None:
         """On a refusal, the last good file is untouched."""
+        with self._writing():
+            pieces, is_first = pieces_of(game), not exists(self.path)
+            if sum(map(len, pieces)) > LARGEST_FILE:
+                raise Refusal("file.would-be-too-large", megabytes=limits.FILE_MEGABYTES)
+            self._stamp = replace_file(self.path, pieces, self._before_replacing)
+            if is_first:  # so that every save has a backup, and that it is this fight's
+                with suppress(OSError):
+                    replace_file(backup_of(self.path), pieces, self.check_held)
+
+    def set_aside(self, label: str, *, with_backup: bool = False) -> Path:
+        """Keeps what is in the file under another name, so that it can be written anew."""
+        aside = place_aside(self.path, label)
+        with self._writing():
+            if with_backup and exists(backup_of(self.path)):
+                backup_of(self.path).rename(backup_of(aside) if exists(self.path) else aside)
+            if exists(self.path):
+                self.path.rename(aside)
+        self._stamp = None
+        return aside
+
+    def copy_to(self, folder: Path, label: str, game: Game) -> Path:
+        """Writes the game to a new file, named after this one."""
+        with closing(FightFile.create(free_place(folder, f"{stem_of(self.path)[:24]} {label}"))) as copy:
+            copy.write(game)
+        return copy.path
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
             self.check_held()
             if self._lock.is_lost or not self._lock.is_held:
                 self._lock.acquire()
-            self._stamp = replace_file(self.path, pieces_of(game), self._before_replacing)
+            yield
         except OSError as error:
             self.check_held()
             raise fault_in(self.path, reason_for(error)) from error
-
-    def set_aside(self, label: str) -> Path:
-        """Keeps what is in the file under another name, so that it can be written anew."""
-        try:
-            self.check_held()
-            aside = set_aside(self.path, label)
-        except OSError as error:
-            raise fault_in(self.path, reason_for(error)) from error
-        self._stamp = None
-        return aside
 
     def _before_replacing(self) -> None:
         self.check_held()

@@ -36,6 +36,11 @@ class Game:
     def log(self) -> Sequence[Entry]:
         return Values(self.entries)
 
+    def continues(self, other: "Game") -> bool:
+        """Whether it has come at least as far, by the same last action."""
+        length = len(other.entries)
+        return len(self.entries) >= length and (not length or self.log[length - 1] == other.log[-1])
+
     def after(self, fight: Fight, entry: Entry) -> "Game":
         return replace(self._forward(fight, entry), redos=())
 

@@ -28,25 +28,30 @@ def load(place: Place, defaults: Defaults, ancestors: tuple[Path, ...] = ()) -> 
     except NewerFormat:
         raise
     except Refusal as refusal:
-        if (backup := load_backup(place.save)) is None:
-            raise
-        facts = {"file": place.save, "backup": backup_of(place.save), "round": backup.fight.round}
-        raise Refusal("file.damaged", cause=refusal, **facts) from None
+        raise _with_a_way_out(refusal, place) from None
     if place.prep and game.origin and _has_changed(place.prep, game.origin):
         return Loaded(game, (Message("file.prep-changed", file=place.prep.name),))
     return Loaded(game)
 
 
 def load_prep(path: Path, defaults: Defaults, ancestors: tuple[Path, ...] = ()) -> Loaded:
+    notices: list[Message] = []
+
     def previous(named: Path) -> Fight:
         place, lineage = locate(named), (*ancestors, path)
         if place.prep in lineage or len(lineage) > limits.LIST:
             raise Refusal("file.party-loop")
-        return load(place, defaults, lineage).game.fight
+        game, remarks = load(place, defaults, lineage)
+        if place.prep and any(remark.key == "file.prep-changed" for remark in remarks):
+            notices.append(Message("file.party-changed", file=place.prep.name, save=place.save.name))
+        return game.fight
 
     text = read_text(path)
     outcome = read_prep(text, path, defaults, previous)
-    return Loaded(Game(outcome.fight, Origin(path.name, _checksum(text))), tuple(dict.fromkeys(outcome.warnings)))
+    if not text.strip():
+        notices.append(Message("file.empty", file=path))
+    origin = Origin(path.name.encode(errors="replace").decode(), _checksum(text))
+    return Loaded(Game(outcome.fight, origin), tuple(dict.fromkeys([*notices, *outcome.warnings])))
 
 
 def load_backup(save: Path) -> Game | None:
@@ -54,6 +59,17 @@ def load_backup(save: Path) -> Game | None:
         return read_save(read_bytes(backup_of(save)), backup_of(save))
     except Refusal:
         return None
+
+
+def _with_a_way_out(refusal: Refusal, place: Place) -> Refusal:
+    """A file that may not be read is not damaged."""
+    if isinstance(refusal.__cause__, PermissionError) or (exists(place.save) and not place.save.is_file()):
+        return refusal
+    if backup := load_backup(place.save):
+        last = backup.log[-1].command if backup.entries else ""
+        facts = {"backup": backup_of(place.save), "round": backup.fight.round, "command": last[:80]}
+        return Refusal("file.damaged", cause=refusal, file=place.save, **facts)
+    return Refusal("file.damaged-alone", cause=refusal, file=place.prep) if place.prep else refusal
 
 
 def _has_changed(prep: Path, origin: Origin) -> bool:

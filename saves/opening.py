@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from rules.fight.campaign import new_fight
 from rules.fight.state import Fight
+from rules.notation import values
 from rules.refusal import Message, Refusal
 from rules.systems import DEFAULT_SYSTEM, system_named
 from saves import folders, loading
+from saves.disk.atomic import backup_of
 from saves.fight_file import FightFile
 from saves.game import Game
-from saves.places import Place, free_place, locate, stem_of
+from saves.places import Place, free_place, locate, neighbour_like, stem_of
 from saves.prep import Defaults, options_with, read_prep
 from saves.save.reading import NewerFormat, read_save
-from saves.text.decoding import exists, read_bytes, read_text
+from saves.text.decoding import exists, fault_in, read_bytes, read_text
 
 EXAMPLES = Path(__file__).with_name("examples")
 
@@ -30,7 +32,7 @@ class Opened(NamedTuple):
 def resume(place: Place, defaults: Defaults, *, take_over: bool = False) -> Opened:
     """A prep file gets its save with the first action, so that it can be looked at and mended until then."""
     if not place.exists:
-        raise Refusal("file.no-fight", file=place.save)
+        raise Refusal("file.no-fight", file=place.save, meant=neighbour_like(place.save))
     with _holding(place.save, take_over) as file:
         return Opened(file, *loading.load(place, defaults))
 
@@ -42,15 +44,17 @@ def afresh(place: Place, defaults: Defaults, system: str | None, *, take_over: b
         if place.prep:
             game, notices = loading.load_prep(place.prep, defaults)
         else:
-            title = old.fight.title if old else stem_of(place.save)[:80]
+            title = old.fight.title if old else values.abridged(stem_of(place.save))
             game, notices = Game(_empty(system or (old.fight.system if old else None), title, defaults)), ()
-        if exists(place.save):
-            notices += (Message("file.kept-aside", file=file.set_aside("old")),)
+        if exists(place.save) or exists(backup_of(place.save)):
+            notices += (Message("file.kept-aside", file=file.set_aside("old", with_backup=True)),)
         return Opened(file, game, notices, is_new=True)
 
 
 def from_backup(place: Place, *, take_over: bool = False) -> Opened:
     """The damaged save is kept under another name."""
+    if not place.exists:
+        raise Refusal("file.no-backup", file=place.save)
     with _holding(place.save, take_over) as file:
         if _readable(place.save):
             raise Refusal("file.not-damaged", file=place.save)
@@ -75,7 +79,8 @@ def beside(folder: Path, fight: Fight) -> Opened:
     """A new fight, in a file named after its title."""
     for attempt in ("", *map(str, range(2, 100))):
         try:
-            return Opened(FightFile(free_place(folder, f"{fight.title[:36]} {attempt}")), Game(fight), is_new=True)
+            file = FightFile.create(free_place(folder, f"{fight.title[:36]} {attempt}"))
+            return Opened(file, Game(fight), is_new=True)
         except Refusal:  # another process has just chosen that name
             continue
     raise Refusal("file.bad-name", file=fight.title)
@@ -98,6 +103,8 @@ def _readable(save: Path) -> Game | None:
 
 @contextmanager
 def _holding(path: Path, take_over: bool) -> Iterator[FightFile]:
+    if exists(path) and not path.is_file():  # `--fresh` must not move a folder aside
+        raise fault_in(path, Message("file.not-a-file"))
     file = FightFile(path, take_over=take_over)
     try:
         yield file

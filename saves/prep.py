@@ -1,6 +1,6 @@
 """Prep files, which people write and the app never touches."""
 
-import re
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,16 +14,15 @@ from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.notation.words import fold
-from rules.refusal import Message, Refusal, Refusals, causes_of
+from rules.refusal import Refusal, Refusals, causes_of
 from rules.systems import DEFAULT_SYSTEM, SYSTEMS, system_named
-from saves.text.decoding import fault_in
-from saves.text.document import Document
+from saves.save.soundness import refuse_if_unreadable
+from saves.text.document import Document, in_line_order, line_number, refuse_too_many_creatures
 
 Defaults = Mapping[str, Any]
 """Clean values of the options that the GM usually plays with, in whichever system has them."""
 
 FROM_KEY = Keys({"from": Key(values.name, "de, depuis, modèle")})
-_CREATURE_HEADER = re.compile(r"^[ \t]*\[\[[^].\n]*\]\]", re.M)
 
 
 def _tables(value: object) -> list[object]:
@@ -51,14 +50,13 @@ def options_with(system: AnySystem, defaults: Defaults, given: Mapping[str, Any]
 
 def read_prep(text: str, path: Path, defaults: Defaults, previous: Callable[[Path], Fight]) -> Outcome:
     """The fight before it starts, or a refusal with every fault. `previous` reads the file that `party` names."""
-    if text.count("[[") > limits.CREATURES and _has_too_many_tables(text):
-        raise fault_in(path, Message("rule.too-many-creatures", most=limits.CREATURES))
-    document = Document(path, text)
+    refuse_too_many_creatures(path, text)
+    document = Document(path, text, in_part=True)
     top, refusals = _FILE_KEYS.sift(document.table)
-    faults = document.faults(Refusals(refusals))
+    faults = document.unread + document.faults(Refusals(refusals))
     spelling = {_FILE_KEYS.words.exact(key): key for key in document.table}
-    if "system" in spelling and "system" not in top:
-        raise Refusals(faults)
+    if "system" not in top and ("system" in spelling or _may_hide_the_system(document)):
+        raise in_line_order(faults)  # every key of the other system would be called unknown
     system = system_named(top.get("system", DEFAULT_SYSTEM))
     given, refusals = (OPTION_KEYS | system.option_keys).sift(top.get("options", {}))
     faults += document.faults(Refusals(refusals), spelling.get("options", ""))
@@ -67,7 +65,7 @@ def read_prep(text: str, path: Path, defaults: Defaults, previous: Callable[[Pat
     party = None
     if top.get("party"):
         try:
-            party = _party(system, previous(path.parent / Path(top["party"].replace("\\", "/")).expanduser()))
+            party = _party(system, previous(_beside(path, top["party"])))
         except Refusal as refusal:
             causes = Refusals(KeyRefusal(spelling["party"], cause) for cause in causes_of(refusal))
             faults += document.faults(causes)
@@ -76,16 +74,21 @@ def read_prep(text: str, path: Path, defaults: Defaults, previous: Callable[[Pat
     for index, table in enumerate(top.get("creature", [])):
         try:
             creatures += _creatures(system, options, table)
+            if len(creatures) > limits.CREATURES:
+                raise KeyRefusal("count", Refusal("rule.too-many-creatures", most=limits.CREATURES))
         except Refusal as refusal:
-            faults += document.faults(refusal, spelling["creature"], index, creature=_name_in(table, index))
+            is_whole = document.is_whole(spelling["creature"], index)  # or what seems missing may be there
+            causes = Refusals(cause for cause in causes_of(refusal) if is_whole or isinstance(cause, KeyRefusal))
+            faults += document.faults(causes, spelling["creature"], index, creature=_name_in(table, index))
         if len(creatures) > limits.CREATURES or len(faults) > limits.CREATURES:
             break
-    try:
-        outcome = new_fight(system, top.get("title", path.stem[: limits.NAME]), options, creatures, party)
-    except Refusal as refusal:
-        faults += document.faults(refusal, spelling.get("creature", ""))
     if faults:
-        raise Refusals(faults)
+        raise in_line_order(faults)
+    try:
+        outcome = new_fight(system, top.get("title", values.abridged(path.stem)), options, creatures, party)
+        refuse_if_unreadable(outcome.fight)
+    except Refusal as refusal:
+        raise Refusals(document.faults(refusal)) from None
     return outcome
 
 
@@ -117,6 +120,11 @@ def _creatures(system: AnySystem, options: Options, table: object) -> list[Creat
     return recruits(system, options, given)
 
 
+def _beside(path: Path, name: str) -> Path:
+    """The prep file may have been written on Windows."""
+    return path.parent / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (Path raises on an unknown user)
+
+
 def _party(system: AnySystem, fight: Fight) -> Fight:
     if fight.system != system.name:
         raise Refusal("file.other-system", theirs=fight.system, ours=system.name)
@@ -130,6 +138,8 @@ def _name_in(table: object, index: int) -> str:
     return next((values.quoted(named[key]) for key in ("name", "nom", "from") if named.get(key)), f"#{index + 1}")
 
 
-def _has_too_many_tables(text: str) -> bool:
-    """Counted before parsing, which would take seconds."""
-    return any(count == limits.CREATURES for count, _ in enumerate(_CREATURE_HEADER.finditer(text)))
+def _may_hide_the_system(document: Document) -> bool:
+    """Whether the line that names it is one of those that could not be read."""
+    lines = document.text.split("\n") if document.unread else []
+    keys = (lines[line_number(fault) - 1].replace(":", "=").partition("=")[0] for fault in document.unread)
+    return any(_FILE_KEYS.words.exact(key) == "system" for key in keys)

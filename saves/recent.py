@@ -1,18 +1,21 @@
 """The fights that were last held, the latest first. Losing this list loses no fight."""
 
 import os
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import tomli_w
 
+from rules.notation import values
+from rules.notation.words import fold
 from rules.refusal import Refusal
 from saves import folders
 from saves.disk.atomic import replace_file
 from saves.places import Place, locate, stem_of
+from saves.text.decoding import decode
+from saves.text.document import Document, Table
 
 _MOST = 20
 
@@ -45,7 +48,7 @@ def summaries() -> list[Summary]:
 def _paths() -> list[Path]:
     try:
         return [Path(os.fsdecode(each.encode("latin-1"))) for each in _head(folders.recent_file())["fights"]]
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, Refusal):
         return []
 
 
@@ -59,16 +62,17 @@ def _places() -> Iterator[Place]:
 def _summary(place: Place) -> Summary | None:
     for path in filter(None, (place.save, place.prep)):
         with suppress(OSError):
-            head: dict[str, Any] = {}
-            with suppress(ValueError, RecursionError):
-                head = _head(path)
-            round = head.get("round")
-            title = str(head.get("title") or stem_of(path))[:80]
+            head: Table = {}
+            with suppress(Refusal):
+                head = {fold(key): value for key, value in _head(path).items()}
+            title, round = head.get("title") or head.get("titre"), head.get("round")
+            title = values.abridged(title if isinstance(title, str) else stem_of(path))
             return Summary(place.save, title, round if isinstance(round, int) else 0, path.stat().st_mtime)
     return None
 
 
-def _head(path: Path) -> dict[str, Any]:
+def _head(path: Path) -> Table:
     """The keys before the first table, without reading a long log."""
     with path.open("rb") as file:
-        return tomllib.loads(file.read(100_000).partition(b"\n[")[0].decode())
+        text = decode(file.read(100_000).partition(b"\n[")[0], path)
+    return Document(path, text.partition("\n[")[0], by_hand=False).table  # twice, since UTF-16 spells it otherwise

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rules.dice.rolling import Dice
 from rules.fight.action import Outcome, resolve
@@ -15,8 +15,9 @@ from saves import folders, recent
 from saves.fight_file import FightFile, TakenOver
 from saves.game import Game
 from saves.opening import Opened
-from saves.places import free_place, stem_of
+from saves.save.soundness import refuse_if_unreadable
 from saves.save.writing import within_the_limit
+from saves.text.decoding import fault_in
 from tui.commands import playing
 from tui.commands.command import Context
 from tui.config import Config
@@ -34,13 +35,17 @@ class Session:
 
     game: Game
     selection: tuple[int, ...]
-    is_saved: bool
 
     def __init__(self, opened: Opened, config: Config, dice: Dice) -> None:
         self.config, self.dice = config, dice
         self.notices: list[Message] = []  # still to be shown
         self.trouble: Refusal | None = None  # why the file does not hold what is on the screen
+        self._written: Game | None = None  # the last that the file was known to hold
         self._hold(opened)
+
+    @property
+    def is_saved(self) -> bool:
+        return self.game is self._written and self.trouble is None
 
     @property
     def path(self) -> Path:
@@ -58,6 +63,7 @@ class Session:
         self.follow_the_file()
         if (request := playing.requested_errand(self.context, line)) and request.command.errand:
             return Reply(lines=request.command.errand(self, request))
+        line = line.encode(errors="replace").decode()  # bytes of no known encoding could not be saved
         return self._record(line, playing.play_line(self.context, line, self.dice))
 
     def act(self, label: str, action: Action) -> Reply:
@@ -66,48 +72,47 @@ class Session:
         return self._record(label, resolve(self.game.system, self.game.fight, action, self.dice))
 
     def move_to(self, game: Game) -> None:
-        game = within_the_limit(game)
-        self.selection = playing.selection_after(self.context, game.fight)
-        self.game, self.is_saved = game, False
+        refuse_if_unreadable(game.fight, sound=self.game.fight)
+        self._show(within_the_limit(game))
 
     def save(self) -> None:
         """Play goes on if it fails, and `trouble` says why."""
-        if self.is_saved:
-            return
-        try:
-            self._file.write(self.game)
-            self.is_saved, self.trouble = True, None
-        except TakenOver:
-            raise
-        except Refusal as refusal:
-            self.trouble = (self.trouble if self._file.was_edited else None) or refusal
+        if self._file.was_edited:
+            self.follow_the_file()
+        if (not self.is_saved or self._file.was_deleted) and not self._file.was_edited:
+            try:
+                self._write()
+            except TakenOver:
+                raise
+            except Refusal as refusal:
+                self.trouble = refusal
 
     def follow_the_file(self) -> None:
         """A hand edit is honoured if it can be read and nothing here is waiting to be saved."""
         self._file.check_held()
-        if not self.is_saved or not self._file.was_edited:
+        if not self._file.was_edited:
             return
         try:
-            edited = self._file.reread()
+            edited = self._file.read_edit()
         except Refusal as refusal:
             self.trouble = Refusal("file.edit-refused", cause=refusal)
             return
-        if len(edited.entries) < len(self.game.entries):  # it was edited from an older copy
-            self.notices += self._copy_to(self.path.parent, "before the edit")
-        self.move_to(edited)
-        self.is_saved, self.trouble = True, None
-        self.notices.append(Message("file.edit-taken"))
+        if self.game is self._written:
+            self._take(edited)
+        elif self._written and edited.fight == self._written.fight:  # the edit was taken back
+            self._file.adopt_edit()
+        else:
+            self.trouble = fault_in(self.path, Message("file.edited"))
 
     def save_over_any_edit(self) -> list[Message]:
         kept = [Message("file.edit-kept", file=self._file.set_aside("edited"))] if self._file.was_edited else []
-        self._file.write(self.game)
-        self.is_saved, self.trouble = True, None
+        self._write()
         return [*kept, Message("command.saved", file=self.path)]
 
     def save_as(self, path: Path) -> None:
         """Play goes on in the new file."""
         self.save()
-        game, file, selection = replace(self.game, origin=None), FightFile(path), self.selection
+        game, file, selection = replace(self.game, origin=None), FightFile.create(path), self.selection
         try:
             file.write(game)
         except Refusal:
@@ -127,7 +132,12 @@ class Session:
 
     def rescue(self) -> list[Message]:
         """A last try, in the app's own folder, for a fight that could not be saved in its own."""
-        return [] if self.is_saved else self._copy_to(folders.fights_folder(), "rescued")
+        notices = [] if self.is_saved else self._copy("file.copy-kept", folders.fights_folder(), "rescued")
+        with suppress(TakenOver):
+            self._file.check_held()
+            for notice in notices:  # after a hang-up nobody reads it, so the copy is what `estocade` resumes
+                recent.remember(cast(Path, notice.facts["file"]))
+        return notices
 
     def close(self) -> None:
         self._file.close()
@@ -135,28 +145,42 @@ class Session:
     def _record(self, line: str, outcome: Outcome) -> Reply:
         fight = outcome.fight
         entry = Entry(
-            command=line.encode(errors="replace").decode().strip(),
+            command=line.strip(),
             round=fight.round,
             seen_round=fight.seen_round,
-            answers=any(roll not in fight.owed for roll in self.game.fight.owed),
+            answers=not set(self.game.fight.owed) <= set(fight.owed),
             events=outcome.events,
         )
         self.move_to(self.game.after(fight, entry))
         return Reply(entry, tuple(dict.fromkeys(outcome.warnings)))
 
     def _hold(self, opened: Opened) -> None:
-        self._file, self.game, self.is_saved, self.trouble = opened.file, opened.game, not opened.is_new, None
+        self._file, self.game, self.trouble = opened.file, opened.game, None
+        self._written = None if opened.is_new else opened.game
         self.selection = playing.first_selection(opened.game.fight)
         self.notices += opened.notices
         self.save()
         recent.remember(self.path)
 
-    def _copy_to(self, folder: Path, label: str) -> list[Message]:
-        with suppress(Refusal):
-            copy = FightFile(free_place(folder, f"{stem_of(self.path)[:24]} {label}"))
-            try:
-                copy.write(self.game)
-            finally:
-                copy.close()
-            return [Message("file.copy-kept", file=copy.path)]
-        return []
+    def _take(self, edited: Game) -> None:
+        if not edited.continues(self.game):
+            self.notices += self._copy("file.edit-older", self.path.parent, "before the edit")
+        if edited.fight != self.game.fight:
+            self.notices.append(Message("file.edit-taken"))
+        self._file.adopt_edit()
+        self._show(edited)
+        self._written, self.trouble = edited, None
+
+    def _show(self, game: Game) -> None:
+        self.selection = playing.selection_after(self.context, game.fight)
+        self.game = game
+
+    def _write(self) -> None:
+        self._file.write(self.game)
+        self._written, self.trouble = self.game, None
+
+    def _copy(self, notice: str, folder: Path, label: str) -> list[Message]:
+        try:
+            return [Message(notice, file=self._file.copy_to(folder, label, self.game))]
+        except Refusal:
+            return []

@@ -10,23 +10,36 @@ from rules.fight.action import Outcome, resolve
 from rules.fight.play import AnyPlay
 from rules.fight.state import Creature, Fight, Options
 from rules.fight.system import AnySystem
+from rules.notation.words import fold
 
 
 def new_fight(
     system: AnySystem, title: str, options: Options, recruits: Sequence[Creature] = (), after: Fight | None = None
 ) -> Outcome:
     """A fight that has not started. With `after`, its party, their owed rolls and the clock come along."""
-    party = _party(system, after) if after else []
+    party = [_under(system, options, member, after.options) for member in _party(system, after)] if after else []
+    names = {fold(member.name) for member in party}
 
     def gather(play: AnyPlay) -> None:
-        roster.arrive(play, [*party, *recruits])
-        ids = {old.id: new for old, new in zip(party, play.creatures, strict=False)}
+        roster.arrive(play, party)  # first and alone, so that a foe of the same name is the one to get a number
+        ids = {old.id: new for old, new in zip(party, play.creatures, strict=True)}
+        roster.arrive(play, recruits)
+        for recruit in recruits:
+            if recruit.side == "pc" and fold(recruit.name) in names:
+                play.warn("file.party-twice", who=recruit.name)
         for roll in after.owed if after else ():
             if roll.creature in ids and system.outlasts_the_fight(roll):
                 play.owed.append(replace(roll, creature=ids[roll.creature]))
 
     empty = Fight(system=system.name, title=title, options=options, clock=after.clock if after else 0)
     return resolve(system, empty, gather, lowest, rehearsal=True)
+
+
+def _under(system: AnySystem, options: Options, member: Creature, old_options: Options) -> Creature:
+    """Other options may change a pool's maximum. What was lost stays lost, but nobody falls for it."""
+    pools = zip(system.gauges(member, old_options), system.gauges(member, options), strict=True)
+    moved = {new.name: max(1, old.current + new.max - old.max) for old, new in pools if old.current and new != old}
+    return replace(member, **moved)
 
 
 def _party(system: AnySystem, fight: Fight) -> list[Creature]:

@@ -15,7 +15,7 @@ Reader = Callable[[object], T]
 
 _YES_NO = Vocabulary("flag", {"true": "vrai, oui", "false": "faux, non"}, {"yes": "true", "no": "false"})
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,12}|[0-9]{1,3}(?: [0-9]{3}){1,3})(?:[.,]0{1,2})?")
-_FRACTION = re.compile(r"\+?[0-9]{1,6}(/[1-9][0-9]{0,5}|\.[0-9]{1,20})?")
+_FRACTION = re.compile(r"\+?(?:([0-9]{1,6}) (?=[0-9]+/))?([0-9]{1,6}(?:/[1-9][0-9]{0,5}|\.[0-9]{1,20})?)")
 
 
 def quoted(value: object) -> str:
@@ -45,11 +45,12 @@ def whole(least: int = -limits.NUMBER, most: int = limits.NUMBER) -> Reader[int]
 def fraction(value: object) -> Fraction:
     """A positive number such as 2, 1/2, ½, 1½, 1.5 or 1,5."""
     written = "" if isinstance(value, bool) else quoted(value).strip()
-    written = plain(re.sub(r"(?<=[0-9]) ?½", ".5", written)).replace(",", ".")
-    written = re.sub(r" ?/ ?", "/", written)
-    if not _FRACTION.fullmatch(written) or not (number := Fraction(written).limit_denominator(100)):
+    written = plain(re.sub(r"(?<=[0-9])(?=[½⅓¼⅙⅛⅒])", " ", written)).replace(",", ".")
+    match = _FRACTION.fullmatch(re.sub(r" ?/ ?", "/", written))
+    number = (int(match[1] or 0) + Fraction(match[2])).limit_denominator(100) if match else 0
+    if not 0 < number <= 9_999:  # beyond that, its own text might not be read back
         raise Refusal("value.not-fraction", value=quoted(value))
-    return number
+    return Fraction(number)
 
 
 def fraction_text(number: Fraction) -> str:
@@ -71,10 +72,20 @@ def text(value: object, longest: int = limits.TEXT) -> str:
         value = quoted(value)
     if not isinstance(value, str):
         raise Refusal("value.not-text", value=quoted(value))
-    if len(value) > longest:
+    # Composing accents changes the length, so what is measured is what will be saved.
+    if len(value) > 4 * longest or len(clean := _composed(value)) > longest:
         raise Refusal("value.too-long", value=quoted(value), longest=longest)
-    # Bytes that a terminal sent in no known encoding could not be saved.
-    return unicodedata.normalize("NFC", value.encode(errors="replace").decode()).strip()
+    return clean
+
+
+def abridged(written: str) -> str:
+    """A label made of text that nobody typed as one, such as a file's name."""
+    return label(_composed(written)[: limits.NAME])
+
+
+def _composed(written: str) -> str:
+    """Bytes that a terminal sent in no known encoding could not be saved."""
+    return unicodedata.normalize("NFC", written.encode(errors="replace").decode()).strip()
 
 
 def label(value: object) -> str:

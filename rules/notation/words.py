@@ -9,7 +9,7 @@ from rules.refusal import Refusal
 
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("−–—‐‑‒", "-")
-    | dict.fromkeys("\u00a0\u202f\u2009\u2007\t", " ")
+    | dict.fromkeys("\u00a0\u202f\u2009\u2007\u2002\u2003\t", " ")
     | dict.fromkeys("‘’", "'")
     | dict.fromkeys("“”„", '"')
     | dict.fromkeys("×\uf0d7", "x")  # U+F0D7 is the Symbol font's ×, as PDFs leave it

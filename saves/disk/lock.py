@@ -36,7 +36,7 @@ class Lock:
         self.release()
         self._path.parent.mkdir(parents=True, exist_ok=True)
         while not self.is_held:
-            descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
+            descriptor = self._open()
             try:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -61,13 +61,21 @@ class Lock:
             os.close(self._descriptor)
             self._descriptor = None
 
+    def _open(self) -> int:
+        try:
+            return os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
+        except PermissionError:
+            if not self._path.exists():
+                raise
+            return os.open(self._path, os.O_RDONLY)  # another user left it, and it can be locked all the same
+
     def _supplant(self, descriptor: int, take_over: bool) -> None:
         if not take_over:
-            pid, host, terminal, since, *_ = (os.pread(descriptor, 500, 0).decode(errors="replace") + "\n" * 4).split(
-                "\n"
-            )
+            signature = os.pread(descriptor, 500, 0).decode(errors="replace")
+            pid, host, terminal, since, *_ = (signature + "\n" * 4).split("\n")
             raise Refusal("file.held", file=self._guarded, pid=pid, host=host, terminal=terminal, since=since)
-        os.pwrite(descriptor, b"!", 0)
+        with suppress(OSError):  # on a full disk the old holder is not told, but finds the lock held
+            os.pwrite(descriptor, b"!", 0)
         self._path.unlink(missing_ok=True)
 
     def _sign(self) -> None:

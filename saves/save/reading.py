@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 from zlib import crc32
 
+from rules import limits
 from rules.fight.events import Entry
 from rules.fight.state import Creature, Fight
 from rules.notation import values
@@ -18,11 +19,12 @@ from saves.save.chunks import Chunk
 from saves.save.steps import Step
 from saves.save.writing import END, FORMAT
 from saves.text.decoding import decode, fault_in
-from saves.text.document import Document, Table
+from saves.text.document import Document, Table, refuse_too_many_creatures
 
 T = TypeVar("T")
 _FORMAT = re.compile(r"""(?:\s*+(?!\[)[^\n]*+\n){0,200}?\s*+["']?format["']?\s*=\s*["']?([^\s"'#]{0,20})""", re.I)
 _INTACT_END = re.compile(rb"history_bytes = (\d{1,9})\nhistory_checksum = (\d{1,10})\n")
+_END_TABLE = re.compile(r"""\n[ \t]*+(?:\[ *["']?end["']? *\]|["']?end["']? *[=.])""")
 _NOT_THE_FIGHT = ("format", "prep", "creature", "log", "undo", "redo", "end")
 
 
@@ -41,15 +43,23 @@ def declared_format(data: bytes, path: Path) -> str | None:
 
 
 def read_save(data: bytes, path: Path) -> Game:
-    version = declared_format(data, path) or ""
-    if version.isdecimal() and int(version) > FORMAT:
-        raise NewerFormat("file.newer", file=path, format=version, known=FORMAT)
+    _refuse_if_newer(declared_format(data, path), path)
     state, history = _split(data)
-    document = Document(path, decode(state, path), by_hand=False)
+    if history is None:  # an editor may have changed only its encoding or its line ends
+        state, history = _split(decode(data, path).encode())
+    text = decode(state, path)
+    refuse_too_many_creatures(path, text)
+    if history is None and not _END_TABLE.search(text):
+        is_prep = declared_format(data, path) is None and "name" in text.lower()
+        raise fault_in(path, Message("file.no-format" if is_prep else "file.cut-short"))
+    document = Document(path, text, by_hand=False)
     if history is None and "end" not in document.table:
-        raise fault_in(path, Message("file.cut-short"), document.text.count("\n") + 1)
+        raise fault_in(path, Message("file.cut-short"))
+    if "format" not in document.table:
+        raise fault_in(path, Message("file.no-format"))
+    _refuse_if_newer(values.quoted(document.table["format"]), path)  # another writer may have moved it down
     with _faults_at(document, "format"):
-        values.whole(FORMAT, FORMAT)(document.table.get("format", ""))
+        values.whole(FORMAT, FORMAT)(document.table["format"])
     with _faults_at(document, "prep"):
         origin = tables.read_record(Origin, document.table["prep"]) if "prep" in document.table else None
     if history is None or any(name in document.table for name in ("log", "undo", "redo")):
@@ -61,6 +71,11 @@ def read_save(data: bytes, path: Path) -> Game:
         history, undos = _unparsed(history, "undo", Step)
         history, entries = _unparsed(history, "log", Entry)
     return Game(_fight(document), origin, entries, undos, redos)
+
+
+def _refuse_if_newer(version: str | None, path: Path) -> None:
+    if version and (number := re.match(r"[0-9]+", version)) and int(number[0]) > FORMAT:
+        raise NewerFormat("file.newer", file=path, format=version, known=FORMAT)
 
 
 def _split(data: bytes) -> tuple[bytes, bytes | None]:
@@ -99,6 +114,8 @@ def _fight(document: Document) -> Fight:
             creatures.append(tables.read_creature(system, head.options, table))
         except Refusal as refusal:
             faults += document.faults(refusal, "creature", index, creature=values.quoted(table.get("name", "")))
+            if len(faults) > limits.CREATURES:
+                break
     for index, clash in () if faults else tables.clashes(creatures):
         faults += document.faults(clash, "creature", index, creature=creatures[index].name)
     if faults:

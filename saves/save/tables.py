@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from operator import attrgetter
 from typing import TypeVar
 
 import msgspec
@@ -69,12 +70,19 @@ def read_head(system: AnySystem, table: Table) -> Fight:
     return replace(fight, options=options, owed=owed)
 
 
-def read_creature(system: AnySystem, options: Options, table: object) -> Creature:
+def sheet_of(creature: Creature) -> Hashable:
+    """Each system has its own kind, in a field of this name."""
+    sheet: Hashable = attrgetter("sheet")(creature)
+    return sheet
+
+
+def read_creature(system: AnySystem, options: Options, table: object, sheet: Hashable = None) -> Creature:
+    """Its `sheet` may have been read already, which is most of the work."""
     if not isinstance(table, Mapping):
         raise Refusal("value.not-table", value=values.quoted(table))
     if "sheet" not in table:
         raise Refusal("file.needs-key", name="sheet")
-    sheet = _under("sheet", lambda: system.make_sheet(system.sheet_keys.read(table["sheet"])))
+    sheet = sheet or _under("sheet", lambda: system.make_sheet(system.sheet_keys.read(table["sheet"])))
     creature: Creature = read_record(system.creature_type, {**table, "sheet": sheet})
     _under("effects", lambda: [read_formula(effect.damage) for effect in creature.effects if effect.damage])
     for gauge in system.gauges(creature, options):

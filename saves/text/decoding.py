@@ -3,6 +3,7 @@
 import codecs
 import errno
 import os
+import re
 import stat
 from pathlib import Path
 
@@ -24,7 +25,13 @@ _REASONS = {
     errno.EACCES: "file.forbidden",
     errno.EPERM: "file.forbidden",
     errno.EROFS: "file.read-only",
+    errno.ENOTDIR: "file.no-folder",
+    errno.EEXIST: "file.no-folder",
+    errno.EISDIR: "file.not-a-file",
+    errno.EFBIG: "file.disk-full",
+    errno.ENAMETOOLONG: "file.name-too-long",
 }
+_UTF8_LETTER = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x93-\xaf]")  # in Windows-1252, nobody writes Ã© or â€™
 
 
 def reason_for(error: OSError) -> Message:
@@ -55,10 +62,13 @@ def decode(data: bytes, path: Path) -> str:
     for encoding in marked[:1] or ("utf-8", "cp1252"):
         try:
             text = data.decode(encoding)
-        except UnicodeDecodeError:
+        except UnicodeDecodeError as error:
+            if encoding.startswith("utf-8") and b"\0" not in data and (marked or _UTF8_LETTER.search(data)):
+                line = error.object.count(b"\n", 0, error.start) + 1
+                raise fault_in(path, Message("file.mixed-encodings"), line) from None
             continue
         if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+            return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     raise fault_in(path, Message("file.not-text"))
 
 

@@ -1,35 +1,62 @@
-"""Turns what a word processor or a French keyboard made of TOML back into TOML, line for line."""
+"""Turns what a word processor or a French keyboard made of TOML back into TOML."""
 
 import json
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from rules import limits
 from rules.notation.words import fold, plain
 from rules.refusal import Refusal
-from saves.text.tokens import Token, scan
+from saves.text.tokens import LONGEST_TOKEN, Token, scan
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]*")
-_TOML_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*(_[0-9]+)*)(\.[0-9]+)?")
+# 1.000 is left out: it is one to TOML, and a thousand to half of Europe.
+_TOML_NUMBER = re.compile(r"[+-]?(0|[1-9](_?[0-9]){0,18})(\.(?!000\Z)[0-9]+)?")
 _LOOKS_LIKE_A_NUMBER = re.compile(r"[+x-]? ?[0-9][0-9 ./%]*")
 _BOOLEANS = {"true": "true", "vrai": "true", "false": "false", "faux": "false"}
 
 
-def mend(text: str) -> str:
+class Line(NamedTuple):
+    """Where a mended line came from."""
+
+    start: int  # in the text
+    depth: int  # of the brackets still open before it
+
+
+class Mended(NamedTuple):
+    text: str  # with no comments and no empty lines
+    lines: list[Line]
+
+
+def mend(text: str) -> Mended:
     pieces: list[str] = []
-    parts = 0
-    for token in scan(text):
-        parts = 0 if token.role == "value" or token.kind == "newline" else parts + _dots(token)
-        if max(token.depth, parts) > limits.NESTING:
-            raise Refusal("file.too-deep", most=limits.NESTING, line=token.line)
+    lines = [Line(0, 0)]
+    for token in _within_limits(text):
+        if token.kind == "newline":
+            lines.append(Line(token.start + len(token.text), token.depth))
+        elif "\n" in token.text:
+            lines += [Line(token.start + each.end(), token.depth + 1) for each in re.finditer("\n", token.text)]
         if _is_decimal_part(token, pieces):
             pieces[-2:] = [json.dumps(f"{pieces[-2]},{token.text}")]
         else:
             pieces.append(_mended(token))
-    return "".join(pieces)
+    return Mended("".join(pieces), lines)
 
 
-def _dots(token: Token) -> int:
-    return token.text.count(".") if token.kind == "bare" else 0
+def _within_limits(text: str) -> Iterator[Token]:
+    """tomllib's cost is quadratic in a key's parts, and it recurses into brackets."""
+    parts = 0
+    for token in scan(text):
+        if len(token.text) > LONGEST_TOKEN and token.kind not in ("space", "newline", "comment"):
+            raise Refusal("file.too-long", longest=limits.TEXT, line=token.line)
+        if token.role == "value" or token.kind == "newline":
+            parts = 0
+        elif token.kind == "bare" or token.role == "header":
+            parts += token.text.count(".") if token.kind == "bare" else token.text == "["
+        if max(token.depth, parts) > limits.NESTING:
+            raise Refusal("file.too-deep", most=limits.NESTING, line=token.line)
+        yield token
 
 
 def _is_decimal_part(token: Token, pieces: list[str]) -> bool:
@@ -40,10 +67,10 @@ def _is_decimal_part(token: Token, pieces: list[str]) -> bool:
 
 def _mended(token: Token) -> str:
     match token.kind, token.role:
-        case "space", _:
+        case (("space" | "comment"), _):
             return " "
-        case (("newline" | "comment"), _):
-            return "\n" * token.text.count("\n")
+        case "newline", _:
+            return "\n"
         case "curly", _:
             return json.dumps(token.text[1:-1].strip(), ensure_ascii=False)
         case "bare", "header":

@@ -4,18 +4,23 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from rules import limits
+
 _SPACE = r" \t\u00a0\u202f\u2009\u2007\u200b\ufeff"
 _ENDS_A_STRING = rf"(?=[{_SPACE}]*+(?:[,\]}}=#\n]|\Z))"
+LONGEST_TOKEN = 12 * limits.TEXT  # the longest text, with every character escaped
+_SOME = f"{{0,{LONGEST_TOKEN}}}"
+# No alternative may fail after a long search and then be tried again further on, or scanning would be quadratic.
 _TOKEN = re.compile(
     rf"""(?P<space>[{_SPACE}]++)
-    |(?P<newline>\n(?:[{_SPACE}\n]++|\#[^\n]*+)*+)
+    |(?P<newline>\n[{_SPACE}\n]*+(?:\#[^\n]*+[{_SPACE}\n]*+)*+)
     |(?P<comment>\#[^\n]*+)
-    |(?P<string>"{{3}}(?:[^"\\]++|\\.|"(?!""))*+"{{3,5}}|'{{3}}(?:[^']++|'(?!''))*+'{{3,5}}
-        |"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')
-    |(?P<curly>[“”„"][^\n]{{0,4000}}?[“”"]{_ENDS_A_STRING}|«[^\n]{{0,4000}}?»{_ENDS_A_STRING}
-        |[‘’][^\n]{{0,4000}}?’{_ENDS_A_STRING})
+    |(?P<string>"{{3}}(?:[^"\\]++|\\.|"(?!"")){_SOME}+(?:"{{3,5}}|.*+)
+        |'{{3}}(?:[^']++|'(?!'')){_SOME}+(?:'{{3,5}}|.*+)
+        |"(?:[^"\\\n]++|\\[^\n]){_SOME}+"|'[^'\n]*+')
+    |(?P<curly>(?:[“”„"][^\n]{_SOME}?[“”"]|«[^\n]{_SOME}?»|[‘’'][^\n]{_SOME}?[’']){_ENDS_A_STRING})
     |(?P<mark>[][{{}}=,])
-    |(?P<bare>[^][{{}}=,\#\n"']++(?<![{_SPACE}])|[^][{{}}=,\#\n"']*[^][{{}}=,\#\n"'{_SPACE}])
+    |(?P<bare>(?![“”„«‘’])[^][{{}}=,\#\n"']{_SOME}[^][{{}}=,\#\n"'{_SPACE}])
     |(?P<stray>[^\n]++)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -26,6 +31,7 @@ class Token(NamedTuple):
     text: str
     role: Literal["header", "key", "value"]
     line: int
+    start: int  # in the text
     depth: int  # of arrays and inline tables
 
 
@@ -45,5 +51,5 @@ def scan(text: str) -> Iterator[Token]:
                 opened.pop()
             if role != "header":
                 role = "key" if piece in "{," and opened[-1:] == ["{"] else "value"
-        yield Token(kind, piece, role, line, len(opened))
+        yield Token(kind, piece, role, line, match.start(), len(opened))
         line += piece.count("\n")

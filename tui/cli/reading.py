@@ -93,15 +93,24 @@ def check(invocation: Invocation, files: tuple[Path, ...]) -> None:
 
 def _checked(invocation: Invocation, file: Path) -> list[str]:
     """A prep file is checked itself, even once it has a save."""
+    from rules.systems import SYSTEMS, system_named
     from saves import folders, loading
+    from saves.bestiary.monsters import read_library
     from saves.places import full_path, locate
+    from saves.text.decoding import read_text
+    from saves.text.document import Document
 
     if full_path(file) == full_path(folders.config_file()) and file.exists():
         if invocation.config.mistakes:
             raise Refusals(invocation.config.mistakes)
         return [invocation.words("cli.sound", file=file)]
-    if (place := locate(file)).prep == full_path(file):
-        game, notices = loading.load_prep(full_path(file), invocation.config.options)
+    for system in SYSTEMS:
+        if full_path(file) == full_path(folders.library_file(system)):
+            monsters = read_library(system_named(system), Document(file, read_text(file)))
+            return [invocation.words("cli.sound", file=file, n=len(monsters))]
+    place = locate(file)
+    if place.prep and full_path(file) != place.save:
+        game, notices = loading.load_prep(place.prep, invocation.config.options)
         invocation.tell(notices)
     elif place.exists:
         game = loading.load(place, invocation.config.options).game

@@ -1,5 +1,6 @@
 """Commands about the fight's history and its file. None of them is an action, so none is logged."""
 
+import os
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,8 @@ from rules.notation import values
 from rules.notation.words import fold
 from rules.refusal import Message, Refusal
 from saves import opening, recent
-from saves.places import Place, locate, stem_of
+from saves.places import SUFFIX, Place, locate, stem_of
+from saves.save.soundness import refuse_if_unreadable
 from tui.commands import arguments
 from tui.commands.command import Command, Request
 
@@ -47,15 +49,23 @@ def _why(session: "Session", _request: Request) -> list[str]:
 
 
 def _save(session: "Session", request: Request) -> list[Message]:
-    """A bare name goes beside the fight, and a path is taken from the working folder."""
     name = arguments.unquoted(request.text)
-    place = locate(Path(name) if "/" in name else session.path.parent / name) if name else Place(session.path)
+    place = _place_to_save(session, name) if name else Place(session.path)
     if place.save == session.path:
         return session.save_over_any_edit()
     if place.exists:
         raise Refusal("file.exists", file=place.prep or place.save)
     session.save_as(place.save)
     return [Message("command.saved", file=place.save)]
+
+
+def _place_to_save(session: "Session", name: str) -> Place:
+    """A bare name goes beside the fight, and a path is taken from the working folder. A folder gets the same name."""
+    if "/" not in name and name not in ("~", ".", ".."):
+        beside = session.path.parent / name
+        return locate(beside.with_name(name + SUFFIX) if os.path.isdir(beside) else beside)  # noqa: PTH112
+    is_folder = name.endswith("/") or os.path.isdir(os.path.expanduser(name))  # noqa: PTH111, PTH112
+    return locate(Path(name, session.path.name) if is_folder else Path(name))
 
 
 def _open(session: "Session", request: Request) -> list[Message]:
@@ -71,7 +81,7 @@ def _open(session: "Session", request: Request) -> list[Message]:
 def _place_named(session: "Session", name: str) -> Place:
     """A file here or beside the fight, else a recent fight by its number or its title."""
     places = [locate(Path(name)), locate(session.path.parent / name)]
-    if place := next((place for place in places if place.exists), None):
+    if place := next((place for place in places if place.exists and not place.save.is_dir()), None):
         return place
     found = _matching(name)
     found = [pair for pair in found if fold(name) in (fold(pair[1].title), str(pair[0]))] or found
@@ -107,6 +117,7 @@ def _new(session: "Session", request: Request) -> list[Message]:
         raise request.usage()
     last = session.game.fight
     fight = new_fight(session.game.system, title, replace(last.options, tutorial=False), after=last).fight
+    refuse_if_unreadable(fight)
     session.switch_to(lambda: opening.beside(session.path.parent, fight))
     return [Message("command.begun", title=title, file=session.path, party=len(fight.creatures))]
 
