@@ -27,6 +27,7 @@ def resolve(system: AnySystem, fight: Fight, action: Action, dice: Dice, *, rehe
     play.is_secret = False
     while not play.owed and _go_on(play):
         owed.roll_unasked(play)
+    turns.release_the_fallen(play)
     if (acting := play.find(play.fight.turn)) and not acting.hidden:
         play.change(seen_round=play.fight.round, seen_turn=acting.id)
     return Outcome(play.result(), tuple(play.events), tuple(play.warnings), tuple(play.forecast))

@@ -3,7 +3,7 @@
 import heapq
 
 from rules import limits
-from rules.fight import effects, owed
+from rules.fight import effects, owed, turns
 from rules.fight.play import AnyPlay
 from rules.fight.state import Creature, Passage
 from rules.refusal import Refusal
@@ -49,7 +49,7 @@ def go_on(play: AnyPlay, passage: Passage) -> None:
 def _next_stop(play: AnyPlay, creature: Creature, passage: Passage) -> int:
     now = play.fight.clock
     stops = [passage.until, *(effect.ends for effect in creature.effects if effect.ends is not None)]
-    if play.system.takes_turns(creature) and any(effect.damage for effect in creature.effects):
+    if play.system.takes_turns(creature) and any(map(effects.is_burning, creature.effects)):
         stops.append(now + 1)
     if (quiet := play.system.quiet_rounds(creature)) is not None:
         stops.append(now + quiet)
@@ -57,12 +57,16 @@ def _next_stop(play: AnyPlay, creature: Creature, passage: Passage) -> int:
 
 
 def _catch_up(play: AnyPlay, id: int, reached: dict[int, int]) -> None:
+    """Plays the creature's rounds since it last stopped, as one turn."""
     now, place = play.fight.clock, play[id].place
-    if rounds := now - reached[id]:
-        reached[id] = now
-        its_last_turn = now - (place < play.fight.place)
-        effects.expire(play, [play[id]], its_last_turn, place, including_place=False)
-        effects.deal_damage(play, id)
-        play.system.time_passes(play, play[id], rounds)
-        effects.expire(play, [play[id]], now, play.fight.place, including_place=True)
-        owed.roll_unasked(play)
+    if not (rounds := now - reached[id]):
+        return
+    reached[id] = now
+    its_last_turn = now - (place < play.fight.place)
+    effects.expire(play, [id], its_last_turn, place, about_to_act=id)
+    if play.fight.round:
+        turns.come_round(play, play[id])
+    effects.deal_damage(play, id)
+    play.system.time_passes(play, play[id], rounds)
+    effects.expire(play, [id], now, play.fight.place)
+    owed.roll_unasked(play)

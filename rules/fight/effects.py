@@ -42,20 +42,24 @@ def apply(play: AnyPlay, targets: Sequence[int], effect: Effect, rounds: int | N
             raise Refusal("rule.too-many-effects", who=play[id].name, most=limits.LIST)
         bonuses = {f"{bonus.stat}/{bonus.type}": bonus.amount for bonus in effect.bonuses}
         play.tell("effect", play[id], effect=effect.name, rounds=rounds, bonuses=bonuses, damage=effect.damage)
-        begin(play, play[id], effect, rounds)
+        if rounds_left(begin(play, play[id], effect, rounds), play.fight) != rounds:
+            play.warn("rule.lasts-longer", who=play[id].name, effect=effect.name)
 
 
-def begin(play: AnyPlay, creature: Creature, effect: Effect, rounds: int | None) -> None:
+def begin(play: AnyPlay, creature: Creature, effect: Effect, rounds: int | None) -> Effect:
     """Of two effects with one name, the later end holds."""
     if rounds is not None:
-        effect = replace(effect, ends=play.fight.clock + rounds, place=play.fight.place)
+        burns = rounds if effect.damage else None
+        effect = replace(effect, ends=play.fight.clock + rounds, place=play.fight.place, burns=burns)
     kept = []
     for old in creature.effects:
         if fold(old.name) != fold(effect.name) or old.name in play.system.stacking:
             kept.append(old)
-        elif old.ends is None or (effect.ends is not None and _is_over(effect, old.ends, old.place, True)):
-            effect = replace(effect, ends=old.ends, place=old.place)
+        elif _outlasts(old, effect):
+            burns = old.burns if old.damage else rounds_left(old, play.fight)
+            effect = replace(effect, ends=old.ends, place=old.place, burns=burns if effect.damage else None)
     _set(play, creature, (*kept, effect))
+    return effect
 
 
 def end(play: AnyPlay, id: int, name: str) -> None:
@@ -65,26 +69,31 @@ def end(play: AnyPlay, id: int, name: str) -> None:
     _set(play, play[id], tuple(effect for effect in play[id].effects if effect.name != name))
 
 
-def expire(play: AnyPlay, creatures: Iterable[Creature], clock: int, place: Place, *, including_place: bool) -> None:
-    for creature in creatures:
-        over = [effect for effect in creature.effects if _is_over(effect, clock, place, including_place)]
-        if not over:
-            continue
-        if play.system.state(creature) != "dead":
-            for effect in over:
-                play.tell("effect-ends", creature, effect=effect.name)
-        _set(play, creature, tuple(effect for effect in creature.effects if effect not in over))
+def expire(play: AnyPlay, ids: Iterable[int], clock: int, place: Place, *, about_to_act: int | None = None) -> None:
+    """Ends what is over by that place. What burns the creature about to act lasts just long enough to do so."""
+    for id in ids:
+        for effect in play[id].effects:
+            if _is_over(effect, clock, place) and not (id == about_to_act and effect.burns):
+                _run_out(play, id, effect)
 
 
 def deal_damage(play: AnyPlay, id: int) -> None:
-    for effect in play[id].effects:
-        if effect.damage and play.system.takes_turns(play[id]):
-            play.system.suffer(play, play[id], effect)
+    """As its bearer's turn begins."""
+    for effect in filter(is_burning, play[id].effects):
+        if effect.burns:
+            counted = replace(effect, burns=effect.burns - 1)
+            play.update(play[id], effects=tuple(counted if each is effect else each for each in play[id].effects))
+        _burn(play, id, effect)
+
+
+def is_burning(effect: Effect) -> bool:
+    return bool(effect.damage) and effect.burns != 0
 
 
 def rounds_left(effect: Effect, fight: Fight) -> int | None:
-    """A round that has begun counts whole."""
-    return None if effect.ends is None else effect.ends - fight.clock + (fight.place > effect.place)
+    """A round that has begun counts whole. A readied action steps back in the order, but not in time."""
+    reached = min([fight.place, *(turn.place for turn in fight.interrupted)])
+    return None if effect.ends is None else effect.ends - fight.clock + (reached > effect.place)
 
 
 def carried_over(effect: Effect, fight: Fight) -> Effect:
@@ -108,10 +117,25 @@ def bonus_to(creature: Creature, *stats: str, leaving_out: Iterable[str] = ()) -
     return totals
 
 
-def _is_over(effect: Effect, clock: int, place: Place, including_place: bool) -> bool:
-    if effect.ends != clock:
-        return effect.ends is not None and effect.ends < clock
-    return effect.place > place or (including_place and effect.place == place)
+def _is_over(effect: Effect, clock: int, place: Place) -> bool:
+    return effect.ends is not None and (effect.ends < clock or (effect.ends == clock and effect.place >= place))
+
+
+def _outlasts(one: Effect, other: Effect) -> bool:
+    return other.ends is not None and not _is_over(one, other.ends, other.place)
+
+
+def _run_out(play: AnyPlay, id: int, effect: Effect) -> None:
+    if effect.burns:  # its bearer lost a turn, or moved behind the end: N rounds still burn N times
+        _burn(play, id, effect)
+    if play.system.state(play[id]) != "dead":
+        play.tell("effect-ends", play[id], effect=effect.name)
+    _set(play, play[id], tuple(each for each in play[id].effects if each is not effect))
+
+
+def _burn(play: AnyPlay, id: int, effect: Effect) -> None:
+    if play.system.takes_turns(play[id]):
+        play.system.suffer(play, play[id], effect)
 
 
 def _set(play: AnyPlay, creature: Creature, effects: tuple[Effect, ...]) -> None:

@@ -17,6 +17,15 @@ def d20(play: AnyPlay, given: Answer, modifier: int) -> tuple[int | None, int]:
     return face, face + modifier
 
 
+def enter(play: AnyPlay, creature: Creature) -> None:
+    """Ranks a newcomer, or a new score, among its equals. Where nothing is rolled, first come is first served."""
+    modifier = play.system.initiative(creature, play.options)
+    if modifier is None:
+        play.update(creature, tie=(-creature.id,))
+    else:
+        play.update(creature, tie=(0 if creature.initiative is None else modifier,))
+
+
 def call_for(play: AnyPlay, creature: Creature) -> None:
     if creature.initiative is not None:
         _roll_off(play, creature)
@@ -32,7 +41,8 @@ def answer(play: AnyPlay, creature: Creature, given: Answer) -> None:
     play.tell("initiative", creature, score=score, face=face, bonus=(modifier or 0) if face else None)
     if score == creature.initiative:
         return
-    _roll_off(play, play.update(creature, initiative=score, tie=(0,)))
+    enter(play, play.update(creature, initiative=score))
+    _roll_off(play, play[creature.id])
     if creature.initiative is None and modifier is not None:
         wait_if_late(play, play[creature.id])
 
@@ -45,8 +55,8 @@ def wait_if_late(play: AnyPlay, creature: Creature) -> None:
 
 def _roll_off(play: AnyPlay, creature: Creature) -> None:
     modifier = None if creature.initiative is None else play.system.initiative(creature, play.options)
-    if len(creature.tie) == 1:
-        play.update(creature, tie=(0, 0) if modifier is None else (modifier, play.dice(_ROLL_OFF)))
+    if modifier is not None and len(creature.tie) == 1:
+        play.update(creature, tie=(modifier, play.dice(_ROLL_OFF)))
 
 
 def move(play: AnyPlay, id: int, *, up: bool) -> None:
@@ -64,13 +74,18 @@ def take_place(play: AnyPlay, creature: Creature, anchor: Place, *, before: bool
     """Puts a creature right next to a place, with nothing between them: no creature, and no effect's end."""
     others = [other.place for other in play.creatures.values() if other.id != creature.id]
     others += [effect.place for other in play.creatures.values() for effect in other.effects]
+    others += [play.fight.place, *(turn.place for turn in play.fight.interrupted)]
     if before:
         low, high = anchor, min((place for place in others if place > anchor), default=(anchor[0] + 1,))
     else:
         low, high = max((place for place in others if place < anchor), default=(anchor[0] - 1,)), anchor
-    step = 1 if before else -1
-    shortest_first = [(*anchor[:length], anchor[length] + step) for length in range(2, len(anchor))]
-    # Places can always be lengthened, so there is always room between two of them.
-    longer = (*low, high[len(low)] - 1 if high[: len(low)] == low else 0)
-    score, *tie = next((place for place in shortest_first if low < (*place, -creature.id) < high), longer)
+    # The anchor's score and modifier are kept. A short place is tried first, so that places do not grow for ever.
+    nudged = ((*anchor[:length], anchor[length] + (1 if before else -1)) for length in range(2, len(anchor)))
+    fitting = (place for place in nudged if low < (*place, -creature.id) < high)
+    score, *tie = next(fitting, None) or _just_above(low, high)
     play.update(creature, initiative=None if score == UNRANKED else score, tie=tuple(tie))
+
+
+def _just_above(low: Place, high: Place) -> Place:
+    """A place can always be lengthened, so there is always room between two of them."""
+    return (*low, high[len(low)] - 1 if high[: len(low)] == low else 0)

@@ -1,6 +1,7 @@
 """Rolls that are owed: they queue in order, and one that no longer matters is dropped."""
 
 from collections import deque
+from collections.abc import Collection, Sequence
 
 from rules.fight import initiative
 from rules.fight.play import AnyPlay
@@ -22,7 +23,7 @@ def roll_unasked(play: AnyPlay) -> None:
     play.owed = [roll for roll in asked if _matters(play, roll)]
 
 
-def first_for(owed: tuple[Owed, ...] | list[Owed], creature: int | None) -> Owed | None:
+def first_for(owed: Sequence[Owed], creature: int | None) -> Owed | None:
     """That creature's first roll, else the first of all."""
     return next((roll for roll in owed if roll.creature == creature), owed[0] if owed else None)
 
@@ -30,9 +31,7 @@ def first_for(owed: tuple[Owed, ...] | list[Owed], creature: int | None) -> Owed
 def answer(play: AnyPlay, creature: int | None, given: Answer) -> None:
     if (roll := first_for(play.owed, creature)) is None:
         raise Refusal("rule.nothing-owed")
-    queue, index = play.owed, play.owed.index(roll)
-    follow_ups = _settle(play, roll, given)
-    play.owed = [*queue[:index], *follow_ups, *queue[index + 1 :]]
+    _answer(play, roll, given)
 
 
 def answer_all(play: AnyPlay) -> None:
@@ -42,10 +41,30 @@ def answer_all(play: AnyPlay) -> None:
     play.rolls = "auto"
 
 
+def answer_all_of(play: AnyPlay, ids: Collection[int]) -> None:
+    """The same, for these creatures alone."""
+    while roll := next((each for each in play.owed if each.creature in ids and _matters(play, each)), None):
+        _answer(play, roll, Answer())
+
+
+def settle_before_leaving(play: AnyPlay, ids: Collection[int]) -> None:
+    """A roll that affects someone else does not leave with whoever owed it: the app makes it."""
+    for roll in list(play.owed):
+        if roll.creature in ids and roll.target not in (None, *ids) and _matters(play, roll):
+            _answer(play, roll, Answer())
+
+
 def refuse_if_owed(play: AnyPlay) -> None:
     roll_unasked(play)
     if play.owed:
         raise Refusal("rule.roll-owed", who=play[play.owed[0].creature].name, roll=play.owed[0].roll)
+
+
+def _answer(play: AnyPlay, roll: Owed, given: Answer) -> None:
+    """The rolls that it causes take its place in the queue."""
+    queue, index = play.owed, play.owed.index(roll)
+    follow_ups = _settle(play, roll, given)
+    play.owed = [*queue[:index], *follow_ups, *queue[index + 1 :]]
 
 
 def _settle(play: AnyPlay, roll: Owed, given: Answer) -> list[Owed]:
@@ -60,7 +79,8 @@ def _settle(play: AnyPlay, roll: Owed, given: Answer) -> list[Owed]:
 
 def _matters(play: AnyPlay, roll: Owed) -> bool:
     creature = play.find(roll.creature)
-    if creature is None or play.system.state(creature) == "dead":
+    affected = creature if roll.target is None else play.find(roll.target)
+    if creature is None or affected is None or play.system.state(affected) == "dead":
         return False
     return creature.initiative is None if roll.roll == "initiative" else play.system.matters(creature, roll)
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules import limits
-from rules.fight import initiative, naming
+from rules.fight import initiative, naming, owed
 from rules.fight.keys import CREATURE_KEYS
 from rules.fight.play import AnyPlay
 from rules.fight.state import Answer, Creature
@@ -21,8 +21,8 @@ def arrive(play: AnyPlay, recruits: Sequence[Creature]) -> None:
     first = max(play.fight.arrivals, *play.creatures, 0) + 1
     ids = range(first, first + len(recruits))
     for id, recruit in zip(ids, recruits, strict=True):
-        modifier = 0 if recruit.initiative is None else play.system.initiative(recruit, play.options) or 0
-        play.creatures[id] = replace(recruit, id=id, tie=(modifier,), has_yet_to_act=play.fight.round > 0)
+        play.creatures[id] = replace(recruit, id=id, has_yet_to_act=play.fight.round > 0)
+        initiative.enter(play, play[id])
     play.change(arrivals=ids.stop - 1)
     naming.number_copies(play, [play[id] for id in ids])
     naming.number_for_players(play, [id for id in ids if not play[id].hidden])
@@ -37,6 +37,7 @@ def arrive(play: AnyPlay, recruits: Sequence[Creature]) -> None:
 
 def remove(play: AnyPlay, ids: Sequence[int]) -> None:
     """If the turn was theirs, it passes on once no roll is owed."""
+    owed.settle_before_leaving(play, ids)
     defeated = dict(play.fight.defeated)
     for id in ids:
         creature = play.creatures.pop(id)
@@ -87,6 +88,7 @@ def correct(play: AnyPlay, ids: Sequence[int], given: Mapping[str, Any], typed: 
             (reveal if before.hidden else hide)(play, [id])
         if own := {key: value for key, value in given.items() if key not in CREATURE_KEYS.words}:
             play.system.amend(play, play[id], own)
+            play.warnings += [each for each in play.system.remarks(play[id]) if each not in play.system.remarks(after)]
         if "initiative" in given:
             initiative.answer(play, play[id], Answer(given["initiative"]))
 

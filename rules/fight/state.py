@@ -33,6 +33,7 @@ class Effect(Record, frozen=True):
     bonuses: tuple[Bonus, ...] = ()
     damage: str = ""  # dice, each round
     tags: tuple[str, ...] = ()
+    burns: Count | None = None  # how many more times it deals that damage; None until it is ended
 
 
 class Creature(Record, frozen=True, kw_only=True):
@@ -46,7 +47,7 @@ class Creature(Record, frozen=True, kw_only=True):
     number: Count = 0  # which copy it is; the name ends with it
     seen_number: Count | None = None  # the same among those that players have seen; None until they see it
     initiative: Number | None = None
-    tie: Place = (0,)  # the modifier; then the roll-off, once made
+    tie: Place = (0,)  # what ranks equal scores: the modifier, then the roll-off once made; or the order of arrival
     last_turn: Count = 0  # the last round in which it had, or lost, its turn
     has_yet_to_act: bool = False
     surprised: bool = False
@@ -80,6 +81,7 @@ class Owed(Record, frozen=True, kw_only=True):
 
     creature: Count
     roll: str
+    target: Count | None = None  # whom it affects, if that is not the creature that rolls
 
 
 class Answer(NamedTuple):

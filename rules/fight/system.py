@@ -68,6 +68,7 @@ class RuleSystem(Generic[C, Opt, R]):
 
     # Owed rolls.
     rolls: frozenset[str]
+    has_natural_rolls: bool = True  # whether `roll nat` means anything
     matters: Callable[[C, R], bool] = lambda *_: True
     answer: Callable[["Play[C, Opt]", C, R, Answer], None]
     outlasts_the_fight: Callable[[R], bool] = lambda _: True

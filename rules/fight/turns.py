@@ -43,11 +43,12 @@ def up_next(system: AnySystem, fight: Fight, creatures: Iterable[Creature]) -> C
 
 
 def advance(play: AnyPlay) -> None:
+    """Back to an interrupted turn, or on to the next. Someone must be able to act."""
     while play.fight.interrupted:
         turn = play.fight.interrupted[-1]
-        play.change(interrupted=play.fight.interrupted[:-1])
+        play.change(interrupted=play.fight.interrupted[:-1], place=turn.place)
         if (creature := play.find(turn.creature)) and play.system.takes_turns(creature):
-            play.change(turn=creature.id, place=turn.place)
+            play.change(turn=creature.id)
             play.tell("resumes", creature)
             return
     while (creature := up_next(play.system, play.fight, play.order())) is None:
@@ -56,6 +57,15 @@ def advance(play: AnyPlay) -> None:
         if passed.place > creature.place and passed.last_turn < play.fight.round:
             play.update(passed, last_turn=play.fight.round)
     _begin_turn(play, creature)
+
+
+def come_round(play: AnyPlay, creature: Creature) -> None:
+    """Its turn has come again, in play or during a wait: it is no longer caught unready, and what it held lapses."""
+    if creature.holding:
+        play.tell("lapses", creature, holding=creature.holding)
+    if creature.holding == "delay":
+        play.system.turn_ends(play, creature)
+    play.update(creature, has_yet_to_act=False, surprised=False, holding="")
 
 
 def _open_round(play: AnyPlay) -> None:
@@ -68,14 +78,13 @@ def _open_round(play: AnyPlay) -> None:
 
 def _begin_turn(play: AnyPlay, creature: Creature) -> None:
     # A creature moved ahead of the marker still acts, but time does not run backwards for it.
-    play.change(turn=creature.id, place=min(play.fight.place, creature.place))
-    effects.expire(play, play.order(), play.fight.clock, play.fight.place, including_place=False)
-    if creature.holding:
-        play.tell("lapses", creature, holding=creature.holding)
+    clock, place = play.fight.clock, min(play.fight.place, creature.place)
+    play.change(turn=creature.id, place=place)
+    effects.expire(play, [each.id for each in play.order()], clock, place, about_to_act=creature.id)
+    come_round(play, play.update(creature, last_turn=play.fight.round))
     play.tell("turn", creature)
-    play.update(creature, last_turn=play.fight.round, has_yet_to_act=False, surprised=False, holding="")
-    effects.deal_damage(play, creature.id)  # before expiry, so that N rounds of burning burn N times
-    effects.expire(play, play.order(), play.fight.clock, play.fight.place, including_place=True)
+    effects.deal_damage(play, creature.id)
+    effects.expire(play, [creature.id], clock, place)
     play.system.time_passes(play, play[creature.id], 1)
 
 
@@ -84,37 +93,42 @@ def _end_turn(play: AnyPlay) -> None:
         play.system.turn_ends(play, creature)
 
 
-def _acting(play: AnyPlay, id: int | None = None) -> Creature:
+def _acting(play: AnyPlay) -> Creature:
     creature: Creature | None = play.find(play.fight.turn)
     if creature is None:
-        raise Refusal("rule.not-started")
+        owed.refuse_if_owed(play)  # the turn is waiting for that roll
+        raise Refusal("rule.nobody-can-act" if play.fight.round else "rule.not-started")
+    return creature
+
+
+def _about_to_hold(play: AnyPlay, id: int | None) -> Creature:
+    creature = _acting(play)
     if id not in (None, creature.id):
         raise Refusal("rule.not-its-turn", who=creature.name)
+    if not play.system.takes_turns(creature):
+        raise Refusal("rule.is-out", who=creature.name)
     return creature
 
 
 def delay(play: AnyPlay, id: int | None = None) -> None:
-    creature = _acting(play, id)
     owed.refuse_if_owed(play)
-    if not anyone_can_act(play):
-        raise Refusal("rule.nobody-can-act")
-    play.tell("delays", play.update(creature, holding="delay"))
+    play.tell("delays", play.update(_about_to_hold(play, id), holding="delay"))
     advance(play)
 
 
 def ready(play: AnyPlay, id: int | None = None) -> None:
-    play.tell("readies", play.update(_acting(play, id), holding="ready"))
+    play.tell("readies", play.update(_about_to_hold(play, id), holding="ready"))
 
 
 def act(play: AnyPlay, id: int) -> None:
     """A delayed turn follows the one under way. A readied action cuts into it, and `next` returns to it."""
     creature, current = play[id], _acting(play)
-    if not creature.holding:
-        raise Refusal("rule.not-holding", who=creature.name)
     if not play.system.takes_turns(creature):
         raise Refusal("rule.is-out", who=creature.name)
+    if not creature.holding:
+        raise Refusal("rule.not-holding", who=creature.name)
     play.update(creature, holding="")
-    play.tell("acts", creature, current, holding=creature.holding)
+    play.tell("acts", creature, None if creature.id == current.id else current, holding=creature.holding)
     if creature.id == current.id:
         return
     if creature.holding == "ready":
@@ -127,9 +141,18 @@ def act(play: AnyPlay, id: int) -> None:
         _begin_turn(play, play[id])
 
 
+def release_the_fallen(play: AnyPlay) -> None:
+    """Whoever is out of the fight loses the action that it was holding."""
+    for creature in [each for each in play.creatures.values() if each.holding]:
+        if not play.system.takes_turns(creature):
+            play.update(creature, holding="")
+
+
 def surprise(play: AnyPlay, unaware: Sequence[int]) -> None:
     """Only the aware act in the first round."""
     if play.fight.round > 1:
         raise Refusal("rule.too-late-to-surprise")
     for id in unaware:
+        if play[id].last_turn:
+            play.warn("rule.had-its-turn", who=play[id].name)
         play.tell("surprised", play.update(play[id], surprised=True))

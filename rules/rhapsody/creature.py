@@ -46,15 +46,19 @@ class Character(Creature, frozen=True, kw_only=True):
 
 
 class Test(Owed, frozen=True, kw_only=True):
+    """A sequela test, or a charge's die."""
+
     dice: Boxes = 1
     track: Track = "physical"
-    target: Count | None = None  # a charge holds its hit back, since one loss makes one test
-    damage: Count = 0
+    damage: Count = 0  # a charge's die holds its hit back, since one loss makes one test
 
 
 class HouseRules(Options, frozen=True, kw_only=True):
     ties: Literal["defender", "attacker"] = "defender"
     minions: Literal["first-sequela", "first-hit"] = "first-sequela"
+
+    def successes_to_hit(self, defence: int) -> int:
+        return defence if self.ties == "attacker" else defence + 1
 
 
 _TIES = Vocabulary("value", {"defender": "défenseur", "attacker": "attaquant"})
@@ -64,3 +68,8 @@ HOUSE_RULE_KEYS = Keys(
 )
 
 Scene = Play[Character, HouseRules]
+
+
+def warn_if_out(scene: Scene, character: Character) -> None:
+    if character.state != "normal":
+        scene.warn("rule.cannot-act", who=character.name, condition=character.state)

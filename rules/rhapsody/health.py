@@ -3,27 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec.structs import asdict
-
 from rules.dice.formula import read_formula
 from rules.dice.rolling import roll
 from rules.fight.events import Fact
 from rules.fight.state import Effect, Gauge
-from rules.notation import values
-from rules.notation.keys import Key, Keys
 from rules.refusal import Refusal
-from rules.rhapsody import sequelae
+from rules.rhapsody import odds, sequelae
 from rules.rhapsody.creature import Character, HouseRules, Scene
-from rules.rhapsody.sheet import Sheet, Track, make_sheet
-
-_TRACKS: tuple[Track, ...] = ("physical", "mental")
-CORRECTION_KEYS = Keys(
-    {
-        "max_physical": Key(values.whole(1, 1000), "physique max"),
-        "max_mental": Key(values.whole(0, 1000), "mentale max"),
-        "dead": Key(values.flag, "mort, morte"),
-    }
-)
+from rules.rhapsody.sheet import BOTH_TRACKS, Sheet, Track
 
 
 def recruit(sheet: Sheet, _options: HouseRules, common: Mapping[str, Any]) -> Character:
@@ -31,46 +18,38 @@ def recruit(sheet: Sheet, _options: HouseRules, common: Mapping[str, Any]) -> Ch
 
 
 def gauges(character: Character, _options: HouseRules) -> tuple[Gauge, ...]:
-    return tuple(Gauge(track, character.health(track), character.sheet.boxes(track)) for track in _TRACKS)
+    return tuple(Gauge(track, character.health(track), character.sheet.boxes(track)) for track in BOTH_TRACKS)
 
 
-def lose(scene: Scene, id: int, track: Track, amount: int, source: str = "") -> None:
-    """A loss that is no attack, so armour does nothing."""
-    _must_have(scene[id], track)
-    drop(scene, scene[id], track, amount, "loses", None, {"source": source})
-
-
-def drop(
-    scene: Scene, before: Character, track: Track, amount: int, kind: str, by: Character | None, facts: dict[str, Fact]
-) -> None:
-    """One test for each loss, whatever its size."""
-    if before.dead:
-        scene.warn("rule.already-dead", who=before.name)
-    after = scene.update(before, **{track: max(0, before.health(track) - amount)})
-    scene.tell(
-        kind, before, by, amount=amount, track=track, was=before.health(track), left=after.health(track), **facts
-    )
-    if before.dead:
-        return
-    if kind != "loses" and dies_of_any_hit(before, scene.options):
+def take_hit(scene: Scene, before: Character, by: Character | None, amount: int, **workings: Fact | None) -> None:
+    is_fatal = not before.dead and sequelae.dies_of_any_hit(before, scene.options)
+    change = _drop(scene, before, "physical", amount)
+    scene.tell("hit" if by else "takes-hit", before, by, fatal=is_fatal, **change, **workings)
+    if is_fatal:
         sequelae.die(scene, before)
-        return
-    sequelae.call_for_test(scene, after, track)
-    if scene[before.id].state == "out" != before.state:
-        scene.tell("out", before)
+    else:
+        _follow_loss(scene, before, "physical")
 
 
-def dies_of_any_hit(character: Character, options: HouseRules) -> bool:
-    return options.minions == "first-hit" and character.sheet.monster and character.sheet.role == "minion"
+def lose(scene: Scene, id: int, track: Track, amount: int) -> None:
+    """A loss that is no attack, so armour does nothing."""
+    before = scene[id]
+    _must_have(before, track)
+    if scene.is_rehearsal:
+        scene.forecast.append(odds.forecast_loss(before, track, amount))
+    scene.tell("loses", before, **_drop(scene, before, track, amount))
+    _follow_loss(scene, before, track)
 
 
-def suffer(scene: Scene, character: Character, effect: Effect) -> None:
+def suffer(scene: Scene, before: Character, effect: Effect) -> None:
+    """One round of an effect, which is no attack either."""
     track: Track = "mental" if "mental" in effect.tags else "physical"
-    if character.sheet.boxes(track) and (amount := roll(read_formula(effect.damage), scene.dice).total) > 0:
-        lose(scene, character.id, track, amount, effect.name)
+    if before.sheet.boxes(track) and (amount := roll(read_formula(effect.damage), scene.dice).total) > 0:
+        scene.tell("loses", before, source=effect.name, **_drop(scene, before, track, amount))
+        _follow_loss(scene, before, track)
 
 
-def heal(scene: Scene, id: int, track: Track, amount: int) -> None:
+def heal(scene: Scene, id: int, track: Track, amount: int, *, rested: bool = False) -> None:
     before = scene[id]
     _must_have(before, track)
     if before.dead:
@@ -78,28 +57,33 @@ def heal(scene: Scene, id: int, track: Track, amount: int) -> None:
         scene.tell("past-healing", before)
         return
     after = scene.update(before, **{track: min(before.sheet.boxes(track), before.health(track) + amount)})
-    scene.tell("regains", before, track=track, was=before.health(track), left=after.health(track))
+    scene.tell("regains", before, track=track, was=before.health(track), left=after.health(track), rested=rested)
     if after.state != before.state:
         scene.tell("back", before)
 
 
 def refill(scene: Scene, character: Character) -> None:
     """A rest refills both Healths, and leaves sequelae as they are."""
-    for track in _TRACKS:
+    for track in BOTH_TRACKS:
         if not character.dead and character.health(track) < character.sheet.boxes(track):
-            heal(scene, character.id, track, character.sheet.boxes(track))
+            heal(scene, character.id, track, character.sheet.boxes(track), rested=True)
 
 
-def amend(scene: Scene, before: Character, given: Mapping[str, Any]) -> None:
-    """`physical` and `mental` are the current values here. A new maximum keeps the boxes lost."""
-    on_sheet = {key.removeprefix("max_"): value for key, value in given.items() if key not in (*_TRACKS, "dead")}
-    sheet = make_sheet(asdict(before.sheet) | on_sheet)
-    scene.update(before, sheet=sheet, dead=given.get("dead", before.dead))
-    for track in _TRACKS:
-        moved = max(0, before.health(track) + sheet.boxes(track) - before.sheet.boxes(track))
-        if given.get(track, 0) > sheet.boxes(track):
-            raise Refusal("rule.above-maximum", who=before.name, pool=track, most=sheet.boxes(track))
-        scene.update(before, **{track: given.get(track, moved)})
+def _drop(scene: Scene, before: Character, track: Track, amount: int) -> dict[str, Fact]:
+    """Health stops at 0. Gives the facts for the log."""
+    if before.dead:
+        scene.warn("rule.already-dead", who=before.name)
+    after = scene.update(before, **{track: max(0, before.health(track) - amount)})
+    return {"amount": amount, "track": track, "was": before.health(track), "left": after.health(track)}
+
+
+def _follow_loss(scene: Scene, before: Character, track: Track) -> None:
+    """One test for each loss, whatever its size."""
+    if before.dead:
+        return
+    sequelae.call_for_test(scene, scene[before.id], track)
+    if before.state == "normal" and scene[before.id].state == "out":
+        scene.tell("out", scene.update(before, charge=""))
 
 
 def _must_have(character: Character, track: Track) -> None:

@@ -1,8 +1,5 @@
 """The test that follows each loss of Health, and what it means for monsters."""
 
-from collections import defaultdict
-from fractions import Fraction
-from itertools import islice
 from typing import Literal
 
 from msgspec.structs import replace
@@ -10,15 +7,16 @@ from msgspec.structs import replace
 from rules.fight.state import Answer
 from rules.refusal import Refusal
 from rules.rhapsody import successes
-from rules.rhapsody.creature import Character, Scene, Sequela, Test
+from rules.rhapsody.creature import Character, HouseRules, Scene, Sequela, Test
 from rules.rhapsody.sheet import Sheet, Track
 
 Verdict = Literal["nothing", "light", "grave", "death"]
+SAFE = 2  # successes
 
 
 def verdict(sheet: Sheet, rolled: int) -> Verdict:
     """A minion dies of any sequela. A boss takes a grave one for a light one, and dies of a grave one."""
-    if rolled >= 2:
+    if rolled >= SAFE:
         return "nothing"
     match sheet.role if sheet.monster else "":
         case "minion":
@@ -28,12 +26,8 @@ def verdict(sheet: Sheet, rolled: int) -> Verdict:
     return "light" if rolled else "grave"
 
 
-def chances(sheet: Sheet, health_left: int) -> dict[Verdict, Fraction]:
-    """Of each verdict that harms."""
-    found: dict[Verdict, Fraction] = defaultdict(Fraction)
-    for rolled, chance in islice(successes.chances(health_left), 2):
-        found[verdict(sheet, rolled)] += chance
-    return dict(found)
+def dies_of_any_hit(character: Character, options: HouseRules) -> bool:
+    return options.minions == "first-hit" and character.sheet.monster and character.sheet.role == "minion"
 
 
 def call_for_test(scene: Scene, character: Character, track: Track) -> None:
@@ -56,6 +50,8 @@ def name_newest(scene: Scene, id: int, name: str) -> None:
     character = scene[id]
     if not character.sequelae:
         raise Refusal("rule.no-sequela", who=character.name)
+    if any(roll.creature == id and roll.roll == "sequela" for roll in scene.owed):
+        scene.warn("rule.test-first", who=character.name)
     *older, newest = character.sequelae
     scene.update(character, sequelae=(*older, replace(newest, name=name)))
     scene.tell("sequela-named", character, name=name)

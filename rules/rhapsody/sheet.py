@@ -1,7 +1,7 @@
 """A creature's dice and gear, and the keys that describe them."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from rules.notation.words import Vocabulary
 
 HUMAN_HEALTH = 6
 Track = Literal["physical", "mental"]
+BOTH_TRACKS: tuple[Track, ...] = ("physical", "mental")
 TRACKS = Vocabulary("gauge", {"physical": "physique", "mental": "mentale"})
 
 
@@ -24,9 +25,17 @@ class Gear(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Weapon(Gear, frozen=True, kw_only=True):
     damage: int = 1
 
+    @property
+    def is_powerful(self) -> bool:
+        return self.damage > 1
+
 
 class Armour(Gear, frozen=True, kw_only=True):
     reduction: int = 0
+
+    @property
+    def is_powerful(self) -> bool:
+        return self.reduction > 0
 
 
 class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
@@ -68,14 +77,9 @@ SHEET_KEYS = Keys(
         "defence": Key(_DICE, "défense", ("defense",)),
         "role": Key(_role),
         "monster": Key(values.flag, "monstre"),
-        "physical": Key(_DICE, "physique, santé physique"),
+        "physical": Key(values.whole(1, limits.DICE), "physique, santé physique"),
         "mental": Key(_DICE, "mentale, santé mentale"),
         "weapon": Key(_gear(Weapon, "damage", Key(values.whole(1, 999), "dégâts")), "arme"),
         "armour": Key(_gear(Armour, "reduction", Key(values.whole(0, 999))), "armure", ("armor",)),
     }
 )
-
-
-def make_sheet(given: Mapping[str, Any]) -> Sheet:
-    values.whole(1, limits.DICE)(given.get("physical", HUMAN_HEALTH))
-    return Sheet(**given)

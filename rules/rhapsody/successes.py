@@ -1,7 +1,7 @@
 """The dS succeeds half the time. A roll of several gives the number of successes."""
 
-from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from math import comb
 
 from rules.dice.rolling import Dice
@@ -21,6 +21,14 @@ def answered(count: int, given: Answer, dice: Dice) -> int:
     return given.value
 
 
-def chances(count: int) -> Iterator[tuple[int, Fraction]]:
-    """Each number of successes, with its chance."""
-    return ((successes, Fraction(comb(count, successes), 2**count)) for successes in range(count + 1))
+def chance_of(successes: int, count: int) -> Fraction:
+    return Fraction(comb(count, successes), 2**count)
+
+
+@lru_cache(maxsize=1024)
+def chance_of_at_least(successes: int, count: int) -> Fraction:
+    ways, total = comb(count, successes), 0
+    for rolled in range(successes, count + 1):
+        total += ways
+        ways = ways * (count - rolled) // (rolled + 1)
+    return Fraction(total, 2**count)

@@ -1,5 +1,7 @@
 """Commands about turns, the order, and rolls."""
 
+import re
+
 from rules.dice.formula import read_formula
 from rules.dice.rolling import roll
 from rules.fight import clock, initiative, owed, turns
@@ -9,10 +11,13 @@ from rules.notation import values
 from rules.notation.words import Vocabulary
 from rules.refusal import Refusal
 from tui.commands import arguments
-from tui.commands.command import Command, Request, for_each
+from tui.commands.command import Command, Context, Request, for_each
 
 _DIRECTIONS = Vocabulary("value", {"up": "haut, monter, avant", "down": "bas, descendre, après"})
-_ROLL_WORDS = Vocabulary("value", {"nat": "naturel", "all": "tous, tout"}, {"natural": "nat"})
+_ALL = {"all": "tous, tout"}
+_ROLL_WORDS = Vocabulary("value", {"nat": "naturel"} | _ALL, {"natural": "nat"})
+_NUMBERS_AFTER = {"": (0, 1), "nat": (1,), "all": (0,)}
+_GLUED_NAT = re.compile(r"^(nat)(?=[0-9])", re.IGNORECASE)
 
 
 def _init(request: Request) -> Action:
@@ -32,29 +37,31 @@ def _whose(request: Request) -> int | None:
 
 
 def _act(request: Request) -> Action:
-    """With nobody named: the selection if it is waiting, else the only one that is."""
+    """With nobody named: the only creature that is waiting, else the selection."""
     waiting = [creature.id for creature in request.fight.creatures if creature.holding]
     id = _whose(request) or (waiting[0] if len(waiting) == 1 else request.target)
     return lambda play: turns.act(play, id)
 
 
 def _roll(request: Request) -> Action:
-    words, whose = list(request.words), _whose(request)
-    if words and words[0][:3].lower() == "nat" and words[0][3:].isdecimal():
-        words[:1] = "nat", words[0][3:]
-    keyword = _ROLL_WORDS.read(words.pop(0)) if words and words[0][:1].isalpha() else ""
-    if len(words) != (keyword == "nat") and (keyword or len(words) > 1):
+    words = [piece for word in request.words for piece in _GLUED_NAT.sub(r"\1 ", word).split()]
+    keyword = _ROLL_WORDS.read(words.pop(0)) if words and words[0][0].isalpha() else ""
+    if keyword == "nat" and not request.context.system.has_natural_rolls:
+        raise Refusal("rule.no-natural-rolls")
+    if len(words) not in _NUMBERS_AFTER[keyword]:
         raise request.usage()
+    named = request.named or (() if request.by is None else (request.by,))
+    if named and not any(each.creature in named for each in request.fight.owed):
+        raise Refusal("command.owes-nothing", who=Context(request.fight, named).selected[0].name)
     if keyword == "all":
-        return owed.answer_all
-    if whose is not None and (named := request.fight.creature(whose)) and whose not in _owing(request):
-        raise Refusal("command.owes-nothing", who=named.name)
+        return (lambda play: owed.answer_all_of(play, named)) if named else owed.answer_all
+    whose = _whose(request) or next(iter(request.context.selection), None)
     given = Answer(values.whole()(words[0]) if words else None, is_face=keyword == "nat")
-    return lambda play: owed.answer(play, whose or next(iter(request.context.selection), None), given)
+    return lambda play: owed.answer(play, whose, given)
 
 
-def _owing(request: Request) -> set[int]:
-    return {roll.creature for roll in request.fight.owed}
+def _roll_offers(context: Context) -> list[Vocabulary]:
+    return [_ROLL_WORDS if context.system.has_natural_rolls else Vocabulary("value", _ALL)]
 
 
 def _dice(request: Request) -> Action:
@@ -82,7 +89,7 @@ def _wait(request: Request) -> Action:
 
 COMMANDS = (
     Command("next", "suivant", lambda _: turns.next_turn, arguments="none", aims="nobody", is_announced=True),
-    Command("roll", "jet", _roll, offers=lambda _: [_ROLL_WORDS], is_announced=True),
+    Command("roll", "jet", _roll, offers=_roll_offers, is_announced=True),
     Command("init", "initiative", _init),
     Command("move", "déplacer", _move, offers=lambda _: [_DIRECTIONS]),
     Command("delay", "retarder", lambda request: lambda play: turns.delay(play, _whose(request)), arguments="none"),

@@ -1,8 +1,11 @@
 """Rhapsody's own commands."""
 
+from typing import cast
+
 from rules.fight.play import Action
 from rules.notation import values
-from rules.rhapsody import attack, convalescence, health, sequelae
+from rules.refusal import Refusal
+from rules.rhapsody import attack, charge, convalescence, health, sequelae
 from rules.rhapsody.creature import Character
 from rules.rhapsody.sheet import TRACKS, Track
 from tui.commands import arguments
@@ -16,6 +19,8 @@ def _attack(request: Request) -> Action:
 
 
 def _hit(request: Request) -> Action:
+    if odd := [word for word in request.words if not word.lstrip("+-").isdecimal()]:
+        raise Refusal("rule.fixed-damage", typed=odd[0][:40])
     damage = arguments.number(request) if request.words else None
     return lambda play: attack.hit(play, request.actor, request.targets, damage)
 
@@ -27,8 +32,8 @@ def _miss(request: Request) -> Action:
 def _amount_and_track(request: Request) -> tuple[int, Track]:
     if not 1 <= len(request.words) <= 2:
         raise request.usage()
-    amount = values.whole(1)(request.words[0])
-    return amount, "mental" if request.words[1:] and TRACKS.read(request.words[1]) == "mental" else "physical"
+    amount, *track = request.words
+    return values.whole(1)(amount), cast(Track, TRACKS.read(track[0])) if track else "physical"
 
 
 def _lose(request: Request) -> Action:
@@ -42,7 +47,7 @@ def _heal(request: Request) -> Action:
 
 
 def _charge(request: Request) -> Action:
-    return for_each(request.targets if request.by is None else [request.by], attack.charge)
+    return for_each(request.targets if request.by is None else [request.by], charge.declare)
 
 
 def _recover(request: Request) -> Action:

@@ -5,7 +5,7 @@ from typing import cast
 
 from rules.fight.state import Fight
 from rules.refusal import Message
-from rules.rhapsody import attack, health, sequelae
+from rules.rhapsody import health, odds
 from rules.rhapsody.creature import Character, HouseRules, Test
 from rules.rhapsody.sheet import TRACKS
 from rules.rhapsody.system import SYSTEM
@@ -23,8 +23,8 @@ def _summary(character: Character, _options: HouseRules) -> Message:
 def _roll(character: Character, _options: HouseRules, test: Test) -> Message:
     if test.roll == "charge":
         return Message("preview.charge")
-    chances = {str(verdict): chance for verdict, chance in sequelae.chances(character.sheet, test.dice).items()}
-    return Message("preview.sequela", dice=test.dice, **chances)
+    harms = odds.possible(odds.of_test(character.sheet, test.dice))
+    return Message("preview.sequela", dice=test.dice, mental=test.track == "mental", **harms)
 
 
 def _lesson(fight: Fight, seen: Collection[str]) -> str | None:
@@ -47,14 +47,13 @@ def _creature_json(character: Character, options: HouseRules) -> Json:
 
 
 def _threats(fight: Fight) -> list[Json]:
-    standing = [each for each in cast(tuple[Character, ...], fight.creatures) if each.state == "normal"]
-    rows: list[Json] = []
-    for attacker in standing:
-        for target in (each for each in standing if (each.side == "foe") != (attacker.side == "foe")):
-            if odds := attack.odds(attacker, target, cast(HouseRules, fight.options)):
-                names = {"attacker": attacker.name, "attack": attacker.sheet.weapon.name, "target": target.name}
-                rows.append(names | {name: odds[name] for name in ("hit", "light", "grave", "drop")})
-    return sorted(rows, key=lambda row: (row["drop"], row["grave"], row["hit"]), reverse=True)
+    everyone = cast(tuple[Character, ...], fight.creatures)
+    threats = odds.threats(everyone, everyone, cast(HouseRules, fight.options))
+    return [
+        {"attacker": attacker.name, "attack": attacker.sheet.weapon.name, "target": target.name}
+        | {"hit": chances.hit, "light": chances.light, "grave": chances.grave, "drop": chances.drop}
+        for attacker, target, chances in sorted(threats, key=lambda threat: threat.danger, reverse=True)
+    ]
 
 
 PRESENTER = Presenter[Character, HouseRules, Test](

@@ -1,0 +1,35 @@
+"""A creature's dice and damage as they stand, with its gear's penalties and its effects."""
+
+from rules import limits
+from rules.fight.effects import bonus_to
+from rules.rhapsody.creature import Character
+
+
+def attack_dice(character: Character) -> int | None:
+    """None where its sheet gives none, and only the table can roll."""
+    return _dice(character, "attack", character.sheet.attack, character.sheet.weapon.penalty)
+
+
+def defence_dice(character: Character) -> int | None:
+    return _dice(character, "defence", character.sheet.defence, character.sheet.armour.penalty)
+
+
+def weapon_damage(character: Character) -> int:
+    return max(1, character.sheet.weapon.damage + _bonus(character, "damage"))
+
+
+def reduction(character: Character) -> int:
+    return max(0, character.sheet.armour.reduction + _bonus(character, "armour"))
+
+
+def after_armour(target: Character, damage: int) -> int:
+    """A hit always deals at least 1, so armour only helps against powerful weapons."""
+    return max(1, damage - reduction(target))
+
+
+def _dice(character: Character, stat: str, usual: int | None, penalty: int) -> int | None:
+    return None if usual is None else min(limits.DICE, max(0, usual - penalty + _bonus(character, stat)))
+
+
+def _bonus(character: Character, stat: str) -> int:
+    return sum(bonus_to(character, stat).values()) if character.effects else 0
