@@ -1,6 +1,7 @@
 """Exact distributions."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
@@ -28,3 +29,12 @@ def ways(formula: Formula) -> dict[int, int]:
             sums = [0] * sides + list(accumulate(counts + [0] * (sides - 1)))
             counts = [high - low for low, high in zip(sums, sums[sides:], strict=False)]
     return dict(enumerate(counts, least))
+
+
+def added(one: Mapping[int, int], other: Mapping[int, int]) -> Counter[int]:
+    """The ways to reach each sum of two independent totals."""
+    sums = Counter[int]()
+    for total, count in one.items():
+        for more, times in other.items():
+            sums[total + more] += count * times
+    return sums

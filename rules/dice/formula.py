@@ -1,6 +1,7 @@
 """Dice notation: 2d6+3, 1D6, d20, d%."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -45,8 +46,14 @@ def read_formula(text: str) -> Formula:
             dice.append((int(sign + (count or "1")), 100 if sides == "%" else int(sides)))
     if not all(count and sides for count, sides in dice):
         raise Refusal("value.not-dice", value=text[:40])
-    if sum(abs(count) for count, _ in dice) > limits.DICE or any(sides > limits.SIDES for _, sides in dice):
-        raise Refusal("value.too-many-dice", dice=limits.DICE, sides=limits.SIDES)
+    refuse_too_many(dice)
     if abs(flat) > limits.NUMBER:
         raise Refusal("value.out-of-range", value=flat, least=-limits.NUMBER, most=limits.NUMBER)
     return Formula(tuple(dice), flat)
+
+
+def refuse_too_many(dice: Iterable[tuple[int, int]]) -> None:
+    """The limit is on all the dice that are rolled together."""
+    terms = list(dice)
+    if sum(abs(count) for count, _ in terms) > limits.DICE or any(sides > limits.SIDES for _, sides in terms):
+        raise Refusal("value.too-many-dice", dice=limits.DICE, sides=limits.SIDES)

@@ -35,5 +35,11 @@ def highest(sides: int) -> int:
 
 
 def roll(formula: Formula, dice: Dice) -> Rolled:
-    faces = tuple(dice(sides) * (1 if count > 0 else -1) for count, sides in formula.dice for _ in range(abs(count)))
+    """With `lowest` and `highest`, it gives the two ends of the formula's range, even for 2d6-1d4."""
+    against = dice
+    if dice in (lowest, highest) and any(count > 0 for count, _ in formula.dice):
+        against = highest if dice is lowest else lowest
+    faces = tuple(
+        dice(sides) if count > 0 else -against(sides) for count, sides in formula.dice for _ in range(abs(count))
+    )
     return Rolled(sum(faces) + formula.flat, faces)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rules.dice.formula import Formula, read_formula
+from rules.dice.formula import Formula, read_formula, refuse_too_many
 from rules.notation.words import fold
 from rules.refusal import Refusal
 from rules.vitality.damage_types import TAGS, Part, energy_of
@@ -52,6 +52,7 @@ def read_harm(text: str, weapon: tuple[str, ...]) -> Harm:
         parts += found
         riders.append(" ".join(f"{joint if is_choice else ''} {rest} {''.join(asides)}".split()))
     dealt = tuple(part for part in parts if part.formula != Formula())
+    refuse_too_many(term for part in dealt for term in part.formula.dice)
     return Harm(dealt, threat, multiplier, ", ".join(filter(None, riders)).replace(", or ", " or "))
 
 

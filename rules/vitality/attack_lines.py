@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from rules import limits
 from rules.notation.words import fold, plain
@@ -13,6 +14,7 @@ from rules.vitality.weapons import Attack, Routine
 LONGEST_LINE = 1_000
 MOST_SWINGS = 100
 HIGHEST_BONUS = 999
+ITERATIVE_STEP = 5
 
 _BONUSES = r"[+-] ?[0-9]+(?: ?/ ?[+-]? ?[0-9]+)*(?![0-9]|d[0-9])"
 _MODE = (
@@ -109,7 +111,8 @@ def _read_attack(text: str) -> Attack:
         raise Refusal("attack-line.name", text=name[:60], longest=limits.NAME)
     if not 1 <= count <= MOST_SWINGS:
         raise Refusal("attack-line.count", text=text[:60], most=MOST_SWINGS)
-    if count != len(bonuses):  # "2 claws +6/+6" has counted them twice
+    # Each of "2 morningstars +12/+7" swings twice, where "2 claws +6/+6" gives each claw its own bonus.
+    if count != len(bonuses) or all(first - second == ITERATIVE_STEP for first, second in pairwise(bonuses)):
         bonuses = tuple(bonus for bonus in bonuses for _ in range(count))
     parts, threat, multiplier, rider = read_harm(harm, weapon_names.tags_of(name))
     said = set(fold(mode).split())

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from rules.fight import owed
 from rules.fight.events import Fact
 from rules.refusal import Message
-from rules.vitality import criticals, damage, dying, odds, swings
-from rules.vitality.conditions import first_with
+from rules.vitality import criticals, damage, dying, numbers, odds, swings
+from rules.vitality.conditions import first_with, is_conscious
 from rules.vitality.creature import Fighter, Scene
+from rules.vitality.damage_types import is_weapon
 from rules.vitality.swings import Order, Swing
+from rules.vitality.weapons import Attack
 
 
 def attack(scene: Scene, by: int, targets: Sequence[int], order: Order) -> None:
@@ -16,11 +18,11 @@ def attack(scene: Scene, by: int, targets: Sequence[int], order: Order) -> None:
     plan = swings.planned(scene[by], order)
     _warn(scene, scene[by], order)
     for id in targets:
-        standing = scene[id].state == "normal"
+        was_standing = _is_standing(scene[id])
         if scene[id].state == "dead":
             scene.warn("rule.already-dead", who=scene[id].name)
         for made, (weapon, usual) in enumerate(plan):
-            if made and (scene[id].state == "dead" or (standing and scene[id].state != "normal")):
+            if made and (scene[id].state == "dead" or (was_standing and not _is_standing(scene[id]))):
                 scene.tell("swings-left", scene[by], count=len(plan) - made)
                 break
             swing = swings.swing(scene[by], scene[id], scene.options, weapon, usual, order)
@@ -28,11 +30,26 @@ def attack(scene: Scene, by: int, targets: Sequence[int], order: Order) -> None:
                 scene.forecast.append(_forecast(scene, scene[by], scene[id], swing, len(plan)))
             _roll(scene, scene[by], scene[id], swing)
             owed.roll_unasked(scene)  # a stun lowers the AC that the next swing meets
-    scene.update(
-        scene[by], last_target=targets[-1], last_weapon=order.weapon and swings.named(scene[by], order.weapon).name
-    )
+    choice = _label(swings.chosen(scene[by], order)) if order.weapon or order.ranged else ""
+    scene.update(scene[by], last_target=targets[-1], last_weapon=choice)
     if scene[by].state == "disabled":
         dying.exert(scene, by)
+
+
+def last_choice(attacker: Fighter) -> tuple[str, bool]:
+    """The weapon that it last attacked with, and whether at range, if it still has it."""
+    for weapon in swings.weapons(attacker.sheet):
+        if _label(weapon) == attacker.last_weapon:
+            return weapon.name, weapon.ranged
+    return "", False
+
+
+def _label(weapon: Attack) -> str:
+    return f"{weapon.name} (ranged)" if weapon.ranged else weapon.name
+
+
+def _is_standing(fighter: Fighter) -> bool:
+    return fighter.state == "normal" and is_conscious(fighter)
 
 
 def _roll(scene: Scene, attacker: Fighter, target: Fighter, swing: Swing) -> None:
@@ -46,11 +63,13 @@ def _roll(scene: Scene, attacker: Fighter, target: Fighter, swing: Swing) -> Non
             facts |= {"percentile": (percentile := scene.dice(100)), "miss_chance": swing.miss_chance}
             hits = percentile > swing.miss_chance
         if hits and swing.threatens_on(face) and criticals.takes_criticals(target.sheet):
-            again = scene.dice(20)
+            again = facts["second_face"] = scene.dice(20)
             facts["confirmed" if swing.hits_on(again) else "unconfirmed"] = again + bonus
     if not hits:
         scene.tell("misses", target, attacker, **facts)
         return
+    if swing.parts and swing.bonus and is_weapon(swing.parts[0].tags):
+        facts["damage_modifiers"] = numbers.damage_bonus(attacker, scene.options, swing.attack).modifiers
     scene.tell("attack-hits", target, attacker, rider=swing.attack.rider, **facts)
     if swing.parts:
         announced = damage.Strike(
@@ -64,6 +83,7 @@ def _roll(scene: Scene, attacker: Fighter, target: Fighter, swing: Swing) -> Non
 
 
 def _forecast(scene: Scene, attacker: Fighter, target: Fighter, swing: Swing, count: int) -> Message:
+    hit, critical, drop = odds.of(swing, target, scene.options)
     return Message(
         "preview.attack",
         by=attacker.name,
@@ -72,7 +92,9 @@ def _forecast(scene: Scene, attacker: Fighter, target: Fighter, swing: Swing, co
         bonus=swing.bonus and swing.bonus.total,
         ac=swing.bonus and swing.ac.total,
         swings=count if count > 1 else None,
-        **odds.of(swing, target, scene.options)._asdict(),
+        hit=hit,
+        critical=critical,
+        drop=drop if target.wounds else None,
     )
 
 

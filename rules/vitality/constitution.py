@@ -9,6 +9,8 @@ def change(scene: Scene, id: int, amount: int) -> None:
     before = scene[id]
     if not before.sheet.has_con:
         raise Refusal("rule.no-con", who=before.name)
+    if before.state == "dead":
+        scene.warn("rule.already-dead", who=before.name)
     scene.update(before, con_change=before.con_change + amount)
     follow(scene, before)
 
@@ -20,9 +22,12 @@ def follow(scene: Scene, before: Fighter) -> None:
     if usual == "none" or was == now:
         return
     after = move_pools(scene, before)
+    if before.state == "dead":
+        scene.update(before, vitality=min(before.vitality, after.vitality), wounds=min(before.wounds, after.wounds))
+        return
     scene.tell("con", before, con_was=max(0, usual + was), con=max(0, usual + now), **injury.changes(before, after))
-    if before.state != "dead" and usual + now <= 0:
-        dying.become(scene, before, "dead")
+    if pools.has_spent_its_con(after):
+        dying.become(scene, before, "dead", con_spent=True)
     injury.tell_how_it_stands(scene, before)
     if scene[before.id].state != "dead" and before.wounds and not after.wounds:
         dying.reach_zero(scene, before)

@@ -12,6 +12,7 @@ from rules.refusal import Refusal
 from rules.vitality import constitution, pools
 from rules.vitality.creature import Fighter, Scene
 from rules.vitality.keys import make_sheet
+from rules.vitality.sheet import Sheet
 
 STATES = Vocabulary(
     "state",
@@ -37,9 +38,9 @@ _CURRENT = ("vitality", "wounds", "nonlethal", "temporary")
 
 def amend(scene: Scene, before: Fighter, given: Mapping[str, Any]) -> None:
     """`vitality` and `wounds` are the current values here. A new maximum keeps the damage taken."""
-    on_sheet = {key.removeprefix("max_"): value for key, value in given.items() if key not in (*_CURRENT, "state")}
-    sheet = make_sheet(asdict(before.sheet) | on_sheet)
-    scene.update(before, sheet=sheet, con_change=0 if "con" in given else before.con_change)
+    is_raised = before.state == "dead" and (given.get("wounds") or given.get("state", "dead") != "dead")
+    forgets_con = "con" in given or (is_raised and pools.has_spent_its_con(before))
+    scene.update(before, sheet=_amended(before.sheet, given), con_change=0 if forgets_con else before.con_change)
     constitution.move_pools(scene, before)
     if not before.wounds:
         scene.update(before, wounds=0)
@@ -48,12 +49,28 @@ def amend(scene: Scene, before: Fighter, given: Mapping[str, Any]) -> None:
         if gauge.name in given and gauge.current > gauge.max:
             raise Refusal("rule.above-maximum", who=fighter.name, pool=gauge.name, most=gauge.max)
 
-    fate = given.get("state", "normal" if given.get("wounds") else fighter.state)
-    wounds = fighter.wounds
-    if "state" in given and fate != "dead":
-        wounds = max(1, wounds) if fate == "normal" else 0
-    if not wounds and not sheet.has_con:
-        fate = "dead"
-    scene.update(fighter, wounds=wounds, nonlethal=fighter.nonlethal * sheet.has_con)
+    fate, wounds = _fate_and_wounds(fighter, given)
+    scene.update(fighter, wounds=wounds, nonlethal=fighter.nonlethal if fighter.sheet.has_con else 0)
     if fate != before.state:
         scene.update(fighter, fate=fate, fate_for=0, aided=False, recovering=False)
+
+
+def _amended(sheet: Sheet, given: Mapping[str, Any]) -> Sheet:
+    """New hit points replace the maximum that overrode them, and the flat-footed AC follows the AC."""
+    following: dict[str, int | None] = {}
+    if "hp" in given and not sheet.npc:
+        following["vitality" if sheet.has_con else "wounds"] = None
+    if "ac" in given and sheet.flat_footed is not None:
+        following["flat_footed"] = max(-999, min(999, sheet.flat_footed + given["ac"] - sheet.ac))
+    on_sheet = {key.removeprefix("max_"): value for key, value in given.items() if key not in (*_CURRENT, "state")}
+    return make_sheet(asdict(sheet) | following | on_sheet)
+
+
+def _fate_and_wounds(fighter: Fighter, given: Mapping[str, Any]) -> tuple[str, int]:
+    """Whichever of the two was given, the other agrees with it."""
+    fate, wounds = given.get("state", "normal" if given.get("wounds") else fighter.state), fighter.wounds
+    if "state" in given and fate != "dead":
+        wounds = max(1, wounds) if fate == "normal" else 0
+        if wounds != given.get("wounds", wounds):
+            raise Refusal("rule.state-against-wounds", state=fate, wounds=given["wounds"])
+    return (fate if wounds or fighter.sheet.has_con else "dead"), wounds

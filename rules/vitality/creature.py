@@ -24,7 +24,7 @@ class Fighter(Creature, frozen=True, kw_only=True):
     aided: bool = False
     recovering: bool = False
     tended: bool = False
-    last_weapon: str = ""
+    last_weapon: str = ""  # if the GM chose one
     sheet: Sheet
 
     @property

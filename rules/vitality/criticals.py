@@ -1,11 +1,42 @@
 """A critical is not multiplied: its formula changes, and it goes straight to wounds."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rules.dice.formula import Formula
+from rules.fight.events import Fact
+from rules.vitality.creature import Scene
 from rules.vitality.damage_types import Part
 from rules.vitality.options import HouseRules
 from rules.vitality.sheet import Sheet
+
+
+class Taken(NamedTuple):
+    """A hit, as one target takes it."""
+
+    critical: bool
+    parts: tuple[Part, ...]
+    reasons: dict[str, Fact]
+
+
+def as_taken(scene: Scene, sheet: Sheet, parts: tuple[Part, ...], multiplier: int, *, critical: bool) -> Taken:
+    """A lack of vitals, then fortification, may undo a critical or a sneak attack."""
+    reasons: dict[str, Fact] = {}
+    plain = without_sneak_attack(parts)
+    if not takes_sneak_attacks(sheet):
+        reasons["no_vitals"] = parts != plain or (critical and not takes_criticals(sheet))
+        critical, parts = critical and takes_criticals(sheet), plain
+    if sheet.fortification and (critical or parts != plain):
+        face = 100 if scene.is_rehearsal else scene.dice(100)  # a preview shows the worst, and warns of the rest
+        is_fortified = face <= sheet.fortification
+        reasons |= {"fortified" if is_fortified else "unfortified": face, "fortification": sheet.fortification}
+        if is_fortified:
+            critical, parts = False, plain
+    if critical and parts:
+        usual, parts = parts, converted(parts, multiplier, scene.options)
+        if parts != usual:
+            reasons |= {"usual": str(formula(usual)), "multiplier": multiplier, "becomes": str(formula(parts))}
+    return Taken(critical, parts, reasons)
 
 
 def converted(parts: Sequence[Part], multiplier: int, options: HouseRules) -> tuple[Part, ...]:

@@ -50,6 +50,11 @@ class Points(Struct, frozen=True, omit_defaults=True):
     tags: tuple[str, ...] = ()
 
 
+def at_least_one(part: Part, total: int) -> Points:
+    """Penalties leave a hit at least 1."""
+    return Points(max(total, 1 if part.formula.dice or part.formula.flat else 0), part.tags)
+
+
 def energy_of(tags: Collection[str]) -> str | None:
     return next((tag for tag in tags if tag in ENERGIES), None)
 

@@ -51,6 +51,16 @@ def harm(target: Fighter, options: HouseRules, blow: Sequence[Points], *, critic
     return Harm(temporary, vitality, lethal if critical else left_over, nonlethal, dict(+defences))
 
 
+def points_to_drop(target: Fighter, *, critical: bool) -> int:
+    """The lethal damage that must get past its defences for it to reach 0 wounds."""
+    return target.wounds + (0 if critical else target.temporary + target.vitality)
+
+
+def lethal_points(sheet: Sheet, options: HouseRules, blow: Sequence[Points]) -> int:
+    """What gets past the defences, neither stopped nor turned. It is the same for a critical."""
+    return harm(Fighter(name="?", sheet=sheet, vitality=0, wounds=0), options, blow, critical=False).wounds
+
+
 def _after_energy(sheet: Sheet, blow: Sequence[Points], defences: Counter[str]) -> list[Points]:
     """Immunity, then resistance (once for the whole hit), then vulnerability."""
     resistance = {energy: int(amount) for energy, amount in map(str.split, sheet.resist)}

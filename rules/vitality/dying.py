@@ -2,6 +2,7 @@
 
 from rules.fight.clock import DAY, HOUR
 from rules.refusal import Refusal
+from rules.vitality.conditions import is_conscious
 from rules.vitality.creature import Fighter, Scene, State
 
 ZERO_WOUNDS_DC = 15
@@ -10,19 +11,21 @@ HEAL_CHECK_DC = 15
 PERCENT_TO_RALLY = 10
 
 
-def become(scene: Scene, fighter: Fighter, fate: State) -> None:
+def become(scene: Scene, fighter: Fighter, fate: State, **reasons: bool) -> None:
     """Each new bout starts its DC afresh, and dying again undoes the aid that was given."""
     keeps_aid = fate in ("disabled", "stable") and scene[fighter.id].aided
     scene.update(fighter, fate=fate, fate_for=0, aided=keeps_aid, recovering=False)
-    scene.tell("dies" if fate == "dead" else fate, fighter)
+    scene.tell("dies" if fate == "dead" else fate, fighter, **reasons)
 
 
 def reach_zero(scene: Scene, before: Fighter) -> None:
     """Also more wound damage at 0 wounds. Until the save is made, the creature counts as disabled."""
-    if not before.sheet.has_con or (before.side == "foe" and scene.options.foes_die_at_zero):
-        become(scene, before, "dead")
+    if not before.sheet.has_con:
+        become(scene, before, "dead", destroyed=True)
+    elif before.side == "foe" and scene.options.foes_die_at_zero:
+        become(scene, before, "dead", outright=True)
     elif before.state == "stable":
-        become(scene, before, "dying")
+        become(scene, before, "dying", hurt_again=True)
     elif before.state != "dying":
         scene.update(before, fate="disabled", fate_for=0, aided=False, recovering=False)
         scene.owe(before, "zero-wounds", dc=ZERO_WOUNDS_DC)
@@ -44,17 +47,24 @@ def exert(scene: Scene, id: int) -> None:
     become(scene, scene[id], "dying")
 
 
+def warn_of_strain(scene: Scene, actor: int | None) -> None:
+    """Where the table rolled, only the GM knows whether the deed was this creature's own action."""
+    if (fighter := scene.find(actor)) and fighter.state == "disabled" and is_conscious(fighter):
+        scene.warn("rule.may-strain", who=fighter.name)
+
+
 def stabilise(scene: Scene, id: int, by: int | None, total: int | None) -> None:
     """With no total, the GM says that the Heal check succeeded."""
     patient = scene[id]
     if patient.state in ("normal", "dead"):
         raise Refusal("rule.already-dead" if patient.state == "dead" else "rule.not-dying", who=patient.name)
+    warn_of_strain(scene, by)
     succeeds = total is None or total >= HEAL_CHECK_DC
     scene.tell("aided" if succeeds else "aid-fails", patient, scene.find(by), total=total, dc=HEAL_CHECK_DC)
-    if succeeds:
-        if patient.state == "dying":
-            become(scene, patient, "stable")
-        scene.update(patient, aided=True, fate_for=0 if patient.state == "stable" else scene[id].fate_for)
+    if succeeds and patient.state == "dying":
+        become(scene, patient, "stable")
+    if succeeds and not patient.aided:
+        scene.update(patient, aided=True, fate_for=0)  # its first hour begins now
 
 
 def quiet_rounds(fighter: Fighter) -> int | None:

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from rules.dice.formula import Formula
 from rules.dice.rolling import roll
-from rules.vitality import damage, injury, pools
-from rules.vitality.creature import Fighter, Scene
-from rules.vitality.damage_types import Part
+from rules.vitality import damage, dying, injury, pools
+from rules.vitality.creature import Blow, Fighter, Scene
+from rules.vitality.damage_types import Points
 
 CURES = ("minor", "light", "moderate", "serious", "critical")
 
@@ -17,7 +17,7 @@ class Remedy(NamedTuple):
 
     formula: Formula
     table_roll: int | None = None  # dice that the table rolled
-    pool: Literal["", "vitality", "wounds", "nonlethal"] = ""  # all of it goes there
+    pool: str = ""  # vitality, wounds or nonlethal: all of it goes there
     energy: Literal["", "positive", "negative"] = ""
 
 
@@ -35,17 +35,20 @@ def heal(scene: Scene, remedy: Remedy, targets: Sequence[int], by: int | None) -
     rolled = roll(remedy.formula, scene.dice)
     total = max(0, rolled.total + (remedy.table_roll or 0))
     flat = min(total, max(0, remedy.formula.flat))
+    dice = str(remedy.formula) if rolled.faces else ""
+    if by not in targets:
+        dying.warn_of_strain(scene, by)
     for id in targets:
         before = scene[id]
+        if remedy.energy and before.sheet.type == "construct":
+            scene.warn("rule.not-living", who=before.name)
         if before.state == "dead":
             scene.warn("rule.dead-not-healed", who=before.name)
             scene.tell("past-healing", before)
         elif remedy.energy == ("positive" if before.sheet.type == "undead" else "negative"):
             scene.warn(f"rule.{remedy.energy}-harms", who=before.name)
-            damage.strike(scene, damage.Strike("hit", (Part(Formula((), total), (remedy.energy,)),), by=by), [id])
+            damage.land(scene, before, Blow((Points(total, (remedy.energy,)),), dice, rolled.listed, by))
         else:
-            if remedy.energy and before.sheet.type == "construct":
-                scene.warn("rule.not-living", who=before.name)
             vitality, wounds = _share(scene, before, remedy, total, flat)
             after = restore(scene, before, vitality=vitality, wounds=wounds, nonlethal=total)
             scene.tell(
@@ -53,7 +56,7 @@ def heal(scene: Scene, remedy: Remedy, targets: Sequence[int], by: int | None) -
                 before,
                 scene.find(by),
                 amount=total,
-                dice=str(remedy.formula) if rolled.faces else "",
+                dice=dice,
                 faces=rolled.listed,
                 to_vitality=vitality,
                 to_wounds=wounds,
@@ -76,21 +79,23 @@ def _share(scene: Scene, fighter: Fighter, remedy: Remedy, total: int, flat: int
 
 
 def restore(scene: Scene, fighter: Fighter, *, vitality: int = 0, wounds: int = 0, nonlethal: int = 0) -> Fighter:
-    """No healing passes a maximum."""
+    """No healing passes a maximum. Once it is whole, its next hour of healing waits for its next hurt."""
     fighter = scene[fighter.id]
-    return scene.update(
+    healed = scene.update(
         fighter,
         vitality=min(fighter.vitality + vitality, pools.max_vitality(fighter)),
         wounds=min(fighter.wounds + wounds, pools.max_wounds(fighter, scene.options)),
         nonlethal=max(0, fighter.nonlethal - nonlethal),
     )
+    return healed if not healed.hurt_for or pools.is_hurt(healed, scene.options) else scene.update(healed, hurt_for=0)
 
 
 def grant_temporary(scene: Scene, targets: Sequence[int], formula: Formula) -> None:
     """They do not add up: the larger amount holds. 0 removes them."""
-    points = max(0, roll(formula, scene.dice).total)
+    rolled = roll(formula, scene.dice)
+    points, dice = max(0, rolled.total), str(formula) if rolled.faces else ""
     for before in (scene[id] for id in targets):
         if 0 < points < before.temporary:
             scene.warn("rule.temporary-kept", who=before.name, points=before.temporary)
         after = scene.update(before, temporary=points and max(points, before.temporary))
-        scene.tell("temporary", before, temporary=after.temporary)
+        scene.tell("temporary", before, temporary=after.temporary, dice=dice, faces=rolled.listed, amount=points)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from rules.dice.formula import read_formula
@@ -38,6 +39,14 @@ IMMUNITIES = Vocabulary(
 )
 _POINTS = values.whole(0)
 _BONUS = values.whole(-999, 999)
+
+
+def _level(value: object) -> int:
+    """A fraction of a Hit Die counts as one."""
+    with suppress(Refusal):
+        if values.fraction(value) < 1:
+            return 1
+    return values.whole(1, 999)(value)
 
 
 def _score(value: object) -> int | str:
@@ -101,7 +110,7 @@ def _sneak(value: object) -> str:
 
 SHEET_KEYS = Keys(
     {
-        "level": Key(values.whole(1, 999), "niveau, dv", ("hd",)),
+        "level": Key(_level, "niveau, dv", ("hd",)),
         "hp": Key(values.whole(1), "pv"),
         "con": Key(_score, "constitution"),
         "toughness": Key(_toughness, "robustesse"),

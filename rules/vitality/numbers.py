@@ -62,16 +62,10 @@ def armour_class(
     sheet, dex = fighter.sheet, _dex(fighter, options)
     left_out = ["armour", "natural", "shield"] if touch else []
     lost = {}
-    if reason := first_with("no_dex_bonus", fighter, options) or (unaware and "flat-footed"):
+    if reason := _denied_dex_by(fighter, options, unaware=unaware):
         left_out.append("dodge")
-        usual_bonus = max(0, _usual_dex(sheet))
-        # The sheet's own flat-footed AC knows of dodge bonuses, and of uncanny dodge.
-        at_stake = usual_bonus if sheet.flat_footed is None else sheet.ac - sheet.flat_footed
-        if first_with("helpless", fighter, options):
-            lost[reason] = -max(0, at_stake - usual_bonus)
-        elif at_stake or not usual_bonus or reason != "flat-footed":
-            bonus_now = max(0, _usual_dex(sheet) + sum(dex.values()))
-            lost[reason] = -max(0, at_stake - usual_bonus + bonus_now if at_stake else bonus_now)
+        bonus_now = _own_dodge(sheet) + max(0, _usual_dex(sheet) + sum(dex.values()))
+        lost[reason] = -bonus_now if first_with("helpless", fighter, options) else -max(0, bonus_now)
     prone = {"prone": 4 if ranged else -4} if "prone" in conditions(fighter, options) else {}
     effects = bonus_to(fighter, "ac", leaving_out=left_out)
     return _number(_touch(sheet) if touch else sheet.ac, dex, lost, _listed(fighter, options, "ac"), prone, effects)
@@ -93,6 +87,21 @@ def miss_chance(attacker: Fighter, target: Fighter, options: HouseRules) -> int:
     """Miss chances do not add up."""
     is_unseen = "blinded" in conditions(attacker, options) or "invisible" in conditions(target, options)
     return min(100, max(UNSEEN_MISS_CHANCE * is_unseen, *bonus_to(target, "miss").values(), 0))
+
+
+def _denied_dex_by(fighter: Fighter, options: HouseRules, *, unaware: bool) -> str | None:
+    """A Dex bonus that the sheet's flat-footed AC keeps is uncanny dodge, which only surprise cannot take away."""
+    sheet = fighter.sheet
+    reasons = [*_listed(fighter, options, "no_dex_bonus"), *["flat-footed"] * unaware]
+    has_uncanny_dodge = sheet.flat_footed == sheet.ac and _usual_dex(sheet) > 0
+    return next((reason for reason in reasons if reason != "flat-footed" or not has_uncanny_dodge), None)
+
+
+def _own_dodge(sheet: Sheet) -> int:
+    """What the sheet's flat-footed AC loses beyond the Dex bonus. Below 0, its armour caps that bonus."""
+    if sheet.flat_footed is None or sheet.flat_footed == sheet.ac:
+        return 0
+    return sheet.ac - sheet.flat_footed - max(0, _usual_dex(sheet))
 
 
 def _usual_dex(sheet: Sheet) -> int:

@@ -1,24 +1,27 @@
 """Exact chances, from the very functions that play a swing."""
 
-from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, product
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from rules.dice.chances import chance, spread, ways
+from rules.dice.chances import added, chance, spread, ways
+from rules.dice.rolling import highest, lowest, roll
 from rules.vitality import criticals, swings
 from rules.vitality.conditions import conditions, is_conscious
 from rules.vitality.creature import Fighter
-from rules.vitality.damage import at_least
-from rules.vitality.damage_types import Part, Points
-from rules.vitality.defences import harm
+from rules.vitality.damage_types import Part, at_least_one, energy_of
+from rules.vitality.defences import lethal_points, points_to_drop
 from rules.vitality.options import HouseRules
+from rules.vitality.sheet import Sheet
 from rules.vitality.swings import Order, Swing
 
-_MOST_TOTALS = 2_000  # beyond this the sum would hold up the prompt, and `drop` is left unknown
+# Beyond these the sum would hold up the prompt, and `drop` is left unknown unless it is certain.
+_MOST_TOTALS = 600
+_MOST_STEPS = 4_000
 
 
 class Odds(NamedTuple):
@@ -35,7 +38,7 @@ class Threat(NamedTuple):
 
 
 def of(swing: Swing, target: Fighter, options: HouseRules) -> Odds:
-    sheet, lands = target.sheet, chance(100, lambda face: face > swing.miss_chance)
+    sheet, lands = target.sheet, 1 - Fraction(swing.miss_chance, 100)
     confirms = chance(20, swing.hits_on)
     hit = confirms * lands
     confirmed = chance(20, swing.threatens_on) * lands * confirms * criticals.takes_criticals(sheet)
@@ -80,27 +83,38 @@ def _each_weapon(attacker: Fighter, target: Fighter, options: HouseRules) -> lis
     return [(swing.attack.name, of(swing, target, options)) for swing in made]
 
 
-@lru_cache(maxsize=4096)
 def _drops(parts: tuple[Part, ...], target: Fighter, options: HouseRules, critical: bool) -> Fraction | None:
-    """More damage never harms less, so the widest part is searched rather than walked."""
-    if not parts or not target.wounds:
-        return Fraction()
-    widest = max(range(len(parts)), key=lambda index: spread(parts[index].formula))
-    others = parts[:widest] + parts[widest + 1 :]
-    if max(spread(parts[widest].formula), prod(spread(part.formula) for part in others)) > _MOST_TOTALS:
+    needed = points_to_drop(target, critical=critical)
+    least, most = _lethal_range(parts, target.sheet, options)
+    if not target.wounds or most < needed:
+        return Fraction(0)
+    if least >= needed:
+        return Fraction(1)
+    if (lethal := _lethal_ways(parts, target.sheet, options)) is None:
         return None
-    totals = ways(parts[widest].formula)
-    candidates = [at_least(parts[widest], total) for total in totals]
-    ways_from = [*list(accumulate(reversed(totals.values())))[::-1], 0]
-    dropping = every = 0
-    for rolls in product(*(ways(part.formula).items() for part in others)):
-        rest = [at_least(part, total) for part, (total, _) in zip(others, rolls, strict=True)]
+    return Fraction(sum(count for points, count in lethal.items() if points >= needed), lethal.total())
 
-        def wound_damage(points: Points, rest: list[Points] = rest) -> int:
-            return harm(target, options, [*rest[:widest], points, *rest[widest:]], critical=critical).wounds
 
-        least = bisect_left(candidates, target.wounds, key=wound_damage)
-        weight = prod(count for _, count in rolls)
-        dropping += weight * ways_from[least]
-        every += weight * ways_from[0]
-    return Fraction(dropping, every)
+@lru_cache(maxsize=4096)
+def _lethal_range(parts: tuple[Part, ...], sheet: Sheet, options: HouseRules) -> list[int]:
+    blows = ([at_least_one(part, roll(part.formula, dice).total) for part in parts] for dice in (lowest, highest))
+    return sorted(lethal_points(sheet, options, blow) for blow in blows)
+
+
+@lru_cache(maxsize=1024)
+def _lethal_ways(parts: tuple[Part, ...], sheet: Sheet, options: HouseRules) -> Counter[int] | None:
+    """Parts share a defence only if they share an energy, or have none. So each such group is walked alone."""
+    groups: dict[str | None, list[Part]] = {}
+    for part in parts:
+        groups.setdefault(energy_of(part.tags), []).append(part)
+    steps = sum(len(group) * prod(spread(part.formula) for part in group) for group in groups.values())
+    if steps > _MOST_STEPS or sum(spread(part.formula) for part in parts) > _MOST_TOTALS:
+        return None
+    whole = Counter({0: 1})
+    for group in groups.values():
+        lethal = Counter[int]()
+        for rolls in product(*(ways(part.formula).items() for part in group)):
+            blow = [at_least_one(part, total) for part, (total, _) in zip(group, rolls, strict=True)]
+            lethal[lethal_points(sheet, options, blow)] += prod(count for _, count in rolls)
+        whole = added(whole, lethal)
+    return whole

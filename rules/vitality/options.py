@@ -1,5 +1,6 @@
 """The rulings and assumed tables that a table may change, under [options]."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
@@ -14,13 +15,13 @@ from rules.vitality.sheet import SIZES
 
 _SIZE_FACTORS = ("1/8", "1/4", "1/2", "1", "1", "1", "1.5", "2", "3")
 _CRITICAL_DICE = (1, 2, 3)
-_CR_LADDER = ("1/10", "1/8", "1/6", "1/4", "1/3", "1/2", "1", "1.5")
+_CR_STEPS = tuple(pairwise(("1/10", "1/8", "1/6", "1/4", "1/3", "1/2", "1", "1.5")))
 
 
 class HouseRules(Options, frozen=True, kw_only=True):
     size_factors: tuple[str, ...] = _SIZE_FACTORS  # from Fine to Colossal
     critical_dice: tuple[int, ...] = _CRITICAL_DICE  # for ×3, ×4 and ×5
-    cr_steps: tuple[tuple[str, str], ...] = tuple(pairwise(_CR_LADDER))
+    cr_steps: tuple[tuple[str, str], ...] = _CR_STEPS
     damage_reduction: Literal["subtract", "convert"] = "subtract"
     no_vitality_injury: Literal["exhausted", "fatigued"] = "exhausted"
     foes_die_at_zero: bool = False
@@ -39,11 +40,27 @@ def _fraction(value: object) -> str:
     return values.fraction_text(values.fraction(value))
 
 
+def _listed(value: object) -> object:
+    """A list, which the prompt gives as text. A bare comma may be a French decimal point: 1,5."""
+    if not isinstance(value, str):
+        return value
+    return re.sub(r";|,\s", " ", value.strip().removeprefix("[").removesuffix("]")).split()
+
+
+def _fractions(value: object) -> tuple[str, ...]:
+    if isinstance(value, str) and " " not in value and ";" not in value and value.count(",") > 1:
+        value = value.replace(",", " ")
+    return values.several(_fraction)(_listed(value))
+
+
 def _size_factors(value: object) -> tuple[str, ...]:
     if isinstance(value, Mapping):
         given = {values.choice(SIZES)(size): _fraction(factor) for size, factor in value.items()}
         return tuple((dict(zip(SIZES, _SIZE_FACTORS, strict=True)) | given).values())
-    if len(factors := values.several(_fraction, ";")(value)) != len(_SIZE_FACTORS):
+    factors = _fractions(value)
+    if len(factors) == len(_SIZE_FACTORS) - 2:  # as the rulebook's table, with one column from Small to Large
+        factors = (*factors[:3], *[factors[3]] * 3, *factors[4:])
+    if len(factors) != len(_SIZE_FACTORS):
         raise Refusal("value.not-size-factors")
     return factors
 
@@ -51,17 +68,27 @@ def _size_factors(value: object) -> tuple[str, ...]:
 def _critical_dice(value: object) -> tuple[int, ...]:
     count = values.whole(0, 10)
     if not isinstance(value, Mapping):
-        return values.several(count)(value)
+        return values.several(count)(_listed(value.replace(",", " ") if isinstance(value, str) else value))
     given = {values.whole(3, 5)(fold(str(key)).removeprefix("x")): count(dice) for key, dice in value.items()}
     return tuple(given.get(multiplier, dice) for multiplier, dice in enumerate(_CRITICAL_DICE, 3))
 
 
 def _cr_steps(value: object) -> tuple[tuple[str, str], ...]:
-    """A ladder to move one step up, or each printed CR with the one that it becomes."""
-    steps = list(value.items()) if isinstance(value, Mapping) else value
-    if isinstance(steps, list | tuple) and all(isinstance(step, list | tuple) and len(step) == 2 for step in steps):
-        return tuple((low, high) for low, high in values.several(values.several(_fraction))(steps))
-    return tuple(pairwise(values.several(_fraction, ";")(steps)))
+    """A ladder to move one step up, pairs of a printed CR and what it becomes, or a table of those that differ."""
+    if isinstance(value, bool) or (isinstance(value, str) and fold(value) in ("false", "faux", "none", "aucun")):
+        return _CR_STEPS if value is True else ()
+    if isinstance(value, Mapping):
+        return tuple((dict(_CR_STEPS) | dict(_cr_steps(list(value.items())))).items())
+    if isinstance(value, list | tuple) and all(isinstance(step, list | tuple) and len(step) == 2 for step in value):
+        return values.several(_cr_step)(value)
+    if len(ladder := _fractions(value)) == 1:
+        raise Refusal("value.not-cr-steps")
+    return tuple(pairwise(ladder))
+
+
+def _cr_step(pair: object) -> tuple[str, str]:
+    printed, adjusted = values.several(_fraction)(pair)
+    return printed, adjusted
 
 
 _REDUCTIONS = Vocabulary("value", {"subtract": "soustraire", "convert": "convertir"})

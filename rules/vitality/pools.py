@@ -33,6 +33,10 @@ def con_modifier_change(fighter: Fighter) -> int:
     return 0 if con == "none" else modifier(max(0, con + con_change(fighter))) - modifier(con)
 
 
+def has_spent_its_con(fighter: Fighter) -> bool:
+    return fighter.sheet.con != "none" and fighter.sheet.con + con_change(fighter) <= 0
+
+
 def max_vitality(fighter: Fighter) -> int:
     usual = usual_vitality(fighter.sheet)
     return usual and max(0, usual + fighter.sheet.level * con_modifier_change(fighter))
@@ -47,6 +51,10 @@ def gauges(fighter: Fighter, options: HouseRules) -> tuple[Gauge, Gauge]:
         Gauge("vitality", fighter.vitality, max_vitality(fighter)),
         Gauge("wounds", fighter.wounds, max_wounds(fighter, options)),
     )
+
+
+def is_hurt(fighter: Fighter, options: HouseRules) -> bool:
+    return fighter.nonlethal > 0 or any(gauge.current < gauge.max for gauge in gauges(fighter, options))
 
 
 @lru_cache(maxsize=1024)

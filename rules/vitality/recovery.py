@@ -2,7 +2,7 @@
 
 from rules.fight.clock import DAY, HOUR, NIGHT
 from rules.refusal import Refusal
-from rules.vitality import dying, injury, pools
+from rules.vitality import dying, injury
 from rules.vitality.bypass import read_guard
 from rules.vitality.creature import Fighter, Scene
 from rules.vitality.healing import restore
@@ -43,6 +43,7 @@ def _heal_naturally(scene: Scene, fighter: Fighter, rounds: int) -> None:
         return
     rate = sheet.level * (2 if fighter.tended else 1)
     hours, hurt_for = divmod(fighter.hurt_for + rounds, HOUR)
+    scene.update(fighter, hurt_for=hurt_for)
     nights = 0
     passage = scene.fight.passage
     if passage and passage.resting and (fighter.wounds or fighter.is_aided or fighter.recovering):
@@ -52,9 +53,7 @@ def _heal_naturally(scene: Scene, fighter: Fighter, rounds: int) -> None:
         after = restore(scene, fighter, vitality=rate * hours, wounds=rate * nights, nonlethal=rate * hours)
     else:
         after = restore(scene, fighter, wounds=rate * (hours + nights))
-    is_hurt = after.nonlethal or any(gauge.current < gauge.max for gauge in pools.gauges(after, scene.options))
-    scene.update(after, hurt_for=hurt_for if is_hurt else 0)
-    _tell(scene, "recovers", fighter, after, rate=rate, hours=hours, nights=nights)
+    _tell(scene, "recovers", fighter, after, rate=rate, hours=hours, nights=nights, tended=fighter.tended)
 
 
 def _nights_worth(rested: int) -> int:

@@ -27,6 +27,7 @@ class Order(NamedTuple):
     sneak: bool = False
     modifier: int = 0
     touch: bool = False
+    ranged: bool = False  # of a weapon that may also be thrown
     unaware: bool = False  # the target loses its Dex bonus, for a reason that the app does not know
 
 
@@ -55,20 +56,28 @@ def weapons(sheet: Sheet) -> list[Attack]:
     by_name: dict[object, Attack] = {}
     for routine in routines(sheet.attacks + sheet.full_attack):
         for attack in routine:
-            by_name.setdefault((_singular(attack.name), attack.ranged), attack)
+            by_name.setdefault(_identity(attack), attack)
     return list(by_name.values())
+
+
+def in_full_attack(sheet: Sheet, weapon: Attack) -> Attack:
+    """The same weapon with all its swings, where a full attack changes nothing else about it."""
+    for routine in routines(sheet.full_attack):
+        for attack in routine:
+            is_same = _identity(attack) == _identity(weapon) and attack.damage == weapon.damage
+            if is_same and attack.bonuses[:1] == weapon.bonuses[:1]:
+                return attack
+    return weapon
 
 
 def planned(attacker: Fighter, order: Order) -> list[tuple[Attack, int | None]]:
     """Each swing that the order calls for, with its usual bonus."""
-    if not (known := weapons(attacker.sheet)):
-        raise Refusal("rule.no-attack", who=attacker.name)
-    weapon = named(attacker, order.weapon) if order.weapon else known[0]
+    weapon = chosen(attacker, order)
     if not order.full:
         return [(weapon, max(weapon.bonuses, default=None))]
     choices = routines(attacker.sheet.full_attack + attacker.sheet.attacks)
-    with_it = (each for each in choices if any(_singular(attack.name) == _singular(weapon.name) for attack in each))
-    routine = next(with_it) if order.weapon else choices[0]
+    with_it = (each for each in choices if _identity(weapon) in map(_identity, each))
+    routine = next(with_it) if order.weapon or order.ranged else choices[0]
     return [(attack, bonus) for attack in routine for bonus in attack.bonuses or (None,)]
 
 
@@ -103,9 +112,13 @@ def damage_parts(attacker: Fighter, options: HouseRules, attack: Attack, *, snea
     return (first, *extras)
 
 
-def named(attacker: Fighter, typed: str) -> Attack:
-    """By its whole name, else by the start of any of its words."""
-    known = weapons(attacker.sheet)
+def chosen(attacker: Fighter, order: Order) -> Attack:
+    """By its whole name, else by the start of any of its words. With no name, the first."""
+    known, typed = [attack for attack in weapons(attacker.sheet) if attack.ranged or not order.ranged], order.weapon
+    if not known:
+        raise Refusal("rule.no-ranged-attack" if order.ranged else "rule.no-attack", who=attacker.name)
+    if not typed:
+        return known[0]
     found = [attack for attack in known if _singular(attack.name) == _singular(typed)]
     found = found or [attack for attack in known if f" {fold(typed)}" in f" {fold(attack.name)}"]
     if not found:
@@ -113,6 +126,10 @@ def named(attacker: Fighter, typed: str) -> Attack:
     if len(names := list(dict.fromkeys(attack.name for attack in found))) > 1:
         raise Refusal("value.ambiguous", typed=typed, choices=names)
     return found[0]
+
+
+def _identity(attack: Attack) -> tuple[str, bool]:
+    return _singular(attack.name), attack.ranged
 
 
 def _singular(name: str) -> str:

@@ -1,7 +1,7 @@
 """Vitality and Wounds, as the rest of the app knows it."""
 
 from rules.fight.system import RuleSystem
-from rules.vitality import challenge, constitution, corrections, damage, dying, numbers, pools, public, recovery
+from rules.vitality import challenge, corrections, damage, dying, effects, numbers, pools, public, recovery
 from rules.vitality import saving_throws as throws
 from rules.vitality.conditions import CONDITION_WORDS, FEARS, conditions
 from rules.vitality.creature import Fighter, Save
@@ -30,7 +30,7 @@ SYSTEM = RuleSystem[Fighter, HouseRules, Save](
     stacking=frozenset(FEARS),
     stats=numbers.STATS,
     damage_tags=TAGS,
-    effects_changed=constitution.follow,
+    effects_changed=effects.changed,
     suffer=damage.suffer,
     time_passes=recovery.time_passes,
     quiet_rounds=dying.quiet_rounds,

@@ -2,16 +2,25 @@
 
 from rules.fight.state import Creature
 from rules.refusal import Refusal
-from tui.commands.command import Request
+from tui.commands.command import Context, Request
+
+
+def likely_attacker(context: Context) -> Creature | None:
+    """Whoever's turn it is. Before the fight starts, the selected creature."""
+    return context.fight.creature(context.fight.turn) or next(iter(context.selected), None)
 
 
 def attacker_and_targets(request: Request) -> tuple[Creature, tuple[int, ...], bool]:
     """An attacker that is itself selected repeats its last target. The flag says so."""
-    attacker = request.fight.creature(request.fight.turn if request.by is None else request.by)
+    fight = request.fight
+    attacker = likely_attacker(request.context) if request.by is None else fight.creature(request.by)
     if attacker is None:
         raise Refusal("command.no-attacker")
     if others := tuple(id for id in request.targets if id != attacker.id):
         return attacker, others, False
-    if (last := request.fight.creature(attacker.last_target)) is None:
+    last = fight.creature(attacker.last_target)
+    if fight.turn is None and request.by is None and (request.named or last is None):
+        raise Refusal("command.no-attacker")  # the selected creature was meant as the target
+    if last is None:
         raise Refusal("command.no-target", who=attacker.name)
     return attacker, (last.id,), True

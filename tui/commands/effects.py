@@ -21,25 +21,41 @@ from tui.commands import arguments
 from tui.commands.command import Command, Context, Request, for_each
 
 _BONUS = re.compile(r"([^\W\d]+)([+-][0-9]+)%?(?:[/:,](.+))?")
+_SIGNED = re.compile(r"[+-][0-9]+%?")
+_FOR = re.compile(r" (?:for|pendant)$")
 
 
 def _effect(request: Request) -> Action:
-    system, words = request.context.system, arguments.unglued(request.words)
+    system = request.context.system
+    words = _with_bonuses_joined(system, arguments.unglued(request.words))
     length = next((index for index, word in enumerate(words) if _is_figure(word)), len(words))
     if not length:
         raise request.usage()
-    name = _name(system, " ".join(request.text.split()[: len(" ".join(words[:length]).split())]))
-    words = words[length:]
-    count, unit = _take_duration(system, words, is_condition=name in system.condition_words)
+    typed = " ".join(request.text.split()[: len(" ".join(words[:length]).split())])
+    name, words = _name(system, _FOR.sub("", typed) if words[length:] else typed), words[length:]
+    duration = _take_duration(system, words, is_condition=name in system.condition_words)
     effect, targets = _with_workings(system, Effect(name), words), request.targets
 
     def action(play: AnyPlay) -> None:
-        rounds = max(1, roll(count, play.dice).total) * unit if count else None
+        rounds = sum(max(1, roll(count, play.dice).total) * unit for count, unit in duration) or None
         if rounds and rounds > limits.REST_DAYS * DAY:
             raise Refusal("rule.too-long", days=limits.REST_DAYS)
         effects.apply(play, targets, effect, rounds)
 
     return action
+
+
+def _with_bonuses_joined(system: AnySystem, words: list[str]) -> list[str]:
+    """`attack +1` and `+1 attack` are both attack+1. The first word is always the name's."""
+    joined, rest = words[:1], words[1:]
+    while rest:
+        word, following = rest.pop(0), "".join(rest[:1])
+        if system.stats.exact(word) and _SIGNED.fullmatch(following):
+            word += rest.pop(0)
+        elif _SIGNED.fullmatch(word) and system.stats.exact(following):
+            word = rest.pop(0) + word
+        joined.append(word)
+    return joined
 
 
 def _is_figure(word: str) -> bool:
@@ -57,19 +73,20 @@ def _name(system: AnySystem, typed: str) -> str:
     return name
 
 
-def _take_duration(system: AnySystem, words: list[str], *, is_condition: bool) -> tuple[Formula | None, int]:
-    """Dice are damage, unless a unit follows or the effect is a condition."""
-    if not words or not is_formula(words[0]):
-        return None, 1
-    count, following = read_formula(words[0]), "".join(words[1:2])
-    has_unit = following.isalpha() and bool(arguments.UNITS.candidates(following))
-    is_damage = following.isalpha() and not has_unit and bool(system.damage_tags.candidates(following))
-    if is_damage or (count.dice and not has_unit and not is_condition):
-        return None, 1
-    if not count.dice:
-        values.whole(1)(count.flat)
-    del words[: 1 + has_unit]
-    return count, arguments.rounds_in(following) if has_unit else 1
+def _take_duration(system: AnySystem, words: list[str], *, is_condition: bool) -> list[tuple[Formula, int]]:
+    """Each count with its unit, in rounds. Dice are damage, unless a unit follows or the effect is a condition."""
+    terms: list[tuple[Formula, int]] = []
+    while words and is_formula(words[0]) and not words[0].startswith("+"):
+        count, following = read_formula(words[0]), "".join(words[1:2])
+        has_unit = following.isalpha() and bool(arguments.UNITS.candidates(following))
+        is_damage = following.isalpha() and bool(system.damage_tags.candidates(following))
+        if not has_unit and (terms or is_damage or (count.dice and not is_condition)):
+            break
+        if not count.dice:
+            values.whole(1)(count.flat)
+        del words[: 1 + has_unit]
+        terms.append((count, arguments.rounds_in(following) if has_unit else 1))
+    return terms
 
 
 def _with_workings(system: AnySystem, effect: Effect, words: list[str]) -> Effect:

@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from typing import Literal
 
 from rules.dice.formula import Formula, is_formula, read_formula
 from rules.dice.rolling import roll
@@ -17,23 +16,18 @@ from tui.commands import arguments
 from tui.commands.command import Command, Request, for_each
 
 _POOLS = Vocabulary("gauge", {"vitality": "vitalité", "wounds": "blessures", "nonlethal": "non létal, non létaux"})
-_POOL_NAMES: dict[str, Literal["vitality", "wounds", "nonlethal"]] = {
-    "vitality": "vitality",
-    "wounds": "wounds",
-    "nonlethal": "nonlethal",
-}
 _SPELL_WORDS = Vocabulary(
     "spell",
     {
         "cure": "soins",
-        "inflict": "blessure",
+        "inflict": "blessure, blessures",
         "heal": "guérison",
         "mass": "groupe",
-        "minor": "superficiels, superficielle, mineurs",
-        "light": "légers, légère",
-        "moderate": "modérés, modérée",
-        "serious": "importants, grave",
-        "critical": "intensifs, critique",
+        "minor": "superficiels, superficielle, superficielles, mineurs",
+        "light": "légers, légère, légères",
+        "moderate": "modérés, modérée, modérées",
+        "serious": "importants, grave, graves",
+        "critical": "intensifs, critique, critiques",
     },
 )
 
@@ -51,7 +45,7 @@ def _amount(words: list[str]) -> Remedy:
     formula = read_formula(words[0])
     if words[0].startswith("-") or (not formula.dice and formula.flat < 0):
         raise Refusal("command.negative-healing")
-    remedy = Remedy(formula, pool=_POOL_NAMES[_POOLS.read(" ".join(words[1:]))] if words[1:] else "")
+    remedy = Remedy(formula, pool=_POOLS.read(" ".join(words[1:])) if words[1:] else "")
     if split := re.fullmatch(r"([0-9+]*[0-9])\+([0-9]+)", words[0]):
         return remedy._replace(formula=Formula((), int(split[2])), table_roll=read_formula(split[1]).flat)
     return remedy
@@ -59,7 +53,8 @@ def _amount(words: list[str]) -> Remedy:
 
 def _spell(request: Request, words: list[str]) -> Remedy:
     level = values.whole(1, 999)(words.pop()) if not words[-1][0].isalpha() else None
-    said = {_SPELL_WORDS.read(word) for word in words if fold(word) not in ("wounds", "de")}
+    spell = re.sub(r"\b(?:wounds|des? blessures?|de|supreme)\b", " ", fold(" ".join(words)))
+    said = set(map(_SPELL_WORDS.read, spell.split()))
     degrees = [degree for degree in healing.CURES if degree in said]
     if len(degrees) + ("heal" in said) != 1:
         raise request.usage()
@@ -74,8 +69,8 @@ def _temp(request: Request) -> Action:
     if not request.words:
         raise request.usage()
     formula = read_formula(request.text)
-    if not formula.dice:
-        values.whole(0)(formula.flat)
+    if request.words[0].startswith("-") or (not formula.dice and formula.flat < 0):
+        raise Refusal("command.negative-temporary")
     return lambda play: healing.grant_temporary(play, request.targets, formula)
 
 
@@ -83,6 +78,8 @@ def _con(request: Request) -> Action:
     if not request.words or request.words[0][0] not in "+-":
         raise request.usage()
     formula = read_formula(request.text)
+    if formula == Formula():
+        raise request.usage()
     values.whole(-999, 999)(formula.flat)
     return for_each(request.targets, lambda play, id: constitution.change(play, id, roll(formula, play.dice).total))
 
@@ -101,7 +98,7 @@ COMMANDS = (
     Command("temp", "temporaires", _temp),
     Command("con", "constitution", _con),
     Command("exert", "effort", lambda request: for_each(request.targets, dying.exert), arguments="none"),
-    Command("stabilise", "stabiliser", _stabilise, is_announced=True),
+    Command("stabilise", "stabiliser, stabilize", _stabilise, is_announced=True),
     Command("tend", "veiller", _tend, arguments="none"),
     Command("untend", "délaisser", _tend, arguments="none"),
     Command("surprise", "surprendre", lambda r: lambda play: turns.surprise(play, r.targets), arguments="none"),

@@ -1,19 +1,20 @@
 """`hit`, `crit`, `grace` and `attack`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from rules.dice.formula import is_formula, read_formula
+from rules.dice.formula import is_formula, read_formula, refuse_too_many
 from rules.fight.play import Action
+from rules.fight.state import Creature
 from rules.notation import values
 from rules.notation.words import Vocabulary, fold
 from rules.refusal import Refusal
-from rules.vitality import attacks, damage, swings
-from rules.vitality.creature import Fighter, SaveKind
+from rules.vitality import attacks, damage, dying, swings
+from rules.vitality.creature import Fighter, SaveKind, Scene
 from rules.vitality.damage_types import ENERGIES, TAGS, Part
 from tui.commands import arguments
-from tui.commands.attacking import attacker_and_targets
+from tui.commands.attacking import attacker_and_targets, likely_attacker
 from tui.commands.command import Command, Context, Request
 
 _SAVES = Vocabulary(
@@ -24,7 +25,7 @@ _SAVES = Vocabulary(
 _SAVE_KINDS: dict[str, SaveKind] = {"fort": "fort", "ref": "ref", "will": "will"}
 _MANNERS = Vocabulary(
     "value",
-    {"full": "outrance", "sneak": "sournoise", "touch": "contact", "flat-footed": "dépourvu"},
+    {"full": "outrance", "sneak": "sournoise", "touch": "contact", "flat-footed": "dépourvu", "ranged": "distance"},
 )
 _MULTIPLIER = re.compile(r"(.*?)/?[x*]([0-9]+)", re.I)
 
@@ -39,12 +40,18 @@ def _strike(kind: damage.Kind, request: Request) -> Action:
     if not words:
         raise request.usage()
     announced = damage.Strike(kind, _parts(words), multiplier, request.actor)
-    return lambda play: damage.strike(play, announced, request.targets, request.halved, save)
+
+    def action(play: Scene) -> None:
+        dying.warn_of_strain(play, announced.by)
+        damage.strike(play, announced, request.targets, request.halved, save)
+
+    return action
 
 
 def _take_save(words: list[str]) -> tuple[SaveKind, int] | None:
-    """`ref 15`, or `ref dc 15`."""
-    words[:] = [word for word in words if word.lower() not in ("dc", "dd")]
+    """`ref 15`, `ref dc 15` or `ref15`."""
+    spaced = re.sub(r"(?<= )([^\W\d]{2,})([0-9]+)\b", r"\1 \2", " ".join(words))
+    words[:] = [word for word in spaced.split() if word.lower() not in ("dc", "dd")]
     for index, word in enumerate(words[1:], 1):
         has_dc = "".join(words[index + 1 : index + 2]).isdecimal()
         if kind := _SAVES.exact(word) or (has_dc and word.isalpha() and _SAVES.find(word)):
@@ -64,11 +71,14 @@ def _parts(words: list[str]) -> tuple[Part, ...]:
         if not formula.dice and formula.flat < 0:
             raise Refusal("command.negative-damage")
         while rest:
-            if (word := rest.pop(0)) not in ("de", "+"):
+            if (word := rest.pop(0))[0] in "+-" or is_formula(word):
+                raise Refusal("command.loose-amount", typed=word[:40])
+            if word != "de":
                 tags.append(arguments.take_word(TAGS, word, rest))
         if len(energies := [tag for tag in dict.fromkeys(tags) if tag in ENERGIES]) > 1:
             raise Refusal("command.two-energies", energies=energies)
         parts.append(Part(formula, (*parts[0].tags, *tags) if parts and tags == ["sneak"] else tuple(tags)))
+    refuse_too_many(term for part in parts for term in part.formula.dice)
     return tuple(parts)
 
 
@@ -84,9 +94,12 @@ def _attack(request: Request) -> Action:
             manners.add(manner)
         elif fold(word) != "a" or "a" in names:  # as in « à outrance »
             weapon.append(arguments.unquoted(word))
-    known = {each.name for each in swings.weapons(attacker.sheet)}
+    name, ranged = " ".join(weapon), "ranged" in manners
+    if is_repeat and not name and not ranged:
+        name, ranged = attacks.last_choice(attacker)
     order = swings.Order(
-        weapon=" ".join(weapon) or (attacker.last_weapon if is_repeat and attacker.last_weapon in known else ""),
+        weapon=name,
+        ranged=ranged,
         full="full" in manners,
         sneak="sneak" in manners,
         modifier=modifier,
@@ -103,9 +116,16 @@ def _manner(word: str, weapon_words: list[str]) -> str | None:
 
 
 def _attack_offers(context: Context) -> Iterator[Vocabulary | str]:
-    if isinstance(attacker := context.fight.creature(context.fight.turn), Fighter):
-        yield from (re.sub(r"\s*[+-][0-9]+\s*", " ", weapon.name).strip() for weapon in swings.weapons(attacker.sheet))
+    """The likely attacker's weapons come first. The others' follow, since `by` is typed after the weapon."""
+    likely = likely_attacker(context)
+    yield from _weapon_names([likely] if likely else [])
     yield _MANNERS
+    yield from _weapon_names(context.fight.creatures)
+
+
+def _weapon_names(creatures: Iterable[Creature]) -> Iterator[str]:
+    for sheet in dict.fromkeys(each.sheet for each in creatures if isinstance(each, Fighter)):
+        yield from (re.sub(r"\s*[+-][0-9]+\s*", " ", weapon.name).strip() for weapon in swings.weapons(sheet))
 
 
 COMMANDS = (

@@ -1,67 +1,62 @@
-"""A creature's row in the list, and its panel."""
+"""A creature's panel. A small screen cuts off its end, so what matters most now comes first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import cast
 
-from rules.fight.state import Fight, Gauge
+from rules.fight.effects import rounds_left
+from rules.fight.state import Fight
 from rules.vitality import criticals, numbers, odds, pools, swings
 from rules.vitality.bypass import read_guard
 from rules.vitality.challenge import adjusted_cr
+from rules.vitality.conditions import conditions
 from rules.vitality.creature import Fighter
 from rules.vitality.injury import injury
 from rules.vitality.numbers import Number
 from rules.vitality.options import HouseRules
 from rules.vitality.weapons import Attack
-from tui.text.lines import Line, Span, bar, health_role, joined, line, span, width_of
+from tui.text.lines import Line, Span, bar, joined, line, span, width_of
 from tui.wording.words import Words, signed
 
 
-def columns(width: int) -> Sequence[tuple[str, int]]:
-    if width < 40:
-        return (("vitality", 3), ("wounds", 3))
-    if width < 62:
-        return (("vitality", 9), ("wounds", 7))
-    return (("vitality", 16 if width < 90 else 22), ("wounds", 11 if width < 90 else 16), ("ac", 2))
-
-
-def cells(_words: Words, fighter: Fighter, options: HouseRules, widths: Sequence[int]) -> list[Line]:
-    vitality, wounds = pools.gauges(fighter, options)
-    ac = [line(f"{numbers.armour_class(fighter, options).total:2}", "muted")] if len(widths) > 2 else []
-    return [_gauge(vitality, widths[0], 7), _gauge(wounds, widths[1], 5), *ac]
-
-
-def _gauge(gauge: Gauge, width: int, figures: int) -> Line:
-    if not gauge.max:
-        return ()
-    figure = f"{gauge.current}/{gauge.max}".rjust(figures) if width > 10 else f"{gauge.current:3}"
-    if width <= len(figure) + 1:
-        return line(figure.strip().rjust(width), health_role(gauge.current, gauge.max))
-    return (*bar(gauge.current, gauge.max, width - len(figure) - 1), Span(f" {figure}"))
+_NARROW = 36
+_IMPLIED = ("fatigued", "exhausted", "unconscious", "flat-footed")  # by its injury, its state or the turn order
 
 
 def panel(words: Words, fighter: Fighter, fight: Fight, width: int) -> list[Line]:
     options = cast(HouseRules, fight.options)
     return [
-        _standing(words, fighter, options, width),
+        _standing(words, fighter, fight, options, width),
         *_pools(words, fighter, options, width),
         *_defences(words, fighter, options, width),
+        *_threat(words, fighter, fight, options, width),
         *(row for weapon in swings.weapons(fighter.sheet) for row in _weapon(words, fighter, options, weapon, width)),
         *_guards(words, fighter),
-        *_threat(words, fighter, fight, options),
     ]
 
 
-def _standing(words: Words, fighter: Fighter, options: HouseRules, width: int) -> Line:
+def _standing(words: Words, fighter: Fighter, fight: Fight, options: HouseRules, width: int) -> Line:
     sheet, cr = fighter.sheet, adjusted_cr(fighter.sheet, options)
+    level = words("screen.level", level=sheet.level)
     rank = words("screen.cr", cr=cr, printed=sheet.cr if cr != sheet.cr else "") if cr else ""
-    state = fighter.state if fighter.state != "normal" else injury(fighter, options)
-    pieces = [
-        line(words("screen.level", level=sheet.level), "muted") if not rank or width > 40 else (),
-        line(rank, "muted") if rank else (),
-        line(words.word(sheet.type), "muted") if sheet.type and width > 40 and not state else (),
-        line(words.word(state), "warning" if fighter.state == "normal" else "danger") if state else (),
-    ]
-    return joined(pieces)
+    troubles = list(_troubles(words, fighter, fight, options))
+    if width <= _NARROW:
+        traits = [rank or level] if len(troubles) < 2 else []
+    else:
+        traits = [rank or level] if troubles else [level, rank, sheet.type and words.word(sheet.type)]
+    return joined([*(line(trait, "muted") for trait in traits if trait), *troubles])
+
+
+def _troubles(words: Words, fighter: Fighter, fight: Fight, options: HouseRules) -> Iterator[Line]:
+    """Its state, then its conditions with the rounds that they have left. Their workings come further down."""
+    if fighter.state != "normal":
+        yield line(words.word(fighter.state), "danger")
+    elif level := injury(fighter, options):
+        yield line(words.word(level), "warning")
+    left = {effect.name: rounds_left(effect, fight) for effect in fighter.effects}
+    for name in conditions(fighter, options):
+        if name in left or name not in _IMPLIED or (name == "unconscious" and fighter.is_knocked_out):
+            rounds = left.get(name)
+            yield line(words.word(name) + (f"\u00a0{rounds}" if rounds is not None and rounds < 100 else ""), "warning")
 
 
 def _pools(words: Words, fighter: Fighter, options: HouseRules, width: int) -> Iterator[Line]:
@@ -89,10 +84,13 @@ def _defences(words: Words, fighter: Fighter, options: HouseRules, width: int) -
     ac = numbers.armour_class(fighter, options)
     touch = numbers.armour_class(fighter, options, touch=True)
     flat = numbers.armour_class(fighter, options, unaware=True)
-    others = words("screen.other-ac" if width > 36 else "screen.other-ac-short", touch=touch.total, flat=flat.total)
+    others = words(
+        "screen.other-ac" if width > _NARROW else "screen.other-ac-short", touch=touch.total, flat=flat.total
+    )
     yield (*_figure(words.word("ac"), ac, str), span(f" {others}", "muted"))
-    saves = ((kind, numbers.save(fighter, options, kind)) for kind in ("fort", "ref", "will"))
-    yield joined((_figure(words.word(kind), save, signed, width > 36) for kind, save in saves), "  ")
+    saves = [(words.word(kind), numbers.save(fighter, options, kind)) for kind in ("fort", "ref", "will")]
+    whole, short = (joined((_figure(*save, signed, usual) for save in saves), "  ") for usual in (True, False))
+    yield whole if width_of(whole) <= width else short
 
 
 def _figure(label: str, number: Number, write: Callable[[int], str], with_usual: bool = True) -> Line:
@@ -104,14 +102,19 @@ def _figure(label: str, number: Number, write: Callable[[int], str], with_usual:
 
 
 def _weapon(words: Words, fighter: Fighter, options: HouseRules, weapon: Attack, width: int) -> list[Line]:
+    weapon = swings.in_full_attack(fighter.sheet, weapon)
     bonuses = dict.fromkeys(numbers.attack_bonus(fighter, options, weapon, usual).total for usual in weapon.bonuses)
-    name = (span(weapon.name), Span(f" {'/'.join(map(signed, bonuses))}", "strong"))
+    count = weapon.bonuses.count(max(weapon.bonuses, default=0))
+    name = (
+        span(f"{count} {weapon.name}" if count > 1 else weapon.name),
+        Span(f" {'/'.join(map(signed, bonuses))}", "strong"),
+    )
     parts = swings.damage_parts(fighter, options, weapon)
     harm = words(
         "screen.weapon",
         damage=" +".join(str(part.formula) for part in parts),
         critical=critical_of(fighter, options, weapon),
-        threat=weapon.threat if weapon.threat < 20 and width > 36 else None,
+        threat=weapon.threat if weapon.threat < 20 and width > _NARROW else None,
         rider=weapon.rider,
     ).strip(" ·")
     if width_of(name) + len(harm) + 2 <= width:
@@ -121,11 +124,9 @@ def _weapon(words: Words, fighter: Fighter, options: HouseRules, weapon: Attack,
 
 def critical_of(fighter: Fighter, options: HouseRules, weapon: Attack) -> str | None:
     parts = swings.damage_parts(fighter, options, weapon)
-    return (
-        str(criticals.formula(criticals.converted(parts, weapon.multiplier, options)))
-        if parts and weapon.bonuses
-        else None
-    )
+    if not parts or not weapon.bonuses:
+        return None
+    return str(criticals.formula(criticals.converted(parts, weapon.multiplier, options)))
 
 
 def _guards(words: Words, fighter: Fighter) -> Iterator[Line]:
@@ -153,8 +154,8 @@ def _guard(words: Words, text: str) -> str:
     return f"{guard.amount}/{either or '—'}"
 
 
-def _threat(words: Words, fighter: Fighter, fight: Fight, options: HouseRules) -> Iterator[Line]:
+def _threat(words: Words, fighter: Fighter, fight: Fight, options: HouseRules, width: int) -> Iterator[Line]:
     others = cast(tuple[Fighter, ...], fight.creatures)
     if fighter.side != "foe" and (threat := odds.worst_threat(others, fighter, options)):
-        facts = {"by": threat.attacker.name, "weapon": threat.attack, **threat.odds._asdict()}
-        yield line(words("screen.threat", **facts), "warning")
+        weapon = threat.attack if width > _NARROW else None
+        yield line(words("screen.threat", by=threat.attacker.name, weapon=weapon, drop=threat.odds.drop), "warning")

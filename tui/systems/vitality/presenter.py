@@ -16,8 +16,9 @@ from rules.vitality.dying import PERCENT_TO_RALLY
 from rules.vitality.keys import IMMUNITIES
 from rules.vitality.options import HouseRules
 from rules.vitality.sheet import TYPES
+from rules.vitality.weapons import Attack
 from tui.systems.presenter import Json, Presenter
-from tui.systems.vitality import care_commands, damage_commands, panel
+from tui.systems.vitality import care_commands, damage_commands, panel, row
 
 
 def _summary(fighter: Fighter, options: HouseRules) -> Message:
@@ -53,17 +54,14 @@ def _creature_json(fighter: Fighter, options: HouseRules) -> Json:
         "ac": numbers.armour_class(fighter, options).total,
         **{kind: numbers.save(fighter, options, kind).total for kind in ("fort", "ref", "will")},
         "cr": adjusted_cr(fighter.sheet, options) or None,
-        "attacks": [
-            {
-                "name": weapon.name,
-                "bonus": numbers.attack_bonus(fighter, options, weapon, max(weapon.bonuses)).total
-                if weapon.bonuses
-                else None,
-                "critical": panel.critical_of(fighter, options, weapon),
-            }
-            for weapon in swings.weapons(fighter.sheet)
-        ],
+        "attacks": [_attack_json(fighter, options, weapon) for weapon in swings.weapons(fighter.sheet)],
     }
+
+
+def _attack_json(fighter: Fighter, options: HouseRules, weapon: Attack) -> Json:
+    bonuses = (numbers.attack_bonus(fighter, options, weapon, usual).total for usual in weapon.bonuses)
+    critical = panel.critical_of(fighter, options, weapon)
+    return {"name": weapon.name, "bonus": max(bonuses, default=None), "critical": critical}
 
 
 def _roll_json(save: Save) -> Json:
@@ -86,8 +84,8 @@ PRESENTER = Presenter[Fighter, HouseRules, Save](
     keys={"crit": "c", "grace": "g"},
     hinted=("hit", "crit", "attack", "heal"),
     vocabularies=(CONDITION_WORDS, STATES, TAGS, numbers.STATS, IMMUNITIES, TYPES),
-    columns=panel.columns,
-    cells=panel.cells,
+    columns=row.columns,
+    cells=row.cells,
     panel=panel.panel,
     summary=_summary,
     roll=_roll,
