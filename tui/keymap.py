@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from rules.systems import SYSTEMS
+from tui.config import Rebinding
 from tui.systems.presenter import presenter_of
 from tui.wording.words import Words
 
@@ -39,8 +40,6 @@ DOINGS = {
     "help": "aide",
     "quit": "quitter",
 }
-
-Rebinding = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 @cache

@@ -2,12 +2,15 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
+from rules.notation.words import nearest
 from rules.refusal import Refusal
 from tui.cli import bestiary, playing, reading, streaming
 from tui.cli.framework import Group, Invocation, Subcommand, usage_refusal, write
@@ -22,6 +25,12 @@ class _Estocade(Group):
         first = next((i for i, each in enumerate(arguments) if i not in values and not each.startswith("-")), None)
         if first is not None and arguments[first] in self.commands and not self.commands[arguments[first]].hidden:
             arguments = [arguments[first], *arguments[:first], *arguments[first + 1 :]]
+        elif (
+            first is not None
+            and not context.resilient_parsing
+            and (meant := _misspelt(arguments[first], self.commands))
+        ):
+            raise Refusal("value.unknown", kind="command", typed=arguments[first], meant=meant)
         elif not {"--help", "-h"} & set(arguments) and (arguments or not context.resilient_parsing):
             arguments = ["play", *arguments]
         return super().parse_args(context, arguments)
@@ -30,6 +39,15 @@ class _Estocade(Group):
         if incomplete.startswith("-"):
             return self.commands["play"].shell_complete(context, incomplete)
         return super().shell_complete(context, incomplete) or [CompletionItem(incomplete, type="file")]
+
+
+def _misspelt(word: str, subcommands: Iterable[str]) -> str:
+    """The subcommand that was meant, if the word is no fight either."""
+    if not word.isalpha() or not (meant := nearest(word, set(subcommands) - {"play"}, 0.7)):
+        return ""
+    from saves.places import locate
+
+    return "" if locate(Path(word)).exists else meant
 
 
 @click.command(cls=Subcommand)

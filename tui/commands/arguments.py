@@ -90,11 +90,11 @@ def split_pairs(text: str) -> tuple[str, list[tuple[str, str]]]:
     return unquoted(" ".join(lead)), [(key, " ".join(value).strip()) for key, value in pairs]
 
 
-def read_pairs(keys: Keys, pairs: Sequence[tuple[str, str]]) -> dict[str, Any]:
+def read_pairs(keys: Keys, pairs: Sequence[tuple[str, str]], *, in_french: bool) -> dict[str, Any]:
     """Keys may be shortened, and a value in braces or brackets is TOML."""
     table: dict[str, object] = {}
     for typed, value in pairs:
-        if (key := keys.words.read(typed)) in table:
+        if (key := word_in(keys.words, typed, in_french=in_french)) in table:
             raise Refusal("value.twice", name=key)
         table[key] = _structured(value) if value.startswith(("{", '["')) else unquoted(value)
     return keys.read(table)
@@ -105,6 +105,11 @@ def _structured(value: str) -> object:
         return Document(Path(), f"value = {value}").table["value"]
     except Refusal:
         raise Refusal("value.not-table", value=value[:40]) from None
+
+
+def word_in(vocabulary: Vocabulary, typed: str, *, in_french: bool) -> str:
+    """After a French verb, a whole French word comes before the English one that it begins: « for » is not Fort."""
+    return (vocabulary.exact(typed) if in_french else None) or vocabulary.read(typed)
 
 
 def take_word(vocabulary: Vocabulary, word: str, following: list[str]) -> str:

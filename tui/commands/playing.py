@@ -65,7 +65,8 @@ def _play(context: Context, line: str, dice: Dice, rehearsal: bool) -> Outcome:
         action = request.command.action(request)
     except Refusal as refusal:
         last = "".join(request.words[-1:])
-        if targets.HANDLES.fullmatch(last) and not request.named and last in str(refusal.facts.values()):
+        is_capitals = targets.HANDLES.fullmatch(last) and not targets.by_handles(context, last)
+        if is_capitals and request.command.aims != "nobody" and last in str(refusal.facts.values()):
             raise targets.no_such_handle(context, last) from None
         raise
     return resolve(context.system, context.fight, action, dice, rehearsal=rehearsal)

@@ -13,7 +13,7 @@ from tui.text.lines import Line, boxed, line, wrap
 _NARROWEST_WITH_PANEL = 72
 _SHORTEST_WITH_LOG = 11
 _SHORTEST_WITH_BORDERS = 6
-_PANEL_HEIGHT = 16  # enough for most creatures
+_PANEL_HEIGHT = 14  # enough for most creatures
 _MOST_SAID = 200
 
 

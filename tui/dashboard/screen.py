@@ -65,7 +65,7 @@ class Dashboard:
             topics = help.topics(self.session.words, machine.keys, macros, mode.editor.text)
             lines, mode.scroll = help.pane(self.session.words, topics, mode.scroll, width, height)
             return lines
-        return (clean if machine.is_clean else layout).body(machine, width, height)
+        return (clean.body if machine.is_clean else layout.body)(machine, width, height)
 
     def _take_notices(self) -> None:
         self.machine.said += self.session.notices

@@ -1,0 +1,107 @@
+import pytest
+
+from tests.support.table import Table
+
+NAMES = ["Brakka", "Élise", "Orc chief", "Baron on Fire", "Bear, Black", "Death by Snow"]
+PREP = "".join(
+    f'[[creature]]\nname = "{name}"\nhp = 30\ncon = 10\nside = "{"pc" if name in NAMES[:2] else "foe"}"\n'
+    for name in NAMES
+)
+PREP += '[[creature]]\nname = "Orc"\ncount = 12\nhp = 30\ncon = 10\n'
+ORCS = [f"Orc {number}" for number in range(1, 13)]
+
+
+def hurt_by(line):
+    table = Table(PREP)
+    table.run(line)
+    return [each["name"] for each in table.json["creatures"] if each["vitality"]["current"] < 30]
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("hit 3", ["Brakka"]),
+        ("3 BC", ["Élise", "Orc chief"]),
+        ("hit 3 BB", ["Élise"]),
+        ("HIT 3 ON ELISE", ["Élise"]),
+        ("hit 3 on Orc 1", ["Orc 1"]),
+        ("hit 3 on o 2, bra", ["Brakka", "Orc 2"]),
+        ("hit 3 on chief", ["Orc chief"]),
+        ("hit 3 on B", ["Élise"]),
+        ("hit 3 on pcs", NAMES[:2]),
+        ("hit 3 on foes", NAMES[2:] + ORCS),
+        ("hit 3 on all", NAMES + ORCS),
+        ("hit 3 on orcs", ORCS),
+        ("hit 3 on Baron on Fire", ["Baron on Fire"]),
+        ("hit 3 on Bear, Black, Brakka", ["Brakka", "Bear, Black"]),
+        ("hit 3 on Death by Snow", ["Death by Snow"]),
+        ("hit 3 on Brakka by Death by Snow", ["Brakka"]),
+        ("hit 3 by Orc 1 on Élise", ["Élise"]),
+        ("hit 3 by Orc 1 B", ["Élise"]),
+        ("hit 3 FIRE", ["Bear, Black", "Death by Snow", "Orc 3", "Orc 12"]),
+        ("hit 3 SILVER", ["Brakka"]),
+        ("coup 3 feu sur Orc 2 par Élise", ["Orc 2"]),
+    ],
+)
+def test_targets_are_handles_names_or_groups(line, names):
+    assert hurt_by(line) == names
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("hit 3 on orc", "“orc” is ambiguous: Orc 1, Orc 2,"),
+        ("hit 3 on Braka", "Did you mean “Brakka”?"),
+        ("hit 3 on", "A name must follow"),
+        ("hit 3 by Nobody", "“Nobody” is not a creature"),
+        ("hit 3 X", "Nobody has the handle X"),
+        ("hit 3 ABX", "Nobody has the handle X"),
+        ("hit 3 on allies", "Nobody is left"),
+        ("heal 3 A/B", "can be halved"),
+        ("re", "“re” is ambiguous"),
+        ("atack", "Did you mean “attack”?"),
+        ("next week", "takes nothing"),
+        ("move up AB", "one creature at a time"),
+        ("lose 1", "belongs to Rhapsody"),
+        ("set", "For example: set"),
+        ("set ac=high", "“high” is not a whole number"),
+        ("set armor=3", "not a known key"),
+        ("rest 3", "3 of what?"),
+    ],
+)
+def test_a_wrong_command_names_its_cause(line, cause):
+    assert cause in Table(PREP).refusal(line)
+
+
+def test_the_actor_is_whoever_acts_unless_that_is_the_target():
+    table = Table(PREP)
+    table.run("init 99 A", "next", "roll all")
+    assert table.run("hit 1 B")[0].startswith("Brakka hits Élise")
+    assert table.run("hit 1 A")[0].startswith("Brakka takes 1")
+    assert table.run("hit 1 A by chief")[0].startswith("Orc chief hits Brakka")
+
+
+def test_a_group_leaves_out_the_dead_but_for_removing_them():
+    table = Table(PREP)
+    table.run("set state=dead C")
+    assert len(table.run("effect Slow on foes")) == 15
+    assert len(table.run("remove on foes")) == 16
+
+
+def test_a_note_may_hold_the_words_on_and_by():
+    table = Table(PREP)
+    assert table.run("note sits on a rock by the door") == ["Note on Brakka: sits on a rock by the door"]
+    assert table.run("note sits on a rock on Élise") == ["Note on Élise: sits on a rock"]
+
+
+def test_a_value_runs_to_the_next_key():
+    table = Table(PREP)
+    table.run('set name=Grak the Bold ac=17 attacks="club +2 (1d6)" resist={ fire = 10 } C', "hit 12 fire C")
+    grak = table["Grak the Bold"]
+    assert (grak["ac"], grak["attacks"][0]["bonus"], grak["vitality"]["current"]) == (17, 2, 28)
+
+
+def test_set_also_takes_the_title_and_the_options():
+    table = Table(PREP)
+    table.run("set title=The ford rolls=ask", "crit 1 C")
+    assert (table.json["title"], table.json["pending"][0]["creature"]) == ("The ford", "Orc chief")

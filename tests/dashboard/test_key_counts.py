@@ -1,0 +1,81 @@
+"""What a round costs in keys, selection and Enter included."""
+
+import pytest
+
+from tests.support.desk import Desk
+
+PREP = """
+[options]
+rolls = "auto"
+[[creature]]
+name = "Ogre"
+initiative = 20
+hp = 30
+con = 15
+attacks = ["club +30 melee (40)"]
+[[creature]]
+name = "Hero"
+side = "pc"
+count = 4
+initiative = 10
+hp = 30
+con = 30
+"""
+
+
+@pytest.fixture
+def desk():
+    desk = Desk(PREP)
+    desk.type("n")
+    return desk
+
+
+def vitality(desk):
+    return {each["handle"]: each["vitality"]["current"] for each in desk.json["creatures"]}
+
+
+def test_the_next_turn_takes_one_key_and_so_does_undo(desk):
+    desk.type("n")
+    assert desk.json["turn"].startswith("Hero")
+    desk.type("u")
+    assert desk.json["turn"] == "Ogre"
+
+
+def test_damage_to_any_creature_takes_three_keys(desk):
+    desk.type("C7\r")
+    assert vitality(desk) == {"A": 30, "B": 30, "C": 23, "D": 30, "E": 30}
+
+
+def test_stunning_any_creature_for_three_rounds_takes_seven_keys(desk):
+    keys = "Cest 3\r"
+    assert len(keys) == 7
+    assert "Hero 2: stunned for 3 rounds" in desk.type(keys)
+
+
+def test_damage_to_three_and_half_to_two_takes_ten_keys(desk):
+    keys = "14 ABC/DE\r"
+    assert len(keys) == 10
+    desk.type(keys)
+    assert vitality(desk) == {"A": 16, "B": 16, "C": 16, "D": 23, "E": 23}
+
+
+def test_a_monsters_attack_with_its_saves_takes_three_keys_and_two_to_repeat(desk):
+    def attacks_on_b():
+        kinds = [(event.kind, event.who) for entry in desk.session.game.log for event in entry.events]
+        return kinds.count(("attack-hits", "Hero 1")) + kinds.count(("misses", "Hero 1"))
+
+    assert "stun" in desk.type("Ba\r")
+    assert (attacks_on_b(), desk["Hero 1"]["wounds"]["current"]) == (1, 20)
+    desk.type("nnnnn")
+    assert desk.json["turn"] == "Ogre"
+    desk.type("a\r")
+    assert attacks_on_b() == 2
+
+
+def test_adding_four_goblins_with_their_initiative_takes_seven_keys(desk):
+    keys = "i4 gob\r"
+    assert len(keys) == 7
+    desk.type(keys)
+    goblins = [each for each in desk.json["creatures"] if each["name"].startswith("Goblin")]
+    assert len(goblins) == 4
+    assert all(each["initiative"] is not None and each["wounds"]["max"] == 12 for each in goblins)

@@ -1,0 +1,139 @@
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.support.desk import Desk
+from tests.support.table import example
+
+
+@pytest.fixture
+def desk():
+    return Desk()
+
+
+def selected(desk):
+    return desk.session.context.selected[0].name
+
+
+@pytest.mark.parametrize(
+    ("key", "prompt"),
+    [
+        *(("7", "hit 7"), ("h", "hit"), ("c", "crit"), ("a", "attack"), ("g", "grace"), ("+", "heal")),
+        *(("i", "add"), ("e", "effect"), ("r", "rest"), ("s", "save"), ("o", "open"), (":", "")),
+    ],
+)
+def test_a_key_opens_the_prompt_with_its_verb_typed(desk, key, prompt):
+    desk.type(key)
+    assert desk.lines[-2].strip() == f": {prompt}".strip()
+
+
+@pytest.mark.parametrize("cancel", ["\x1b", "\x07", "\x03"])
+def test_cancelling_then_enter_in_one_burst_confirms_nothing(desk, cancel):
+    desk.type(f"A7{cancel}\rB3\r")
+    assert (desk["Brakka"]["vitality"]["current"], desk["Sylf"]["vitality"]["current"]) == (44, 22)
+
+
+def test_the_selection_moves_by_letters_arrows_handles_and_names(desk):
+    steps = [("j", "Sylf"), ("\x1b[B", "Oriane"), ("k", "Sylf"), ("F", "Orc 2"), ("/ske\r", "Skeleton")]
+    for keys, name in [*steps, ("/o 3\r", "Orc 3"), ("/or\t\r", "Orc 1"), ("Ak", "Troll")]:
+        desk.type(keys)
+        assert selected(desk) == name
+
+
+def test_a_capital_that_is_nobodys_handle_mentions_caps_lock(desk):
+    assert "Nobody has the handle N. Is Caps Lock on?" in desk.type("N")
+
+
+def test_a_change_of_turn_selects_whoever_acts_and_so_does_its_undoing(desk):
+    desk.type("n:roll all\r")
+    first = desk.json["turn"]
+    desk.type("An")
+    assert selected(desk) == desk.json["turn"] != first
+    desk.type("u")
+    assert selected(desk) == first
+
+
+def test_an_owed_roll_shows_and_enter_answers_it(desk):
+    desk.type("Ac8\r")
+    assert "Brakka: Fort +6 against DC 13, or stunned" in desk.lines[-3]
+    assert "roll?" in next(line for line in desk.lines if "›A" in line)
+    assert "resists the stun: Fort 17" in desk.type("\r17\r")
+
+
+def test_a_digit_starts_a_hit_even_while_a_roll_is_owed(desk):
+    desk.type("Ac8\r17\r")
+    assert desk["Brakka"]["vitality"]["current"] == 27
+    assert [roll["roll"] for roll in desk.json["pending"]] == ["stun"]
+
+
+def test_a_wrong_command_stays_in_the_prompt_with_the_nearest_spelling(desk):
+    before = desk.json
+    desk.type("7 silvre\r")
+    assert "“silvre” is not a type of damage. Did you mean “silver”?" in desk.lines[-3]
+    assert (desk.lines[-2].strip(), desk.json) == (": hit 7 silvre", before)
+    desk.type("\x7f\x7fer\r")
+    assert desk["Brakka"]["vitality"]["current"] == 37
+
+
+def test_the_delay_key_delays_then_acts(desk):
+    desk.type("n:roll all\r")
+    first = next(each for each in desk.json["creatures"] if each["name"] == desk.json["turn"])
+    desk.type("d")
+    assert desk.json["turn"] != first["name"]
+    desk.type(first["handle"] + "d")
+    assert desk.json["turn"] == first["name"]
+
+
+def test_redo_brings_back_what_was_undone(desk):
+    assert "Undone: hit 7" in desk.type("7\ru")
+    assert desk["Brakka"]["vitality"]["current"] == 44
+    assert "Redone: hit 7" in desk.type("y")
+    assert desk["Brakka"]["vitality"]["current"] == 37
+
+
+def test_why_explains_a_roll_with_the_blow_that_caused_it(desk):
+    text = desk.type("Ac8\r\r17\rw")
+    assert "A critical is not multiplied" in text
+    assert "DC 5 + that damage, here 8" in text
+
+
+def test_the_log_scrolls_back_and_a_command_returns_to_its_end(desk):
+    desk.type("".join(f":dice {number}\r" for number in range(100, 130)))
+    assert "= 100" in desk.type("\x1b[5~" * 20)
+    assert "= 105" in desk.type("\x1b[6~") and "= 100" not in desk.text
+    assert "= 129" in desk.type("1\r")
+
+
+def test_what_the_screen_shows_is_already_in_the_file(desk):
+    desk.type("7\r")
+    assert "vitality = 37" in Path("fight.fight.toml").read_text()
+
+
+def test_another_systems_key_gets_its_reason():
+    assert "belongs to Vitality and Wounds" in Desk(example("rhapsody")).type("c")
+
+
+@pytest.mark.parametrize("system", ["vitality", "rhapsody"])
+@pytest.mark.parametrize("seed", range(4))
+def test_random_keys_never_crash_and_a_burst_is_the_same_as_slow_typing(system, seed):
+    random = Random(seed)
+    pool = [
+        *"nnjkABCDEZ/0123456789hcag+ierduyvw:? -=d,é[",
+        *"\r" * 12,
+        "\t",
+        "\x07",
+        "\x07",
+        "\x7f",
+        "\x1b[A",
+        "\x1b[5~",
+    ]
+    keys = [random.choice(pool) for _ in range(400)]
+    slow = Desk(example(system), name="slow.toml", language=random.choice(["en", "fr"]))
+    for key in keys:
+        slow.size = (random.randint(1, 130), random.randint(1, 40))
+        slow.type(key)
+        assert len(slow.lines) == slow.size[1]
+    burst = Desk(example(system), name="burst.toml", language=slow.session.words.language)
+    burst.type("".join(keys))
+    assert burst.json == slow.json

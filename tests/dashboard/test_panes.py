@@ -1,0 +1,92 @@
+import pytest
+
+from tests.support.desk import Desk
+from tests.support.table import example
+from tui.commands.registry import commands_of
+
+
+def row_of(desk, name):
+    return next(line for line in desk.lines[2:] if name in line[:30])
+
+
+def test_an_empty_fight_says_how_to_add_the_first_creature():
+    assert "Press i to add a creature" in Desk("").text
+
+
+def test_the_list_marks_the_turn_and_the_selection_and_counts_an_effects_rounds():
+    desk = Desk(size=(120, 36))
+    desk.type(":init 30 A\rn:roll all\rBest 3\r")
+    assert row_of(desk, "Brakka").startswith("│▶ A 30")
+    assert row_of(desk, "Sylf").startswith("│ ›B") and "stunned 3" in row_of(desk, "Sylf")
+    assert "Round 1 · 0:00 · saved" in desk.lines[0]
+
+
+def test_a_wider_terminal_gets_more_detail():
+    narrow, wide = Desk(name="narrow.toml"), Desk(name="wide.toml", size=(120, 36))
+    assert "44/44" in row_of(wide, "Brakka")[:75]
+    assert "44/44" not in row_of(narrow, "Brakka")[:50]
+
+
+def test_the_panel_names_the_worst_threat_to_a_pc():
+    assert "Worst threat: Orc 1, greataxe, drop 0.6%" in Desk(size=(140, 36)).text
+
+
+@pytest.mark.parametrize("name", ["Goblin [boss]", "[/b] {x} <y>", "a\\b"])
+def test_a_name_stays_text(name):
+    desk = Desk(f"[[creature]]\nname = '{name}'\nhp = 9\ncon = 10", size=(120, 24))
+    assert f"{name} takes 3" in desk.type("3\r")
+
+
+def test_escape_codes_in_a_name_or_a_note_never_reach_the_frame():
+    desk = Desk(
+        'title = "\\u001b]0;x\\u0007"\n[[creature]]\nname = "a\\u001b[2Jb"\nhp = 9\ncon = 10\nnotes = "\\u009b31m"'
+    )
+    assert all(line.isprintable() for line in desk.type("3\r:why\r").split("\n"))
+
+
+def test_a_long_list_follows_the_selection_and_says_how_many_are_out_of_sight():
+    desk = Desk('[[creature]]\nfrom = "goblin"\ncount = 40')
+    assert "▼ 29" in desk.text
+    assert "›     Goblin 40" in desk.type("k")
+
+
+def test_a_cut_name_keeps_its_number():
+    desk = Desk('[[creature]]\nname = "Extraordinarily long-named thing"\nhp = 9\ncon = 10\ncount = 2')
+    assert "… 2" in desk.lines[3]
+
+
+@pytest.mark.parametrize("size", [(60, 20), (40, 12), (30, 6), (24, 3)])
+def test_a_small_terminal_keeps_the_list_and_the_prompt(size):
+    text = Desk(size=size).type("7")
+    assert "Brak" in text and ": hit 7" in text
+
+
+@pytest.mark.parametrize("system", ["vitality", "rhapsody"])
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_searching_the_help_finds_each_command_first_with_an_example(system, language):
+    desk = Desk(example(system), language=language, size=(200, 24))
+    for verb, command in commands_of(system).items():
+        desk.type(f"\x07?{command.spelling(language == 'fr')} ")
+        assert desk.session.words(f"example.{verb}").replace("\u00a0", " ") in desk.text
+
+
+def test_the_help_offers_only_this_systems_commands():
+    assert "Nothing matches" in Desk(example("rhapsody")).type("?stabilise")
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize(
+    ("system", "answers"),
+    [
+        ("vitality", ["n", "\r14\r" + "\r\r" * 3, "Ac6\r", "\r17\r", "E4\r", "r\r", "nAa\r"]),
+        ("rhapsody", ["n", "Da\r", "B2\r", "\r2\r", "ng", "r\r"]),
+    ],
+)
+def test_doing_what_each_hint_says_leads_through_the_demo(system, answers, language):
+    desk, hints = Desk(example(system), language=language), []
+    for keys in answers:
+        hints.append(desk.lines[-2])
+        desk.type(keys)
+    assert len(set(hints)) == len(answers)
+    assert not any("…" in hint for hint in [*hints, desk.lines[-2]]), "each fits 80 columns"
+    assert desk.lines[-2].strip() == desk.session.words("lesson.done", help="?", view="v")

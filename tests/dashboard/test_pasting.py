@@ -1,0 +1,59 @@
+from tests.support.desk import Desk
+from tests.support.processes import Terminal
+from tests.support.stat_blocks import ENGLISH, FRENCH
+from tests.support.table import example
+
+
+def test_a_pasted_block_is_previewed_then_added_and_can_attack():
+    desk = Desk()
+    text = desk.paste(ENGLISH)
+    assert "Marsh Lurker" in text and "DR 5/silver" in text
+    assert len(desk.json["creatures"]) == 10
+    desk.type("\r:attack A by Marsh\r")
+    assert desk["Marsh Lurker"]["vitality"]["max"] == 27 and desk["Marsh Lurker"]["wounds"]["max"] == 19
+    assert desk.session.game.log[-1].events[0].by == "Marsh Lurker"
+
+
+def test_of_several_blocks_any_can_be_left_out():
+    desk = Desk("")
+    desk.paste(f"{ENGLISH}\n\n{FRENCH}")
+    desk.type(" \r")
+    assert [each["name"] for each in desk.json["creatures"]] == ["Rôdeur des tourbières"]
+
+
+def test_escape_adds_nothing():
+    desk = Desk("")
+    desk.paste(ENGLISH)
+    desk.type("\x1b\r")
+    assert desk.json["creatures"] == []
+
+
+def test_a_block_that_lacks_a_number_says_which_and_cannot_be_added():
+    desk = Desk("")
+    assert "The block lacks" in desk.paste(ENGLISH.replace("Con 16, ", ""))
+    assert "Con" in desk.text
+    desk.type("\r")
+    assert desk.json["creatures"] == []
+
+
+def test_pasted_text_never_runs_as_keys():
+    desk = Desk()
+    before = desk.json
+    desk.paste("n\r7\rq")
+    desk.type(":")
+    desk.paste("hit 7\r")
+    assert (desk.json, desk.dashboard.is_done) == (before, False)
+    assert desk.lines[-2].strip() == ": hit 7"
+
+
+def test_rhapsody_says_that_it_has_no_stat_blocks():
+    assert "Rhapsody has no stat blocks" in Desk(example("rhapsody")).paste(ENGLISH)
+
+
+def test_a_block_pasted_into_a_real_terminal_joins_the_fight():
+    with Terminal("demo") as terminal:
+        terminal.wait_for("Initiative")
+        terminal.paste(FRENCH.replace("\n", "\r"))
+        terminal.wait_for("Pasted: 1 creature")
+        terminal.type("\r")
+        terminal.wait_for("Rôdeur des tourbières joins the fight")

@@ -1,0 +1,112 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import ESTOCADE, estocade, state_of
+from tests.support.table import example
+
+SUBCOMMANDS = ["demo", "run", "show", "log", "odds", "check", "watch", "serve", "bestiary", "completion"]
+
+
+@pytest.fixture(autouse=True)
+def prep():
+    Path("ford.toml").write_text(example(), encoding="utf-8")
+
+
+def brakka():
+    return next(each for each in state_of("ford.toml")["creatures"] if each["name"] == "Brakka")
+
+
+def test_run_prints_the_log_lines_and_saves_beside_the_prep_file():
+    finished = estocade("run", "ford.toml", "hit 7 on Brakka", "crit 8 A")
+    assert finished.stdout.splitlines()[0] == "Brakka takes 7 · vitality 44 → 37"
+    assert finished.stdout.splitlines()[-1].startswith("Brakka owes a roll: Fort +6 against DC 13")
+    assert state_of("ford.fight.toml")["pending"] == [{"creature": "Brakka", "roll": "stun", "dc": 13}]
+    assert Path("ford.toml").read_text(encoding="utf-8") == example()
+
+
+def test_run_reads_standard_input_and_stops_at_the_first_error():
+    finished = estocade("run", "ford.toml", stdin="hit 1 A\n\n# a comment\nhit 2 on Nobody\nhit 4 A\n")
+    assert finished.returncode == 1 and "“Nobody” is not a creature" in finished.stderr
+    assert brakka()["vitality"]["current"] == 43
+
+
+def test_undo_reaches_into_an_earlier_process():
+    estocade("run", "ford.toml", "hit 7 A")
+    estocade("run", "ford.toml", "undo")
+    assert brakka()["vitality"]["current"] == 44
+
+
+def test_json_is_one_object_and_the_same_in_every_language():
+    commands = ("--seed", 5, "--json", "--fresh", "add gob", "next", "roll all", "hit 2d6 A")
+    english, french = (estocade("--lang", language, "run", "ford.toml", *commands).stdout for language in ("en", "fr"))
+    assert english == french
+    state = json.loads(english)
+    assert (state["system"], state["round"], state["turn"]) == ("vitality", 1, state["creatures"][0]["name"])
+
+
+def test_show_changes_nothing():
+    assert state_of("ford.toml")["round"] == 0 and state_of("ford.toml")["turn"] is None
+    assert "Troll" in estocade("show", "ford.toml").stdout
+    assert [path.name for path in Path().iterdir()] == ["ford.toml"]
+
+
+def test_one_save_reads_in_either_language():
+    estocade("run", "ford.toml", "hit 7 A")
+    assert "Brakka takes 7" in estocade("log", "ford.toml").stdout
+    assert "Brakka subit 7 · Vitalité 44 → 37" in estocade("log", "ford.toml", "--lang", "fr").stdout
+
+
+@pytest.mark.parametrize("subcommand", [[], *([name] for name in SUBCOMMANDS), ["bestiary", "import"]], ids=str)
+def test_help_is_in_french_throughout(subcommand):
+    text = estocade(*subcommand, "--help", "--lang", "fr").stdout
+    assert text.startswith("Utilisation") and "Afficher cette aide" in text and "cli." not in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["shwo"], "Did you mean “show”?"),
+        (["shwo", "ford.toml"], "Did you mean “show”?"),
+        (["show"], "FILE is missing"),
+        (["show", "ford.toml", "--pubic"], "Did you mean “--public”?"),
+        (["show", "absent.toml"], "absent.toml: There is no such file"),
+        (["run", "ford.toml", "--seed", "x"], "--seed has a wrong value"),
+        (["--lang", "de", "show", "ford.toml"], "en, fr"),
+        (["demo", "gurps"], "not a rule system"),
+        (["bestiary"], "list|show|import"),
+        (["--lang", "fr", "show"], "Il manque"),
+    ],
+)
+def test_a_wrong_command_line_names_its_cause_on_standard_error(arguments, cause):
+    finished = estocade(*arguments)
+    assert finished.returncode and not finished.stdout
+    assert cause in finished.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("estocade sh", "plain,show"),
+        ("estocade show ", "file,"),
+        ("estocade fo", "file,fo"),
+        ("estocade bestiary i", "plain,import"),
+        ("estocade --fr", "plain,--fresh"),
+    ],
+)
+def test_the_shell_completes_subcommands_options_and_files(words, offered):
+    environment = {"_ESTOCADE_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+    assert offered in estocade(env=os.environ | environment).stdout.splitlines()
+    assert "_ESTOCADE_COMPLETE" in estocade("completion", "bash").stdout
+
+
+@pytest.mark.parametrize("arguments", [["show", "ford.toml"], ["run", "ford.toml", "next"], ["odds", "ford.toml"]])
+def test_subcommands_with_no_screen_import_nothing_heavy(arguments):
+    command = [sys.executable, "-X", "importtime", ESTOCADE, *arguments]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "tui.cli.main" in imported
+    assert [name for name in ("textual", "aiohttp", "saves.statblocks") if f" {name}" in imported] == []
