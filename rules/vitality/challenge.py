@@ -11,6 +11,7 @@ from rules.vitality.options import HouseRules
 from rules.vitality.sheet import Sheet
 
 _MOST_FOR_CR_1 = 300
+_AT_LEVEL_4 = {5: 1600, 7: 3200, 9: 6400, 11: 12800}  # where the usual table departs from its own formula
 
 
 def adjusted_cr(sheet: Sheet, options: HouseRules) -> str:
@@ -53,6 +54,8 @@ def tell_experience(scene: Scene) -> None:
 
 
 def _usual_award(level: int, cr: int) -> int:
+    if level == 4 and cr in _AT_LEVEL_4:
+        return _AT_LEVEL_4[cr]
     level = max(level, 3)
     gap = cr - level
     scale = 2 ** (abs(gap) // 2) * (Fraction(3, 2) if gap % 2 else Fraction(1))

@@ -42,6 +42,18 @@ def test_or_parts_routines_and_and_joins_attacks():
     assert [[attack.bonuses for attack in routine] for routine in routines] == [[(5, 5), (0,)], [(3,)]]
 
 
+@pytest.mark.parametrize(
+    ("line", "bonuses"),
+    [
+        ("2 morningstars +12/+7 melee (2d6+6)", (12, 12, 7, 7)),
+        ("2 claws +6/+6 melee (1d4)", (6, 6)),
+        ("2 daggers +6/+4 melee (1d4)", (6, 4)),
+    ],
+)
+def test_each_of_several_weapons_makes_all_its_iterative_attacks(line, bonuses):
+    assert only(line).bonuses == bonuses
+
+
 def test_a_weapons_own_bonuses_are_not_its_attack_bonus():
     attack = only("+2 holy shortbow (+3 Str bonus) +9 ranged (1d6+5/x3)")
     assert (attack.bonuses, attack.ranged) == ((9,), True)

@@ -17,7 +17,6 @@ from rules.vitality.weapons import Attack
 from tui.text.lines import Line, Span, bar, joined, line, span, width_of
 from tui.wording.words import Words, signed
 
-
 _NARROW = 36
 _IMPLIED = ("fatigued", "exhausted", "unconscious", "flat-footed")  # by its injury, its state or the turn order
 
