@@ -41,7 +41,7 @@ _DARK_16: Theme = _DARK | {"muted": "white", "border": "bright_black"}
 
 _LIGHT_16: Theme = _DARK_16 | {
     "muted": "bright_black", "accent": "blue", "friend": "blue", "secret": "italic magenta", "warning": "magenta",
-    "danger": "red",
+    "good": "blue", "danger": "red",
 }  # fmt: skip
 
 _HIGH_CONTRAST_16: Theme = _DARK_16 | {

@@ -98,6 +98,8 @@ def health_role(current: int, most: int) -> Role:
 
 
 def boxed(title: Line, rows: Iterable[Line], width: int, height: int, foot: Line = ()) -> list[Line]:
+    if width < 3 or height < 2:
+        return [fit((), width)] * height
     side = Span("│", "border")
     inside = [*rows][: max(0, height - 2)]
     inside += [()] * (height - 2 - len(inside))

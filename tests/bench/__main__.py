@@ -1,0 +1,69 @@
+"""`make bench`: the table of docs/performance.md. It fails if a row misses what it must reach."""
+
+import os
+import platform
+import sys
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from tests.bench.measuring import medians
+
+
+class Row(NamedTuple):
+    title: str
+    figure: str
+    unit: str
+    must: float
+    aim: float | None = None
+    against: str | None = None  # the figure that the limits are multiples of
+
+
+ROWS = (
+    Row("Launch to the full first frame, usual", "usual launch", "ms", 1.5, 1.1, "bare launch"),
+    Row("A hit, saved and drawn, usual", "usual hit", "ms", 4, 2, "bare key"),
+    Row("Launch, large", "large launch", "ms", 2, 1.2, "usual launch"),
+    Row("A hit, large", "large hit", "ms", 2, 1.2, "usual hit"),
+    Row("A key in the prompt, with its preview", "usual key", "ms", 3, None, "bare key"),
+    Row("Bytes for that key", "usual key bytes", "B", 600, 200),
+    Row("Bytes for a hit, with its three keys", "usual hit bytes", "B", 6000, 2000),
+    Row("Bytes for a next turn", "usual next bytes", "B", 6000, 2000),
+    Row("Bytes while idle", "idle bytes", "B", 0),
+    Row("CPU while idle", "idle cpu", "%", 1),
+    Row("Peak memory, large", "large memory", "MB", 80),
+    Row("`estocade show`, usual", "show", "ms", 0.75, 0.5, "bare launch"),
+)
+
+
+def main():
+    if not Path("/proc/self/status").exists():
+        sys.exit("The benchmark reads memory and CPU time in /proc, so it needs Linux.")
+    # In the checkout, since the system's temporary folder may be in memory, where fsync costs nothing.
+    with TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as folder, chdir(folder):
+        path = os.environ["PATH"]
+        os.environ.clear()
+        os.environ.update(PATH=path, HOME=folder, LANG="C.UTF-8", TERM="xterm-256color", PYTHONPYCACHEPREFIX=folder)
+        figures = medians()
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}.", end=" ")
+    print(
+        f"The bare app launches in {figures['bare launch']:.0f} ms, and answers a key in {figures['bare key']:.1f} ms."
+    )
+    print("\n| | Median | Ratio | Must reach | Aim | Verdict |\n|---|---|---|---|---|---|")
+    missed = [row.title for row in ROWS if not report(row, figures)]
+    sys.exit(f"\nMissed: {'; '.join(missed)}" if missed else 0)
+
+
+def report(row, figures):
+    figure = figures[row.figure]
+    score, unit = (figure / figures[row.against], "×") if row.against else (figure, row.unit)
+    ratio = f"{score:.2f} × {row.against}" if row.against else ""
+    aim = f"{row.aim} {unit}" if row.aim else ""
+    verdict = "MISSED" if score > row.must else "holds, short of the aim" if score > (row.aim or row.must) else "holds"
+    shown = f"{figure:.{0 if figure >= 20 or row.unit == 'B' else 1}f} {row.unit}"
+    print(f"| {row.title} | {shown} | {ratio} | {row.must} {unit} | {aim} | {verdict} |")
+    return score <= row.must
+
+
+if __name__ == "__main__":
+    main()

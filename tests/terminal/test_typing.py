@@ -1,0 +1,63 @@
+"""Keys through a real pty."""
+
+import time
+
+import pytest
+
+from tests.support.processes import Terminal, state_of
+from tests.support.sparring import READY, vitality_in
+
+
+def test_a_burst_with_escapes_in_it_cancels_and_never_confirms(fight):
+    with Terminal(fight) as terminal:
+        terminal.wait_for(READY)
+        terminal.type("nA7\rB9\x1b\rC3\x1bnC4\rq")
+        assert terminal.wait_for_exit() == 0
+    assert vitality_in(fight) == {"Brakka": 43, "Sylf": 50, "Orc": 46}
+    assert state_of(fight)["turn"] == "Sylf"
+
+
+def test_keys_typed_before_the_app_is_up_are_kept(fight):
+    with Terminal(fight) as terminal:
+        terminal.type("nB7\r\x1b[B2\rq")
+        assert terminal.wait_for_exit() == 0
+    assert vitality_in(fight) == {"Brakka": 50, "Sylf": 43, "Orc": 48}
+
+
+def test_the_keypad_deals_and_heals_in_application_mode(fight):
+    with Terminal(fight) as terminal:
+        terminal.wait_for(READY)
+        terminal.type("A\x1bOq\x1bOr\x1bOM" + "\x1bOk\x1bOu vitality\x1bOMq")
+        terminal.wait_for_exit()
+    assert vitality_in(fight)["Brakka"] == 50 - 12 + 5
+
+
+def test_an_arrow_whose_tail_comes_late_leaves_the_prompt_open(fight):
+    with Terminal(fight) as terminal:
+        terminal.wait_for(READY)
+        terminal.type("A2")
+        terminal.wait_for("hit 2")
+        terminal.type("\x1b")
+        terminal.wait_for(lambda text: "hit 2" not in text)
+        terminal.type("[D1\rq")
+        terminal.wait_for_exit()
+    assert vitality_in(fight)["Brakka"] == 50 - 12
+
+
+def test_ctrl_s_and_ctrl_z_neither_freeze_nor_suspend(fight):
+    with Terminal(fight) as terminal:
+        terminal.wait_for(READY)
+        terminal.type("\x13\x1a\x1c\x03n")
+        terminal.wait_for("Round 1")
+
+
+@pytest.mark.parametrize("subcommand", [[], ["watch"]])
+def test_nothing_is_sent_while_idle(fight, subcommand):
+    with Terminal(*subcommand, fight) as terminal:
+        terminal.wait_for("Sylf")
+        while terminal.read(1):
+            pass
+        sent, until = len(terminal.received), time.monotonic() + 1.5  # longer than a look at the disk
+        while time.monotonic() < until:
+            terminal.read(0.1)
+        assert terminal.received[sent:] == b""
