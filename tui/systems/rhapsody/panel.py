@@ -6,22 +6,25 @@ from typing import cast
 from rules.fight.state import Fight, Gauge
 from rules.rhapsody import health, numbers, odds
 from rules.rhapsody.creature import Character, HouseRules
-from tui.text.lines import Line, Role, Span, bar, health_role, joined, line, span
+from rules.rhapsody.sheet import Gear
+from tui.text.lines import Line, Span, bar, health_role, joined, line, span
 from tui.wording.words import Words
+
+_MARKS = {"light": Span("○", "warning"), "grave": Span("●", "danger")}
+_NARROW = 36  # a panel with no room for the Healths' whole names
 
 
 def columns(width: int) -> Sequence[tuple[str, int]]:
     if width < 40:
         return (("physical", 3), ("mental", 3))
-    return (("physical", 10), ("mental", 6), ("", 2)) if width < 62 else (("physical", 13), ("mental", 9), ("", 4))
+    if width < 62:
+        return (("physical", 10), ("mental", 6), ("", 2))
+    return (("physical", 12), ("mental", 8), ("sequelae", 9))
 
 
 def cells(_words: Words, character: Character, options: HouseRules, widths: Sequence[int]) -> list[Line]:
     boxes = [_boxes(gauge, width) for gauge, width in zip(health.gauges(character, options), widths, strict=False)]
-    if len(widths) < 3:
-        return boxes
-    marks = "".join("●" if sequela.severity == "grave" else "○" for sequela in character.sequelae)
-    return [*boxes, line(marks if len(marks) <= widths[2] else f"{len(marks)}●", "danger")]
+    return [*boxes, *(_marks(character, width) for width in widths[len(boxes) :])]
 
 
 def _boxes(gauge: Gauge, width: int) -> Line:
@@ -29,8 +32,18 @@ def _boxes(gauge: Gauge, width: int) -> Line:
     if gauge.max <= width:
         lost = gauge.max - gauge.current
         return (Span("■" * gauge.current, health_role(gauge.current, gauge.max)), Span("□" * lost, "muted"))
-    figure = str(gauge.current).rjust(3)
-    return (*bar(gauge.current, gauge.max, max(0, width - len(figure))), Span(figure))
+    figure = str(gauge.current).rjust(min(width, len(f" {gauge.max}")))
+    room = width - len(figure)
+    return (*(bar(gauge.current, gauge.max, room) if room > 1 else ()), Span(figure))
+
+
+def _marks(character: Character, width: int) -> Line:
+    """One for each sequela; where they would not fit, their number and the worst."""
+    marks = tuple(_MARKS[sequela.severity] for sequela in character.sequelae)
+    if len(marks) <= width:
+        return marks
+    worst = _MARKS["grave" if _MARKS["grave"] in marks else "light"]
+    return line(f"{len(marks)}{worst.text}"[:width], worst.role)
 
 
 def panel(words: Words, character: Character, fight: Fight, width: int) -> list[Line]:
@@ -38,7 +51,7 @@ def panel(words: Words, character: Character, fight: Fight, width: int) -> list[
     rows = [
         _standing(words, character),
         *(_health(words, gauge, width) for gauge in health.gauges(character, options) if gauge.max),
-        *_sequelae(words, character),
+        *_sequelae(words, character, width),
         *_gear(words, character),
         *_worst_threat(words, character, fight, options),
     ]
@@ -52,36 +65,46 @@ def _standing(words: Words, character: Character) -> Line:
 
 
 def _health(words: Words, gauge: Gauge, width: int) -> Line:
-    label = words(f"screen.{gauge.name}").ljust(16) if width >= 36 else words(f"screen.{gauge.name}-short").ljust(9)
+    label = (
+        words(f"screen.{gauge.name}").ljust(16) if width >= _NARROW else words(f"screen.{gauge.name}-short").ljust(9)
+    )
     figures = f" {gauge.current}/{gauge.max}"
     room = width - len(label) - len(f" {gauge.max}/{gauge.max}")
-    return (span(label), *(_boxes(gauge, room) if gauge.max <= room else bar(*gauge[1:], room)), Span(figures))
+    return (
+        span(label),
+        *(_boxes(gauge, room) if gauge.max <= room else bar(gauge.current, gauge.max, room)),
+        Span(figures),
+    )
 
 
-def _sequelae(words: Words, character: Character) -> Iterator[Line]:
-    """Numbered, for `recover 2 1`."""
+def _sequelae(words: Words, character: Character, width: int) -> Iterator[Line]:
+    """Numbered, for `recover 2 1`. Where room is short, the gauge's length tells a named one's severity."""
     for number, sequela in enumerate(character.sequelae, 1):
         gauge = "■" * sequela.healed + "□" * (sequela.needed - sequela.healed)
-        name = words("screen.sequela", name=sequela.name, severity=sequela.severity, track=sequela.track)
-        role: Role = "danger" if sequela.severity == "grave" else "warning"
-        yield (Span(f"{number} ", "muted"), Span(f"{gauge:5} ", "good"), span(name, role))
+        key = "screen.sequela-short" if sequela.name and width < _NARROW else "screen.sequela"
+        facts = {"severity": sequela.severity, "track": sequela.track, "mental": sequela.track == "mental"}
+        name = span(words(key, name=sequela.name, **facts), _MARKS[sequela.severity].role)
+        yield (Span(f"{number} ", "muted"), Span(f"{gauge:5} ", "good"), name)
 
 
 def _gear(words: Words, character: Character) -> Iterator[Line]:
     """The dice already have the gear's penalties taken off."""
-    weapon, armour = character.sheet.weapon, character.sheet.armour
-    attack, damage = numbers.attack_dice(character), numbers.weapon_damage(character)
-    defence, reduction = numbers.defence_dice(character), numbers.reduction(character) or None
-    yield line(words("screen.attack", dice=attack, damage=damage))
+    yield line(words("screen.attack", dice=numbers.attack_dice(character), damage=numbers.weapon_damage(character)))
+    yield _item(words, "weapon", character.sheet.weapon)
+    defence, reduction = numbers.defence_dice(character), numbers.reduction(character)
     if defence is not None or reduction:
-        yield line(words("screen.defence", dice=defence, reduction=reduction))
-    for kind, gear in (("weapon", weapon), ("armour", armour)):
-        if gear.name or gear.penalty:
-            yield line(words(f"screen.{kind}", name=gear.name, penalty=gear.penalty or None, rare=gear.rare), "muted")
+        yield line(words("screen.defence", dice=defence, reduction=reduction or None))
+    yield _item(words, "armour", character.sheet.armour)
+
+
+def _item(words: Words, kind: str, gear: Gear) -> Line:
+    text = words(f"screen.{kind}", name=gear.name, penalty=gear.penalty or None, rare=gear.rare)
+    return line(f"  {text}", "muted") if gear.name or gear.penalty else ()
 
 
 def _worst_threat(words: Words, character: Character, fight: Fight, options: HouseRules) -> Iterator[Line]:
     threats = odds.threats(cast(tuple[Character, ...], fight.creatures), [character], options)
     if character.side != "foe" and (worst := max(threats, key=lambda threat: threat.danger, default=None)):
         facts = {"hit": worst.odds.hit, "grave": worst.odds.grave or None, "drop": worst.odds.drop or None}
-        yield line(words("screen.threat", by=worst.attacker.name, **facts), "warning")
+        yield line(words("screen.threat", by=worst.attacker.name), "warning")
+        yield line("  " + words("screen.threat-odds", **facts), "muted")

@@ -1,0 +1,65 @@
+"""Nothing outside a system's own folders knows which system is being played."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+from rules.systems import SYSTEMS
+from tui.wording.lookup import LANGUAGES, look_up
+
+ROOT = Path(__file__).parents[3]
+SOURCES = [path.relative_to(ROOT) for top in ("rules", "saves", "tui") for path in (ROOT / top).rglob("*.py")]
+
+
+def nodes(path, *kinds):
+    return [node for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))) if isinstance(node, kinds)]
+
+
+def choices_by_system(node):
+    """The names in a comparison or a `case` that stand for one system."""
+    names = (getattr(part, "value", None) or getattr(part, "id", None) for part in ast.walk(node))
+    return [name for name in names if isinstance(name, str) and (name in SYSTEMS or name == "DEFAULT_SYSTEM")]
+
+
+def owner(path):
+    """Stat blocks are a notation of Vitality and Wounds."""
+    return "vitality" if "statblocks" in path.parts else next((part for part in path.parts if part in SYSTEMS), None)
+
+
+def test_the_search_finds_a_test_of_the_systems_name():
+    assert choices_by_system(ast.parse('fight.system == "rhapsody"')) == ["rhapsody"]
+
+
+def test_no_shared_code_branches_on_a_systems_name():
+    found = [
+        f"{path}:{node.lineno}"
+        for path in SOURCES
+        if owner(path) is None
+        for node in nodes(path, ast.Compare, ast.MatchValue)
+        if choices_by_system(node)
+    ]
+    assert found == []
+
+
+def test_a_systems_modules_are_imported_by_that_system_alone():
+    found = [
+        f"{path}: {node.module}"
+        for path in SOURCES
+        for node in nodes(path, ast.ImportFrom)
+        if set((node.module or "").split(".")) & set(SYSTEMS) - {owner(path)}
+    ]
+    assert found == []
+
+
+@pytest.mark.parametrize("folder", ["fight", "rhapsody"])
+def test_every_event_has_a_log_line_in_both_languages(folder):
+    def kinds(node):
+        return kinds(node.body) + kinds(node.orelse) if isinstance(node, ast.IfExp) else [node.value]
+
+    calls = (call for path in SOURCES if path.parts[:2] == ("rules", folder) for call in nodes(path, ast.Call))
+    told = {kind for call in calls if getattr(call.func, "attr", "") == "tell" for kind in kinds(call.args[0])}
+    assert len(told) > 10
+    assert {
+        kind for kind in told for language in LANGUAGES if not look_up(f"log.{kind}", language, "rhapsody")
+    } == set()

@@ -1,0 +1,33 @@
+import re
+from random import Random
+
+from tests.support.needs import IS_LONG
+from tests.support.random_play import random_play
+
+SEEDS = range(300 if IS_LONG else 15)
+
+
+def test_health_and_gauges_stay_within_their_bounds():
+    for seed in SEEDS:
+        for table, _, _ in random_play("rhapsody", seed):
+            for creature in table.json["creatures"]:
+                gauges = [creature["physical"], creature["mental"]]
+                is_spent = any(gauge["max"] and not gauge["current"] for gauge in gauges)
+                assert all(0 <= gauge["current"] <= gauge["max"] for gauge in gauges)
+                assert creature["state"] in ("dead", "out" if is_spent else "normal")
+                assert all(0 <= each["healed"] < each["needed"] for each in creature["sequelae"])
+
+
+def test_the_boxes_in_the_preview_are_those_of_the_result():
+    for seed in SEEDS:
+        *_, (table, _, _) = random_play("rhapsody", seed, steps=25)
+        random = Random(seed)
+        table.run("set rolls=auto")
+        for target in [each for each in table.fight.creatures if not each.dead]:
+            actor = random.choice(table.fight.creatures)
+            table.run(*[f"charge on {actor.name}"] * random.randint(0, 1))
+            line = f"{random.choice(['hit', 'hit 2', 'hit 4', 'lose 1', 'lose 3'])} on {target.name} by {actor.name}"
+            was, *promised = re.search(r"(\d+) → (\d+)(?: or (\d+))?", table.preview(line)).groups()
+            assert was == str(table[target.name]["physical"]["current"])
+            table.run(line)
+            assert str(table[target.name]["physical"]["current"]) in promised
