@@ -5,12 +5,13 @@ or in a system's `public_events`.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.fight.events import PUBLIC_EVENTS, Entry, Event, Fact
-from rules.fight.state import Creature, Fight, Gauge
+from rules.fight.state import Creature, Fight, Gauge, Options
 from rules.fight.system import AnySystem
 from rules.fight.turns import up_next
 
@@ -49,9 +50,7 @@ class PublicView(Struct, frozen=True, kw_only=True):
 def public_view(system: AnySystem, fight: Fight, log: Sequence[Entry], events: int | None = 8) -> PublicView:
     """With `events=None`, the whole public log."""
     visible = [creature for creature in fight.creatures if not creature.hidden]
-    following = None
-    if fight.seen_round:
-        following = up_next(system, fight, visible) or next(filter(system.takes_turns, visible), None)
+    following = _following(system, fight, visible) if fight.seen_round else None
     return PublicView(
         system=fight.system,
         title=fight.title,
@@ -61,9 +60,28 @@ def public_view(system: AnySystem, fight: Fight, log: Sequence[Entry], events: i
     )
 
 
+def health_shown(creature: Creature, options: Options) -> str:
+    """One of the values of `enemy_health`."""
+    return options.enemy_health if creature.side == "foe" else "numbers"
+
+
+def dated(entry: Entry) -> list[tuple[int, Event]]:
+    """Each event with its round: one action may begin in a round and end in the next."""
+    openings = [event.kind in ("start", "round") for event in entry.events]
+    first = entry.round - sum(openings)
+    return [(first + opened, event) for opened, event in zip(accumulate(openings), entry.events, strict=True)]
+
+
+def _following(system: AnySystem, fight: Fight, visible: Sequence[Creature]) -> Creature | None:
+    """To players, a turn that a hidden creature has cut into is still under way."""
+    waiting = tuple(turn for turn in fight.interrupted if turn.creature != fight.seen_turn)
+    in_this_round = up_next(system, replace(fight, interrupted=waiting), visible)
+    return in_this_round or next(filter(system.takes_turns, visible), None)
+
+
 def _creature(system: AnySystem, fight: Fight, creature: Creature, is_next: bool) -> PublicCreature:
     looks, state = system.looks(creature, fight.options), system.state(creature)
-    shown = fight.options.enemy_health if creature.side == "foe" else "numbers"
+    shown = health_shown(creature, fight.options)
     return PublicCreature(
         name=creature.public_name,
         handle=creature.handle,
@@ -76,7 +94,7 @@ def _creature(system: AnySystem, fight: Fight, creature: Creature, is_next: bool
         gauges=looks.gauges if shown == "numbers" else (),
         health=looks.health if shown in ("words", "bar") else "",
         bar=_bar(looks.gauges, state) if shown == "bar" else None,
-        taken=looks.taken if shown in ("words", "bar") else 0,
+        taken=looks.taken if shown == "words" else 0,  # beside a bar, it would give the size of the gauge
     )
 
 
@@ -87,9 +105,9 @@ def _bar(gauges: Sequence[Gauge], state: str) -> int:
 
 def _newest_first(system: AnySystem, log: Sequence[Entry]) -> Iterator[PublicEvent]:
     for entry in reversed(log):
-        for event in reversed(entry.events):
+        for round, event in reversed(dated(entry)):
             if (facts := _facts(system, event)) is not None:
-                yield PublicEvent(entry.seen_round, event.kind, facts)
+                yield PublicEvent(min(round, entry.seen_round), event.kind, facts)
 
 
 def _facts(system: AnySystem, event: Event) -> dict[str, Fact] | None:
@@ -104,4 +122,4 @@ def _facts(system: AnySystem, event: Event) -> dict[str, Fact] | None:
         return None
     listed = shown.always + (shown.of_friends if event.seen == "friend" else ())
     facts = {name: event.facts[name] for name in listed if name in event.facts}
-    return facts | {role: name for role, name in names.items() if name}
+    return facts | {role: name for role, name in names.items() if name} | {"foe": event.seen == "foe"}

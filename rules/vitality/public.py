@@ -1,6 +1,7 @@
 """What players may see of this system. Whatever is not listed here is secret."""
 
 from rules.fight.events import Shown
+from rules.fight.public import health_shown
 from rules.fight.system import Looks
 from rules.vitality import pools
 from rules.vitality.conditions import conditions
@@ -8,7 +9,7 @@ from rules.vitality.creature import Fighter
 from rules.vitality.injury import FATIGUE, injury
 from rules.vitality.options import HouseRules
 
-_DAMAGE = Shown(("damage",), ("vitality_was", "vitality", "wounds_was", "wounds"))
+_DAMAGE = Shown(("damage",), ("wounds_was", "wounds"))
 _FRIENDS_ONLY = Shown(about_foes=False)
 
 PUBLIC_EVENTS = {
@@ -16,7 +17,7 @@ PUBLIC_EVENTS = {
     **dict.fromkeys(("disabled", "dying", "stable", "revives", "stunned", "knocked-out", "comes-round"), Shown()),
     **dict.fromkeys(("wounded", "gravely-wounded", "still-dying", "stun-passed"), _FRIENDS_ONLY),
     "misses": Shown(needs=("by",)),
-    "evades": Shown(),
+    "evades": Shown(("damage",)),  # evasion is a defence, so a foe's reads as any other hit
     "healed": Shown((), ("amount",)),
     "aided": Shown(),
 }
@@ -26,12 +27,14 @@ def looks(fighter: Fighter, options: HouseRules) -> Looks:
     """Being flat-footed is left out: it would end on a turn that a hidden creature may have delayed."""
     applied = {effect.name for effect in fighter.effects}
     names = [name for name in conditions(fighter, options) if name != "flat-footed" or name in applied]
-    symptoms = tuple(name for name in names if name in FATIGUE.values() and name not in applied)
+    fatigue = tuple(name for name in names if name in FATIGUE.values())
+    inflicted = tuple(name for name in ("exhausted", "fatigued") if name in applied and fatigue)[:1]
+    is_withheld = health_shown(fighter, options) == "none"  # then the exhaustion of wounds must not mask a spell's
     return Looks(
         gauges=tuple(gauge for gauge in pools.gauges(fighter, options) if gauge.max),
         health=_health(fighter, options),
-        conditions=tuple(name for name in names if name not in symptoms),
-        symptoms=symptoms,
+        conditions=tuple(name for name in names if name not in fatigue) + (inflicted if is_withheld else ()),
+        symptoms=fatigue,
     )
 
 

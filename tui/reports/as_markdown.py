@@ -5,23 +5,22 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from rules.fight.events import Entry
+from rules.fight.public import dated
 from tui.stream.board import News
 from tui.text.safety import one_line
 from tui.wording.events import look_of, sentence
 from tui.wording.words import Words
 
 _ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;"})
-_MARKUP = re.compile(r"[\\`*_\[\]#|~$]|(?<=\w):(?=//)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*_\[\]#|~$@]|(?<=\w):(?=//)|(?<=www)\.", re.IGNORECASE)
 _LIST_START = re.compile(r"^(\d+)([.)])|^([-+=])")
 
 
 def whole_log(words: Words, log: Iterable[Entry]) -> Iterator[News]:
     for entry in log:
-        yield from (
-            News(entry.round, sentence(words, event), *look_of(event.kind))
-            for event in entry.events
-            if event.kind != "round"
-        )
+        for round, event in dated(entry):
+            if event.kind != "round":  # the heading says it
+                yield News(round, sentence(words, event), *look_of(event.kind))
 
 
 def markdown(words: Words, title: str, news: Iterable[News]) -> Iterator[str]:
