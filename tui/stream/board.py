@@ -3,9 +3,12 @@
 from msgspec import Struct
 
 from rules.fight.public import BAR_STEPS, PublicCreature, PublicEvent, PublicView
+from tui.text.lines import Role
 from tui.text.safety import one_line
 from tui.wording.events import look_of
 from tui.wording.words import Words
+
+_TONES: dict[str, Role] = {"grazed": "plain", "wounded": "warning", "gravely wounded": "danger"}
 
 
 class Meter(Struct, frozen=True):
@@ -23,6 +26,7 @@ class Figure(Struct, frozen=True, kw_only=True):
     next: bool
     meters: tuple[Meter, ...]
     health: str
+    tone: Role  # of its health
     conditions: tuple[str, ...]
 
 
@@ -30,7 +34,7 @@ class News(Struct, frozen=True):
     round: int
     text: str
     glyph: str  # only a critical, a fall and a death have one
-    tone: str
+    tone: Role
 
 
 class Board(Struct, frozen=True, kw_only=True):
@@ -58,10 +62,10 @@ def board_of(words: Words, view: PublicView | None) -> Board:
 
 
 def _figure(words: Words, creature: PublicCreature) -> Figure:
-    meters = tuple(Meter(words.word(gauge.name).capitalize(), gauge.current, gauge.max) for gauge in creature.gauges)
-    state = creature.state if creature.state != "normal" else creature.health
-    health = [words.word(word) for word in (creature.role, state) if word]
-    health += [words("public.taken", n=creature.taken)] if creature.taken and creature.state != "dead" else []
+    is_up = creature.state == "normal"
+    labels = (creature.role, creature.health) if is_up else (creature.state, creature.role)
+    health = [words.word(label) for label in labels if label]
+    health += [words("public.taken", n=creature.taken)] if creature.taken else []
     return Figure(
         name=one_line(creature.name),
         handle=creature.handle,
@@ -69,14 +73,19 @@ def _figure(words: Words, creature: PublicCreature) -> Figure:
         state=creature.state,
         acting=creature.acting,
         next=creature.next,
-        meters=()
-        if creature.state == "dead"
-        else meters
-        if creature.bar is None
-        else (Meter("", creature.bar, BAR_STEPS),),
+        meters=_meters(words, creature),
         health=" · ".join(health),
+        tone=_TONES.get(creature.health, "warning" if creature.taken else "muted") if is_up else "danger",
         conditions=tuple(map(words.word, creature.conditions)),
     )
+
+
+def _meters(words: Words, creature: PublicCreature) -> tuple[Meter, ...]:
+    if creature.state == "dead":
+        return ()
+    if creature.bar is not None:
+        return (Meter("", creature.bar, BAR_STEPS),)
+    return tuple(Meter(words.word(gauge.name).capitalize(), gauge.current, gauge.max) for gauge in creature.gauges)
 
 
 def _news(words: Words, event: PublicEvent) -> News:
