@@ -47,12 +47,14 @@ class Keys:
             return {}, [Refusal("value.not-table", value=quoted(table))]
         values: dict[str, Any] = {}
         faults: list[Refusal] = []
+        seen: set[str] = set()
         for spelling, value in table.items():
             try:
                 if (name := self.words.exact(spelling)) is None:
                     raise self.words.unknown(spelling)
-                if name in values:
+                if name in seen:
                     raise Refusal("value.twice", name=name)
+                seen.add(name)
                 values[name] = self._keys[name].read(value)
             except Refusal as fault:
                 faults.extend(KeyRefusal(spelling, cause) for cause in causes_of(fault))

@@ -102,7 +102,8 @@ class Document:
 
 def refuse_too_many_creatures(path: Path, text: str) -> None:
     """Counted before parsing, which would take seconds."""
-    if extra := next(islice(_CREATURE_HEADER.finditer(text), limits.CREATURES, None), None):
+    room = limits.CREATURES - text.startswith("[[")  # a header on the first line follows no line end
+    if extra := next(islice(_CREATURE_HEADER.finditer(text), room, None), None):
         cause = Message("rule.too-many-creatures", most=limits.CREATURES)
         raise fault_in(path, cause, text.count("\n", 0, extra.end()) + 1)
 

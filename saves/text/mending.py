@@ -46,10 +46,13 @@ def mend(text: str) -> Mended:
 
 def _within_limits(text: str) -> Iterator[Token]:
     """tomllib's cost is quadratic in a key's parts, and it recurses into brackets."""
-    parts = 0
+    parts = excess = 0
     for token in scan(text):
-        if len(token.text) > LONGEST_TOKEN and token.kind not in ("space", "newline", "comment"):
-            raise Refusal("file.too-long", longest=limits.TEXT, line=token.line)
+        if len(token.text) > limits.TEXT and token.kind not in ("space", "newline", "comment"):
+            # A few texts that are too long are left to their keys' readers, which can say whose they are.
+            excess += max(0, len(token.text) - limits.TEXT - 9 * token.text.count("\\"))
+            if max(len(token.text), excess) > LONGEST_TOKEN:
+                raise Refusal("file.too-long", longest=limits.TEXT, line=token.line)
         if token.role == "value" or token.kind == "newline":
             parts = 0
         elif token.kind == "bare" or token.role == "header":

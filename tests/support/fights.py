@@ -1,0 +1,109 @@
+"""Small fights on disk, for the tests of files."""
+
+from contextlib import closing
+from pathlib import Path
+
+from rules.dice.rolling import fair_dice
+from rules.refusal import Refusal
+from saves import loading, opening
+from saves.places import locate
+from saves.save.writing import pieces_of
+from tests.support.processes import Terminal, estocade
+from tui.config import read_config
+from tui.session import Session
+from tui.wording.words import Words
+
+FORD = """title = "The ford"
+
+[[creature]]
+name = "Brakka"
+side = "pc"
+vitality = 9000
+con = 14
+initiative = 20
+
+[[creature]]
+name = "Orc"
+vitality = 500
+con = 12
+initiative = 10
+"""
+PREP, SAVE, BACKUP = Path("ford.toml"), Path("ford.fight.toml"), Path("ford.fight.toml.bak")
+
+
+def played(*commands, file=PREP):
+    """In this process, which is quicker. The prep file is written first if need be."""
+    if file == PREP and not PREP.exists():
+        PREP.write_text(FORD)
+    with closing(session_of(file)) as session:
+        for command in commands:
+            session.run(command)
+        session.save()
+        assert session.is_saved
+        return session.game
+
+
+def ran(*commands, file=PREP):
+    """The same by a real process, which gives its output."""
+    if file == PREP and not PREP.exists():
+        PREP.write_text(FORD)
+    finished = estocade("run", file, *commands)
+    assert finished.returncode == 0, finished.stderr
+    return finished.stdout
+
+
+def refused(*arguments):
+    finished = estocade(*arguments)
+    assert (finished.returncode, finished.stdout) == (1, "")
+    return finished.stderr
+
+
+def lost(file=SAVE):
+    """The vitality that Brakka has lost."""
+    return 9000 - next(each.vitality for each in loaded(file).fight.creatures if each.name == "Brakka")
+
+
+def dashboard(*arguments):
+    terminal = Terminal(*arguments, size=(160, 40))
+    try:
+        terminal.wait_for("Brakka")
+    except BaseException:
+        terminal.__exit__()
+        raise
+    return terminal
+
+
+def edit(old, new, file=SAVE):
+    """The first only, which is in the state and not in the history."""
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new, 1))
+
+
+def line_of(text, file=SAVE):
+    return next(number for number, line in enumerate(file.read_text().split("\n"), 1) if text in line)
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+
+def bytes_of(game):
+    return b"".join(pieces_of(game))
+
+
+def loaded(file):
+    return loading.load(locate(Path(file)), {}).game
+
+
+def session_of(file):
+    return Session(opening.resume(locate(Path(file)), {}), read_config("en"), fair_dice(1))
+
+
+def complaint(attempt, *arguments):
+    """The words of the refusal that this call must get."""
+    try:
+        attempt(*arguments)
+    except Refusal as refusal:
+        return Words().say(refusal)
+    raise AssertionError("it was accepted")
