@@ -33,8 +33,10 @@ class Threat(NamedTuple):
     odds: Odds
 
     @property
-    def danger(self) -> tuple[Fraction, ...]:
-        return self.odds.drop, self.odds.grave, self.odds.light, self.odds.hit
+    def danger(self) -> tuple[float, ...]:
+        """To sort by. The fractions of big pools are slow to compare."""
+        odds = self.odds
+        return float(odds.death) + float(odds.out), float(odds.grave), float(odds.light), float(odds.hit)
 
 
 def chance_to_hit(attack: int, defence: int, options: HouseRules) -> Fraction:
