@@ -1,5 +1,6 @@
 """An OpenSSH server on a loopback port. Its keys, its settings and its user's home are all throwaway."""
 
+import grp
 import os
 import pwd
 import socket
@@ -7,6 +8,8 @@ import subprocess
 import time
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+
+import pytest
 
 from tests.ssh.relay import Relay
 from tests.support.needs import program
@@ -75,6 +78,8 @@ class Server(ExitStack):
     @contextmanager
     def login(self, command, who="gm"):
         """The real client in a pty, through a slow link. The link outlasts the client."""
+        if not _can_lend_a_terminal():
+            pytest.skip("sshd needs root here, as this system does not give its terminals to the tty group")
         relay = self.enter_context(closing(Relay(self.port)))
         with Terminal("-t", *self.arguments(who, relay.port), command, program=self._ssh, size=(120, 36)) as terminal:
             yield terminal, relay
@@ -97,3 +102,12 @@ class Server(ExitStack):
                 return True
             time.sleep(0.02)
         return False
+
+
+def _can_lend_a_terminal():
+    """sshd gives each pty to the tty group. Most systems have done so already, but some containers have not."""
+    ends = os.openpty()
+    group = os.fstat(ends[1]).st_gid
+    list(map(os.close, ends))
+    wanted = next((each.gr_gid for each in grp.getgrall() if each.gr_name == "tty"), group)
+    return os.geteuid() == 0 or wanted in (group, *os.getgroups())

@@ -1,5 +1,6 @@
 """Keys through a real pty."""
 
+import os
 import time
 
 import pytest
@@ -51,6 +52,14 @@ def test_ctrl_s_and_ctrl_z_neither_freeze_nor_suspend(fight):
         terminal.wait_for("Round 1")
 
 
+def test_the_first_frame_is_sent_once(fight):
+    with Terminal(fight) as terminal:
+        terminal.wait_for(READY)
+        terminal.type("q")
+        terminal.wait_for_exit()
+    assert terminal.received.count(READY.encode()) == 1
+
+
 @pytest.mark.parametrize("subcommand", [[], ["watch"]])
 def test_nothing_is_sent_while_idle(fight, subcommand):
     with Terminal(*subcommand, fight) as terminal:
@@ -61,3 +70,14 @@ def test_nothing_is_sent_while_idle(fight, subcommand):
         while time.monotonic() < until:
             terminal.read(0.1)
         assert terminal.received[sent:] == b""
+
+
+def test_keys_are_played_and_saved_while_the_link_carries_nothing_back(fight):
+    with Terminal(fight) as terminal:
+        terminal.wait_for(READY)
+        for _ in range(60):  # far more than a pty holds, and none of it is read
+            os.write(terminal.master, b"\x0c")
+            time.sleep(0.02)
+        os.write(terminal.master, b"A7\r")
+        assert any(vitality_in(fight)["Brakka"] == 43 for _ in range(30))
+        terminal.wait_for("50 → 43")

@@ -3,9 +3,9 @@
 import gc
 import os
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
-from textual.app import App, ComposeResult
+from textual.app import App
 
 from tui.terminal.canvas import Canvas
 from tui.terminal.driver import Resized, TerminalDriver, Typed
@@ -26,7 +26,7 @@ class Screen(Protocol):
     def frame(self, width: int, height: int) -> Sequence[Line]: ...
 
 
-class _Viewer(App[None]):
+class _Viewer(App[None], inherit_css=False):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
 
@@ -37,8 +37,8 @@ class _Viewer(App[None]):
         self._shown, self._canvas = shown, Canvas(theme_named(theme, has_256_colours=has_256_colours), self._write)
         self.crash: Exception | None = None
 
-    def compose(self) -> ComposeResult:
-        yield self._canvas
+    def get_default_screen(self) -> Canvas:
+        return self._canvas
 
     def on_mount(self) -> None:
         self._draw()
@@ -48,14 +48,14 @@ class _Viewer(App[None]):
     def on_resized(self, _: Resized) -> None:
         """Even back to the same size, the terminal may have cut or moved what it showed."""
         self._draw()
-        self._canvas.refresh()
+        self._canvas.repaint()
 
     def on_typed(self, typed: Typed) -> None:
         if not self._shown.is_done:
             self._shown.feed(typed.keys)
             self._draw()
         if "ctrl+l" in typed.keys:
-            self._canvas.refresh()
+            self._canvas.repaint()
 
     def _poll(self) -> None:
         if not os.isatty(1):  # it hung up, and neither a signal nor the keyboard said so
@@ -72,6 +72,10 @@ class _Viewer(App[None]):
     def _write(self, text: str) -> None:
         if self._driver:
             self._driver.write(text)
+
+    def _display(self, screen: Any, renderable: Any) -> None:
+        if renderable is not None and not self._batch_count and self._canvas.take_painting():
+            super()._display(screen, renderable)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print every local variable, secrets and all, on a screen that may be streamed."""

@@ -1,4 +1,4 @@
-"""One widget for the whole screen. Textual paints it whole, and between times only the cells that change are sent."""
+"""The app's one widget, which is its whole screen."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -9,8 +9,8 @@ from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region, Size
+from textual.screen import Screen
 from textual.strip import Strip
-from textual.widget import Widget
 
 from tui.terminal import charset
 from tui.terminal.patches import Cell, Row, patch
@@ -18,8 +18,8 @@ from tui.terminal.themes import Theme
 from tui.text.lines import Line, Span, fit
 
 
-class Canvas(Widget):
-    DEFAULT_CSS = "Canvas { width: 100%; height: 100%; }"
+class Canvas(Screen[None], inherit_css=False):
+    """Textual paints it whole at first and after a resize. Between times, only the cells that change are sent."""
 
     def __init__(self, theme: Theme, write: Callable[[str], None]) -> None:
         super().__init__()
@@ -28,6 +28,8 @@ class Canvas(Widget):
         self._codes = {role: Strip.render_ansi(look, ColorSystem.EIGHT_BIT) for role, look in self._looks.items()}
         self._lines: list[Line] = []
         self._extent = Size()
+        self._painted_at: Size | None = None
+        self._strip = lru_cache(maxsize=128)(self._make_strip)
         self._row = lru_cache(maxsize=128)(self._make_row)
         self._cells = lru_cache(maxsize=512)(self._make_cells)
 
@@ -35,17 +37,26 @@ class Canvas(Widget):
         before, self._lines = self._lines, [*lines, *[()] * size.height][: size.height]
         if size != self._extent:
             self._extent = size
-            self.refresh()
+            self.repaint()
         elif before != self._lines:
             old, new = ([self._row(line, size.width) for line in frame] for frame in (before, self._lines))
             self._write(patch(old, new))
 
+    def repaint(self) -> None:
+        self._painted_at = None
+        self.refresh()
+
+    def take_painting(self) -> bool:
+        """Whether one is due. Textual offers several for each change of layout, and a slow link would carry all."""
+        was, self._painted_at = self._painted_at, self._compositor.size
+        return was != self._painted_at
+
     def render_lines(self, crop: Region) -> list[Strip]:
         lines = (self._lines[y] if y < len(self._lines) else () for y in crop.line_range)
-        return [self._strip(line).crop_extend(crop.x, crop.right, None) for line in lines]
+        return [self._strip(line, self._extent.width).crop_extend(crop.x, crop.right, None) for line in lines]
 
-    def _strip(self, line: Line) -> Strip:
-        spans = (each for each in fit(line, self._extent.width) if each.text)
+    def _make_strip(self, line: Line, width: int) -> Strip:
+        spans = (each for each in fit(line, width) if each.text)
         runs = groupby(spans, lambda each: self._looks[each.role])
         return Strip([Segment("".join(self._drawable(each.text) for each in run), look) for look, run in runs])
 

@@ -23,9 +23,7 @@ _CSI = re.compile(r"\x1b\[(\[?[0-?]{0,32})[ -/]{0,2}([@-~])")
 _BEGUN_CSI = re.compile(r"\x1b\[\[?[0-?]{0,32}[ -/]{0,2}")
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 # A terminal that does not bracket its pastes sends them as typing. No command begins with these words.
-_STAT_BLOCK = re.compile(
-    r"(?:^|[\r\n])[ \t]*(?:hit dice|armou?r class|d[ée]s de vie|classe d.armure)\b|\bhp \d+ ?[;(]", re.I
-)
+_STAT_BLOCK = r"(?i)(?:^|[\r\n])[ \t]*(?:hit dice|armou?r class|d[ée]s de vie|classe d.armure)\b|\bhp \d+ ?[;(]"
 _ESCAPE_SECONDS, _PASTE_SECONDS = 0.05, 0.4
 
 
@@ -67,7 +65,7 @@ class Decoder:
             self._pasted, self._held = None, ""
         self._just_escaped = self._has_stalled = False
         text, self._held = self._held + text, ""
-        if self._pasted is None and "\x1b" not in text and len(text) > 60 and _STAT_BLOCK.search(text):
+        if self._pasted is None and "\x1b" not in text and len(text) > 60 and re.search(_STAT_BLOCK, text):
             self._pasted, self._is_bracketed = [], False
         position = 0
         while position < len(text):

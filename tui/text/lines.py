@@ -22,6 +22,8 @@ class Span(NamedTuple):
 
 Line = tuple[Span, ...]
 
+_cells_in = lru_cache(maxsize=4096)(cell_len)  # most of a frame's text was in the last one
+
 
 def span(text: str, role: Role = "plain") -> Span:
     """For text that a user may have written."""
@@ -33,7 +35,7 @@ def line(text: str, role: Role = "plain") -> Line:
 
 
 def width_of(spans: Iterable[Span]) -> int:
-    return sum(cell_len(each.text) for each in spans)
+    return sum([_cells_in(text) for text, _ in spans])
 
 
 def text_of(spans: Iterable[Span]) -> str:

@@ -5,7 +5,8 @@ import unicodedata
 
 from rich.cells import cell_len
 
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# These patterns are slow to compile and seldom needed, so they are left as text.
+_CONTROLS = "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 # A character, and what makes another picture of it: a variation selector, a skin tone, a keycap, a joined character.
 _COMPOSED = "(.?)(?:[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.?)+"
 _MODIFIERS = frozenset("\ufe0e\ufe0f\u20e3\u200d\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff")
@@ -17,11 +18,13 @@ _IN_ASCII = str.maketrans(
 
 def harmless(text: str) -> str:
     """Line breaks are kept."""
-    return _CONTROLS.sub(lambda match: " " if match[0] == "\t" else "\ufffd", text)
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROLS, lambda match: " " if match[0] == "\t" else "\ufffd", text)
 
 
 def one_line(text: str) -> str:
-    return text if text.isprintable() else harmless(text).replace("\n", " ")
+    return harmless(text).replace("\n", " ")
 
 
 def steady(text: str) -> str:
