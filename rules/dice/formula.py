@@ -52,8 +52,8 @@ def read_formula(text: str) -> Formula:
     return Formula(tuple(dice), flat)
 
 
-def refuse_too_many(dice: Iterable[tuple[int, int]]) -> None:
+def refuse_too_many(dice: Iterable[tuple[int, int]], most: int = limits.DICE) -> None:
     """The limit is on all the dice that are rolled together."""
     terms = list(dice)
-    if sum(abs(count) for count, _ in terms) > limits.DICE or any(sides > limits.SIDES for _, sides in terms):
-        raise Refusal("value.too-many-dice", dice=limits.DICE, sides=limits.SIDES)
+    if sum(abs(count) for count, _ in terms) > most or any(sides > limits.SIDES for _, sides in terms):
+        raise Refusal("value.too-many-dice", dice=most, sides=limits.SIDES)

@@ -12,21 +12,23 @@ from rules.vitality.damage_types import is_weapon
 from rules.vitality.swings import Order, Swing
 from rules.vitality.weapons import Attack
 
+_MOST_PREVIEWED = 12
+
 
 def attack(scene: Scene, by: int, targets: Sequence[int], order: Order) -> None:
     """A full attack stops once its target is down, so that the GM can turn the rest on another."""
     plan = swings.planned(scene[by], order)
     _warn(scene, scene[by], order)
-    for id in targets:
+    for id in targets[:_MOST_PREVIEWED] if scene.is_rehearsal else targets:
         was_standing = _is_standing(scene[id])
         if scene[id].state == "dead":
             scene.warn("rule.already-dead", who=scene[id].name)
-        for made, (weapon, usual) in enumerate(plan):
+        for made, (weapon, usual) in enumerate(plan[:1] if scene.is_rehearsal else plan):
             if made and (scene[id].state == "dead" or (was_standing and not _is_standing(scene[id]))):
                 scene.tell("swings-left", scene[by], count=len(plan) - made)
                 break
             swing = swings.swing(scene[by], scene[id], scene.options, weapon, usual, order)
-            if scene.is_rehearsal and not made:
+            if scene.is_rehearsal:  # a preview gives the chances of the first swing
                 scene.forecast.append(_forecast(scene, scene[by], scene[id], swing, len(plan)))
             _roll(scene, scene[by], scene[id], swing)
             owed.roll_unasked(scene)  # a stun lowers the AC that the next swing meets

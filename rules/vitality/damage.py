@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from rules.dice.formula import read_formula
 from rules.dice.rolling import Dice, Rolled, highest, lowest, roll
 from rules.fight.events import Fact
@@ -46,7 +48,12 @@ def strike(
         )
         if not announced.source:
             _warn(scene, announced.kind, target, is_halved=half, may_be_fortified="unfortified" in reasons)
-        blow = rolled[parts] = rolled.get(parts) or _roll(parts, announced, scene.dice)
+        if parts not in rolled:
+            rolled[parts] = _roll(parts, announced, scene.dice)
+            if save:  # told at once, since the saves may be a while coming; each target's line then gives the total
+                scene.tell("area", save=save[0], dc=save[1], **_described(rolled[parts]))
+                rolled[parts] = replace(rolled[parts], dice="", faces="")
+        blow = rolled[parts]
         if save and not half and target.state != "dead":
             scene.owe(target, "save", kind=save[0], dc=save[1], blow=blow)
             continue

@@ -37,7 +37,8 @@ class Threat(NamedTuple):
     odds: Odds
 
 
-def of(swing: Swing, target: Fighter, options: HouseRules) -> Odds:
+def of(swing: Swing, target: Fighter, options: HouseRules, sharing: int = 1) -> Odds:
+    """`sharing` is how many swings divide the time that may be spent on them."""
     sheet, lands = target.sheet, 1 - Fraction(swing.miss_chance, 100)
     confirms = chance(20, swing.hits_on)
     hit = confirms * lands
@@ -50,7 +51,7 @@ def of(swing: Swing, target: Fighter, options: HouseRules) -> Odds:
         ((hit - confirmed) * unfortified, parts, False),
         (confirmed * unfortified, parts and criticals.converted(parts, swing.attack.multiplier, options), True),
     )
-    drops = [(share, _drops(damage, target, options, critical)) for share, damage, critical in outcomes if share]
+    drops = [(share, _drops(dealt, target, options, critical, sharing)) for share, dealt, critical in outcomes if share]
     known = [share * drop for share, drop in drops if drop is not None]
     return Odds(hit, confirmed * unfortified, sum(known, Fraction()) if len(known) == len(drops) else None)
 
@@ -79,19 +80,23 @@ def danger(threat: Threat) -> tuple[Fraction, ...]:
 @lru_cache(maxsize=4096)
 def _each_weapon(attacker: Fighter, target: Fighter, options: HouseRules) -> list[tuple[str, Odds]]:
     best = ((weapon, max(weapon.bonuses, default=None)) for weapon in swings.weapons(attacker.sheet))
-    made = (swings.swing(attacker, target, options, weapon, usual, Order()) for weapon, usual in best)
-    return [(swing.attack.name, of(swing, target, options)) for swing in made]
+    made = [swings.swing(attacker, target, options, weapon, usual, Order()) for weapon, usual in best]
+    return [(swing.attack.name, of(swing, target, options, max(1, len(made) // 2))) for swing in made]
 
 
-def _drops(parts: tuple[Part, ...], target: Fighter, options: HouseRules, critical: bool) -> Fraction | None:
+def _drops(
+    parts: tuple[Part, ...], target: Fighter, options: HouseRules, critical: bool, sharing: int
+) -> Fraction | None:
     needed = points_to_drop(target, critical=critical)
     least, most = _lethal_range(parts, target.sheet, options)
     if not target.wounds or most < needed:
         return Fraction(0)
     if least >= needed:
         return Fraction(1)
-    if (lethal := _lethal_ways(parts, target.sheet, options)) is None:
+    steps = sum(len(group) * prod(spread(part.formula) for part in group) for group in _groups(parts))
+    if steps * sharing > _MOST_STEPS or sum(spread(part.formula) for part in parts) * sharing > _MOST_TOTALS:
         return None
+    lethal = _lethal_ways(parts, target.sheet, options)
     return Fraction(sum(count for points, count in lethal.items() if points >= needed), lethal.total())
 
 
@@ -102,19 +107,20 @@ def _lethal_range(parts: tuple[Part, ...], sheet: Sheet, options: HouseRules) ->
 
 
 @lru_cache(maxsize=1024)
-def _lethal_ways(parts: tuple[Part, ...], sheet: Sheet, options: HouseRules) -> Counter[int] | None:
-    """Parts share a defence only if they share an energy, or have none. So each such group is walked alone."""
-    groups: dict[str | None, list[Part]] = {}
-    for part in parts:
-        groups.setdefault(energy_of(part.tags), []).append(part)
-    steps = sum(len(group) * prod(spread(part.formula) for part in group) for group in groups.values())
-    if steps > _MOST_STEPS or sum(spread(part.formula) for part in parts) > _MOST_TOTALS:
-        return None
+def _lethal_ways(parts: tuple[Part, ...], sheet: Sheet, options: HouseRules) -> Counter[int]:
     whole = Counter({0: 1})
-    for group in groups.values():
+    for group in _groups(parts):
         lethal = Counter[int]()
         for rolls in product(*(ways(part.formula).items() for part in group)):
             blow = [at_least_one(part, total) for part, (total, _) in zip(group, rolls, strict=True)]
             lethal[lethal_points(sheet, options, blow)] += prod(count for _, count in rolls)
         whole = added(whole, lethal)
     return whole
+
+
+def _groups(parts: tuple[Part, ...]) -> list[list[Part]]:
+    """Parts share a defence only if they share an energy, or have none. So each such group is walked alone."""
+    groups: dict[str | None, list[Part]] = {}
+    for part in parts:
+        groups.setdefault(energy_of(part.tags), []).append(part)
+    return list(groups.values())

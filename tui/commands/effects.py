@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rules import limits
-from rules.dice.formula import Formula, is_formula, read_formula
+from rules.dice.formula import Formula, is_formula, read_formula, refuse_too_many
 from rules.dice.rolling import roll
 from rules.fight import effects
 from rules.fight.clock import DAY
@@ -20,6 +20,7 @@ from rules.refusal import Refusal
 from tui.commands import arguments
 from tui.commands.command import Command, Context, Request, for_each
 
+_MOST_DICE_A_ROUND = 100  # a rest may roll them thousands of times
 _BONUS = re.compile(r"([^\W\d]+)([+-][0-9]+)%?(?:[/:,](.+))?")
 _SIGNED = re.compile(r"[+-][0-9]+%?")
 _FOR = re.compile(r" (?:for|pendant)$")
@@ -100,7 +101,7 @@ def _with_workings(system: AnySystem, effect: Effect, words: list[str]) -> Effec
             bonuses.append(Bonus(system.stats.read(match[1]), values.whole(-999, 999)(match[2]), type))
             follows_damage = False
         elif is_formula(word) and not effect.damage and word[0] not in "+-":
-            effect, follows_damage = replace(effect, damage=str(read_formula(word))), True
+            effect, follows_damage = replace(effect, damage=_damage(word)), True
         elif follows_damage:
             effect = replace(effect, tags=(*effect.tags, arguments.take_word(system.damage_tags, word, words)))
         elif bonuses:
@@ -108,6 +109,11 @@ def _with_workings(system: AnySystem, effect: Effect, words: list[str]) -> Effec
         elif not (usual_type := BONUS_TYPES.find(word) or "") or not words:
             raise Refusal("command.not-a-working", typed=word[:40])
     return replace(effect, bonuses=tuple(bonuses))
+
+
+def _damage(typed: str) -> str:
+    refuse_too_many((formula := read_formula(typed)).dice, _MOST_DICE_A_ROUND)
+    return str(formula)
 
 
 def _end(request: Request) -> Action:

@@ -135,6 +135,7 @@ def test_dice_after_a_condition_are_its_duration():
         ("effect Bless +1", "“+1”"),
         ("effect stuned 3", "stunned"),
         ("effect stunned 0", "0"),
+        ("effect Inferno 101d6", "100"),
         ("end Bless", "no effect"),
     ],
 )

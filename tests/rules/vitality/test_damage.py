@@ -133,7 +133,8 @@ def test_fast_healing_mends_the_wounds_of_a_creature_without_con():
 
 def test_an_area_rolls_once_and_each_target_saves():
     table = fight(HERO, HERO | {"name": "Monk", "evasion": True}, HERO | {"name": "Ace", "evasion": "improved"})
-    table.run("hit 2d6 fire ref 15 on all", dice=[5, 6])
+    said = table.run("hit 2d6 fire ref 15 on all", dice=[5, 6])
+    assert said == ["Damage: 2d6 (5, 6) = 11 fire, Ref DC 15 for half."]
     assert owed(table) == [("save", 15)] * 3
     table.run("roll 15 on Hero", "roll 15 on Monk", "roll 14 on Ace", dice=[])
     assert [pools(table, name)[0] for name in ("Hero", "Monk", "Ace")] == [35, 40, 35]

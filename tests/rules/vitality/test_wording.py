@@ -18,7 +18,7 @@ DECIDED = [
     *("hit", "critical", "grace", "evades", "misses", "attack-hits", "swings-left", "stunned", "con", "temporary"),
     *("wounded", "gravely-wounded", "mended", "knocked-out", "comes-round", "disabled", "dying", "still-dying"),
     *("stable", "dies", "revives", "exerts", "aided", "aid-fails", "tended", "healed", "past-healing", "recovers"),
-    *("regenerates", "heals-fast", "defeated", "xp"),
+    *("regenerates", "heals-fast", "defeated", "xp", "area"),
 ]
 
 
