@@ -33,12 +33,13 @@ def fold(text: str) -> str:
 
 
 def nearest(word: str, spellings: Iterable[str], closeness: float = 0.6) -> str:
-    """The spelling that was probably meant, or nothing."""
-    from difflib import get_close_matches
+    """The spelling that was probably meant, or nothing. Of two as near, the first: English stands before French."""
+    from difflib import SequenceMatcher, get_close_matches
 
-    folded = {fold(spelling): spelling for spelling in spellings}
-    matches = get_close_matches(fold(word[:80]), folded, 1, closeness)
-    return folded[matches[0]] if matches else ""
+    typed, folded = fold(word[:80]), {fold(spelling): spelling for spelling in spellings}
+    close = get_close_matches(typed, folded, 5, closeness)
+    ratios = {folded[each]: SequenceMatcher(None, each, typed).ratio() for each in folded if each in close}
+    return max(ratios, key=ratios.__getitem__, default="")
 
 
 def natural_order(name: str) -> list[tuple[int, str]]:

@@ -26,6 +26,7 @@ _FORMAT = re.compile(r"""(?:\s*+(?!\[)[^\n]*+\n){0,200}?\s*+["']?format["']?\s*=
 _INTACT_END = re.compile(rb"history_bytes = (\d{1,9})\nhistory_checksum = (\d{1,10})\n")
 _END_TABLE = re.compile(r"""\n[ \t]*+(?:\[ *["']?end["']? *\]|["']?end["']? *[=.])""")
 _NOT_THE_FIGHT = ("format", "prep", "creature", "log", "undo", "redo", "end")
+_FOREIGN_TABLE = re.compile(rf"\n\[\[?+(?!{'|'.join(_NOT_THE_FIGHT + Fight.__struct_fields__)})(\w{{1,80}})[].]")
 
 
 class NewerFormat(Refusal):
@@ -49,9 +50,8 @@ def read_save(data: bytes, path: Path) -> Game:
         state, history = _split(decode(data, path).encode())
     text = decode(state, path)
     refuse_too_many_creatures(path, text)
-    if history is None and not _END_TABLE.search(text):
-        is_prep = declared_format(data, path) is None and "name" in text.lower()
-        raise fault_in(path, Message("file.no-format" if is_prep else "file.cut-short"))
+    if history is None:
+        _refuse_if_plainly_no_save(text, path)
     document = Document(path, text, by_hand=False)
     if history is None and "end" not in document.table:
         raise fault_in(path, Message("file.cut-short"))
@@ -76,6 +76,16 @@ def read_save(data: bytes, path: Path) -> Game:
 def _refuse_if_newer(version: str | None, path: Path) -> None:
     if version and (number := re.match(r"[0-9]+", version)) and int(number[0]) > FORMAT:
         raise NewerFormat("file.newer", file=path, format=version, known=FORMAT)
+
+
+def _refuse_if_plainly_no_save(text: str, path: Path) -> None:
+    """Before parsing, which for a large file takes long, and for a cut one would blame the wrong line."""
+    if len(text) > 2**20 and (foreign := _FOREIGN_TABLE.search(text)):
+        cause = Message("value.unknown", kind="key", typed=foreign[1])
+        raise fault_in(path, cause, text.count("\n", 0, foreign.end()) + 1)
+    if not _END_TABLE.search(text):
+        is_prep = not _FORMAT.match(text[:20_000]) and "[[" in text
+        raise fault_in(path, Message("file.no-format" if is_prep else "file.cut-short"))
 
 
 def _split(data: bytes) -> tuple[bytes, bytes | None]:

@@ -68,7 +68,9 @@ def decode(data: bytes, path: Path) -> str:
                 raise fault_in(path, Message("file.mixed-encodings"), line) from None
             continue
         if "\0" not in text:
-            return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+            return (
+                text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a").lstrip("\ufeff")
+            )
     raise fault_in(path, Message("file.not-text"))
 
 

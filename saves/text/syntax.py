@@ -9,6 +9,7 @@ from rules import limits
 from rules.refusal import Message, Refusal, Refusals
 from saves.text.decoding import fault_in
 from saves.text.mending import Line, mend
+from saves.text.tokens import LONGEST_TOKEN
 
 Table = dict[str, Any]
 
@@ -28,6 +29,7 @@ _COMPLAINTS = {
 }
 _DOTTED = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
 _NESTED = re.compile(r"[\[{](?:[^][{}]{0,80}+[\[{]){20}")
+_LONG_LINE = re.compile(rf"\n[^\n]{{{LONGEST_TOKEN}}}")
 _STATEMENT = re.compile(r"\s*+(\[\[?[^\W\d]|[^\"'=\[{]*=)")
 # Each turn takes one value, roughly: a quoted text, or else a bracket, a comma, a dot or a line.
 _TOO_MANY_VALUES = re.compile(
@@ -40,9 +42,9 @@ _SMALL = 50_000  # characters: a file that can be parsed again after each fault
 
 
 def parse_as_written(text: str) -> Table | None:
-    """The quick way, for what the app wrote. Nothing, if it needs mending or may be too deep."""
+    """The quick way, for what the app wrote. Nothing, if it needs mending or may be past a limit."""
     try:
-        return None if _DOTTED.search(text) or _NESTED.search(text) else tomllib.loads(text)
+        return None if any(sign.search(text) for sign in (_LONG_LINE, _NESTED, _DOTTED)) else tomllib.loads(text)
     except (ValueError, RecursionError):
         return None
 

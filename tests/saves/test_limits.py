@@ -71,6 +71,14 @@ def test_a_save_that_is_nested_too_deeply_is_refused(line):
     assert "line 2: It is nested too deeply" in complaint(loaded, SAVE)
 
 
+@pytest.mark.parametrize(("bulk", "cause"), [("[[a]]\n", "“a” is not a known key"), ("aaaaaa", "too long")])
+def test_a_large_save_of_nonsense_is_refused_at_its_first_line(bulk, cause):
+    SAVE.write_text(f"format = 1\n{bulk * 200_000}\n[end]\n")
+    message = complaint(loaded, SAVE)
+    assert message.startswith(f"{SAVE}, line 2: ")
+    assert cause in message
+
+
 def test_a_file_may_be_32_megabytes_and_no_more():
     PREP.write_text(FORD.ljust(32 * 2**20, "#"))
     assert len(loaded(PREP).fight.creatures) == 2

@@ -16,7 +16,7 @@ from tui.config import read_config
 from tui.reports.as_json import fight_json
 
 BUNDLED = sorted(EXAMPLES.glob("*.toml"))
-ACCENTED = '"système" = "vitalité"\n[[créature]]\nnom = "Zoé"\ncamp = "allié"\n"vitalité" = 9\ncon = 10\n'
+ACCENTED = 'titre = "Z"\n"système" = "vitalité"\n[[créature]]\nnom = "Zoé"\ncamp = "allié"\n"vitalité" = 9\ncon = 10\n'
 ORC = '[[creature]]\nname = "Orque zélé"\nside = "ally"\nnpc = true\ncon = 12\nwill = -2\ncr = "1/2"\n'
 
 
@@ -57,6 +57,13 @@ def test_a_save_reads_the_same(encoding):
     clean = bytes_of(played("note épée A", "next", "crit 3 A", "hit 1 B", "undo"))
     SAVE.write_bytes(ENCODINGS[encoding](clean.decode()))
     assert bytes_of(loaded(SAVE)) == clean
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_any_other_text_such_as_a_stat_block_reads_the_same(encoding):
+    text = "Rôdeur\nDés de vie\u00a0: 5d10+18\nAttaque\u00a0: épine +3 (1d6–1/×3)\nFP ½\n"
+    Path("block.txt").write_bytes(ENCODINGS[encoding](text))
+    assert read_text(Path("block.txt")) == text
 
 
 @pytest.mark.parametrize("written", ["1,5", '"1,5"', "1.5", "1½", '"1 ½"', '"1 1/2"', "3/2"])
