@@ -42,7 +42,8 @@ def order(table):
 
 
 def now(table):
-    return table.json["round"], table.json["turn"]
+    acting = table.fight.creature(table.fight.turn)
+    return table.fight.round, acting and acting.name
 
 
 def turns(table, count):
@@ -55,5 +56,5 @@ def turns(table, count):
 
 
 def lost(table, name):
-    gauge = table[name].get("physical") or table[name]["wounds"]
-    return gauge["max"] - gauge["current"]
+    creature = next(each for each in table.fight.creatures if each.name == name)
+    return sum(gauge.max - gauge.current for gauge in table.game.system.gauges(creature, table.fight.options))

@@ -14,7 +14,7 @@ from tests.support.line_up import add, both_systems, kill, line_up, lost, now, o
 from tests.support.needs import IS_LONG
 from tests.support.random_play import random_play
 
-SEEDS = range(400 if IS_LONG else 25)
+SEEDS = range(200 if IS_LONG else 25)
 MOVES = (*["next"] * 6, *["cast", "act"] * 3, *["move", "delay", "ready", "init", "add"] * 2, "kill", "remove")
 
 

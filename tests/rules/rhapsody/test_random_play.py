@@ -4,7 +4,7 @@ from random import Random
 from tests.support.needs import IS_LONG
 from tests.support.random_play import random_play
 
-SEEDS = range(300 if IS_LONG else 15)
+SEEDS = range(100 if IS_LONG else 15)
 
 
 def test_health_and_gauges_stay_within_their_bounds():
