@@ -26,8 +26,7 @@ class Document:
         """What the app wrote is mended only if it has to be. `in_part` goes on past the lines that are not TOML."""
         self.path, self.text = path, text
         self.unread: list[Refusal] = []
-        if by_hand:
-            syntax.refuse_if_crowded(path, text)
+        syntax.refuse_if_crowded(path, text, by_hand=by_hand)
         table = None if by_hand else syntax.parse_as_written(text)
         if table is None:
             table, self.unread = syntax.parse(path, text)

@@ -49,9 +49,9 @@ def parse_as_written(text: str) -> Table | None:
         return None
 
 
-def refuse_if_crowded(path: Path, text: str) -> None:
-    """Counted before parsing, which would take a minute."""
-    if len(text) > limits.VALUES and _TOO_MANY_VALUES.match(text):
+def refuse_if_crowded(path: Path, text: str, *, by_hand: bool) -> None:
+    """Counted before parsing, which would take a minute. The app may write more values, but never a long line."""
+    if len(text) > limits.VALUES and (by_hand or _LONG_LINE.search(text)) and _TOO_MANY_VALUES.match(text):
         _mended(path, text[:_SMALL])  # if the start shows a more telling fault
         raise fault_in(path, Message("file.too-many-values", most=limits.VALUES))
 

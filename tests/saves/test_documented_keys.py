@@ -11,7 +11,7 @@ from saves.prep import creature_keys
 PAGE = Path(__file__).parents[2] / "docs" / "files.md"
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", list(SYSTEMS))
 def test_every_key_has_a_row_with_its_french(system):
     rows = PAGE.read_text(encoding="utf-8").splitlines()
     words = (creature_keys(system_named(system)) | OPTION_KEYS | system_named(system).option_keys).words
