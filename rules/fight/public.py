@@ -104,7 +104,7 @@ def _bar(gauges: Sequence[Gauge], state: str) -> int:
 
 
 def _newest_first(system: AnySystem, log: Sequence[Entry]) -> Iterator[PublicEvent]:
-    for entry in reversed(log):
+    for entry in (entry for entry in reversed(log) if any(event.seen for event in entry.events)):
         for round, event in reversed(dated(entry)):
             if (facts := _facts(system, event)) is not None:
                 yield PublicEvent(min(round, entry.seen_round), event.kind, facts)

@@ -3,11 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
+from rules.fight.events import Entry
 from rules.fight.public import public_view
 from rules.refusal import Refusal
 from saves import folders, loading, recent
 from saves.disk.atomic import Stamp, stamp_of
+from saves.game import Game
 from saves.places import locate
+from saves.save.chunks import Chunk, Values
 from tui.config import Config
 from tui.stream.board import Board, board_of
 from tui.wording.words import Words
@@ -25,6 +28,7 @@ class Follower:
     def __init__(self, named: Path | None, config: Config) -> None:
         self._named, self._config = named, config
         self._watched: dict[Path, Stamp | None] = {}  # each file, as it was just before it was last read
+        self._entries: dict[bytes, Chunk[Entry]] = {}
         self._quiet_polls = 0
         self.board: Board = board_of(Words(config.language), None)
         self.poll()
@@ -49,5 +53,10 @@ class Follower:
         stamps |= {path: stamp_of(path) for path in place if path}
         if stamps != self._watched:
             self._watched = stamps
-            game = loading.load(place, self._config.options).game
-            self.board = board_of(Words(self._config.language), public_view(game.system, game.fight, game.log))
+            self._show(loading.load(place, self._config.options).game)
+
+    def _show(self, game: Game) -> None:
+        """The last public events may lie far back in the log, so an entry that was parsed once is kept."""
+        entries = [self._entries.get(entry.text, entry) for entry in game.entries]
+        self._entries = {entry.text: entry for entry in entries}
+        self.board = board_of(Words(self._config.language), public_view(game.system, game.fight, Values(entries)))
