@@ -1,0 +1,102 @@
+"""`estocade watch` in a real pty, and the follower behind it."""
+
+from pathlib import Path
+
+from tests.support.processes import Terminal, estocade
+from tui.config import Config
+from tui.stream.follower import Follower
+
+PREP = """title = "Ford"
+creature = [
+    {name="Ayla", side="pc", level=3, vitality=20, wounds=12, con=12, initiative=20},
+    {name="SECRET", hidden=true, level=3, hp=20, con=10, initiative=10},
+]
+"""
+FORD, SAVE = Path("ford.toml"), Path("ford.fight.toml")
+
+
+def run(*commands, file=FORD):
+    finished = estocade("run", file, *commands)
+    assert finished.returncode == 0, finished.stderr
+
+
+def files():
+    return {path: path.read_bytes() for path in Path().iterdir()}
+
+
+def settled(follower):
+    for _ in range(20):
+        follower.poll()
+    return follower.board
+
+
+def fall_silent(terminal):
+    while terminal.read(0.5):
+        pass
+
+
+def test_watch_waits_for_a_fight_follows_it_and_changes_nothing_whatever_is_typed():
+    with Terminal("watch", FORD) as watch:
+        watch.wait_for("Waiting for a fight")
+        assert files() == {}
+        FORD.write_text(PREP)
+        watch.wait_for("20/20")
+        run("next", "hit 7 A")
+        watch.wait_for("13/20")
+        before = files()
+        watch.type("nA5\ru:remove\rv?\x1b:save other\r")
+        watch.paste("q")
+        fall_silent(watch)
+        assert (files(), watch.process.poll()) == (before, None)
+        watch.type("q")
+        assert watch.wait_for_exit() == 0
+        assert b"SECRET" not in watch.received
+
+
+def test_watch_draws_nothing_while_idle_for_a_secret_or_over_a_bad_file():
+    FORD.write_text(PREP)
+    run("next")
+    with Terminal("watch", FORD) as watch:
+        watch.wait_for("20/20")
+        fall_silent(watch)
+        run("note lurks Z", "hit 3 Z", "next")
+        assert watch.read(0.7) == b""
+        good = SAVE.read_text()
+        SAVE.write_text(good.replace("hidden = true", "hidden = SECRET"))
+        assert watch.read(0.7) == b""
+        SAVE.write_text(good.replace('"Ford"', '"Mended"'))
+        watch.wait_for("Mended")
+
+
+def test_watch_with_no_file_follows_the_gm_into_the_next_fight():
+    FORD.write_text(PREP)
+    with Terminal("watch") as watch:
+        watch.wait_for("Waiting for a fight")
+        with Terminal(FORD) as gm:
+            watch.wait_for("Ford")
+            gm.wait_for("SECRET")
+            gm.type("A4\r:new The crypt\r")
+            watch.wait_for(lambda text: "The crypt" in text and "16/20" in text)
+
+
+def test_a_named_fight_is_kept_when_the_gm_moves_on():
+    FORD.write_text(PREP)
+    follower = Follower(FORD, Config())
+    run("new The crypt")
+    assert settled(follower).title == "Ford"
+
+
+def test_a_file_that_is_bad_from_the_start_shows_the_waiting_board():
+    FORD.write_text(PREP.replace("con=10", 'con="SECRET"'))
+    assert Follower(FORD, Config()).board == Follower(Path("other.toml"), Config()).board
+
+
+def test_a_fight_that_vanishes_stays_on_screen_and_is_followed_when_it_comes_back():
+    FORD.write_text(PREP)
+    run("next")
+    follower, kept = Follower(None, Config()), files()
+    for path in kept:
+        path.unlink()
+    assert settled(follower).title == "Ford"
+    SAVE.write_bytes(kept[SAVE].replace(b'"Ford"', b'"Back"'))
+    assert settled(follower).title == "Back"

@@ -1,0 +1,212 @@
+"""What is public and what is secret, case by case."""
+
+import pytest
+
+from tests.support.random_play import SYSTEMS, random_play
+from tests.support.table import Table
+from tests.support.twins import public_outputs
+from tui.reports.as_json import public_json
+from tui.stream.board import board_of
+
+AYLA = 'name="Ayla", side="pc", level=3, vitality=20, wounds=12, con=12, initiative=20, ac=15, ref=0'
+ORC = 'name="Orc", level=3, vitality=20, wounds=10, con=10, initiative=10, ac=13'
+SPY = 'name="Spy", hidden=true, level=3, hp=20, con=10, attacks=["knife +0 melee (1d4)"], initiative='
+BOSS = 'name="Wyrm", role="boss", physical=9, mental=6'
+
+
+def table_of(*creatures, system="vitality", health="words"):
+    listed = ", ".join(f"{{{each}}}" for each in creatures)
+    return Table(f'system="{system}"\noptions={{rolls="ask", enemy_health="{health}"}}\ncreature=[{listed}]')
+
+
+def news(table):
+    return [each.text for each in board_of(table.words, table.public).news]
+
+
+def turn(table):
+    """The round, who acts, and who is next."""
+    view = table.public
+    marked = ([each.name for each in view.creatures if getattr(each, mark)] for mark in ("acting", "next"))
+    return view.round, *("".join(names) for names in marked)
+
+
+def row(table, name):
+    return next(each for each in public_json(table.public)["creatures"] if each["name"] == name)
+
+
+def handles(table):
+    return {each.name: each.handle for each in table.public.creatures}
+
+
+@pytest.mark.parametrize(("score", "turns"), [(30, 0), (30, 3), (15, 1), (15, 4), (5, 2), (5, 5)])
+def test_a_hidden_creatures_turn_moves_neither_marker_nor_round(score, turns):
+    table = table_of(AYLA, ORC, f"{SPY}{score}")
+    table.run(*["next"] * turns)
+    before = public_outputs(table)
+    table.run("next")
+    assert table.json["turn"] == "Spy"
+    assert public_outputs(table) == before
+
+
+def test_next_passes_over_the_hidden_and_the_dead_and_into_the_following_round():
+    table = table_of(AYLA, ORC, f"{SPY}15", ORC.replace("Orc", "Imp").replace("initiative=10", "initiative=5"))
+    table.run("next", "set state=dead on Orc")
+    assert turn(table) == (1, "Ayla", "Imp")
+    table.run("next", "next")
+    assert turn(table) == (1, "Imp", "Ayla")
+
+
+def test_a_hidden_creatures_readied_action_leaves_the_markers_alone():
+    table = table_of(AYLA, ORC, f"{SPY}30")
+    table.run("next", "ready", "next", "act on Spy")
+    assert turn(table) == (1, "Ayla", "Orc")
+
+
+def test_removing_a_hidden_creature_on_its_turn_looks_like_any_change_of_turn():
+    table = table_of(AYLA, ORC, f"{SPY}15")
+    table.run("next", "next", "remove on Spy")
+    assert (turn(table), news(table)) == ((1, "Orc", "Ayla"), [])
+
+
+def test_a_creature_hidden_on_its_own_turn_takes_the_marker_with_it():
+    table = table_of(AYLA, ORC)
+    table.run("next", "next", "hide on Orc")
+    assert turn(table) == (1, "", "Ayla")
+    assert "Orc" not in str(public_outputs(table))
+
+
+def test_damage_from_a_hidden_creature_has_no_source_even_once_it_is_revealed():
+    table = table_of(AYLA, f"{SPY}30")
+    table.run("next", "hit 4 on Ayla", "hit 3 on Spy by Ayla", "effect Blur on Spy")
+    table.run("attack on Ayla", dice=[2])
+    table.run("reveal on Spy", "hit 5 on Ayla")
+    assert news(table) == ["Ayla takes 4 damage.", "Spy appears!", "Spy hits Ayla for 5."]
+
+
+def test_the_preview_says_that_an_attacker_is_still_hidden():
+    table = table_of(AYLA, f"{SPY}30")
+    table.run("next")
+    assert "hidden" in table.preview("hit 4 on Ayla")
+
+
+def test_a_hidden_creature_leaves_no_gap_in_handles_or_numbers():
+    table = table_of(AYLA)
+    table.run("add 2 goblin", "add goblin hidden=true", "add goblin")
+    assert handles(table) == {"Ayla": "A", "Goblin 1": "B", "Goblin 2": "C", "Goblin 3": "D"}
+    table.run("reveal Z")
+    assert handles(table)["Goblin 4"] == "E"
+
+
+def test_a_hidden_creature_gives_up_its_letter_when_the_alphabet_reaches_it():
+    plain, secretive = table_of(AYLA), table_of(AYLA, f"{SPY}1")
+    for table in (plain, secretive):
+        table.run("add 27 goblin", "remove C", "add wolf")
+    assert handles(secretive) == handles(plain)
+    assert (handles(plain)["Goblin 25"], handles(plain)["Goblin 26"], handles(plain)["Wolf"]) == ("Z", "", "C")
+
+
+def test_creatures_with_one_alias_are_numbered_by_it_whatever_their_names():
+    table = table_of(f'{ORC}, alias="Shape"', f'{ORC.replace("Orc", "Imp")}, alias="Shape"')
+    assert handles(table) == {"Shape 1": "A", "Shape 2": "B"}
+
+
+def test_dropping_an_alias_does_not_rewrite_the_past():
+    table = table_of(AYLA, f'{ORC}, alias="Shape"')
+    table.run("next", "hit 1 B", 'set alias="" B', "hit 2 B")
+    assert news(table) == ["Ayla hits Shape for 1.", "Ayla hits Orc for 2."]
+
+
+def test_corrections_and_undone_actions_are_not_told():
+    table = table_of(AYLA, ORC)
+    table.run("next", "set state=dead B", "set vitality=3 A", "hit 2 A", "undo")
+    assert (news(table), row(table, "Orc")["state"]) == ([], "dead")
+
+
+@pytest.mark.parametrize("defence", ['dr="5/silver"', "resist={fire=2}", 'immune=["fire"]', 'vulnerable=["fire"]'])
+def test_damage_is_told_as_announced_before_a_foes_defences(defence):
+    table = table_of(AYLA, f"{ORC}, {defence}")
+    table.run("next", "hit 6 + 3 fire B")
+    assert news(table) == ["Ayla hits Orc for 9."]
+
+
+def test_a_foes_evasion_is_a_secret_and_a_pcs_is_not():
+    table = table_of(f"{AYLA}, evasion=true", f"{ORC}, evasion=true")
+    table.run("hit 12 fire ref 15 AB", "roll 19", "roll 19")
+    assert news(table) == ["Ayla evades it all.", "Orc takes 12 damage."]
+
+
+def test_a_critical_tells_a_pcs_wounds_and_never_a_foes():
+    table = table_of(AYLA, ORC)
+    table.run("crit 3 AB")
+    told = [text for text in news(table) if text.startswith("Critical")]
+    assert told == ["Critical! Ayla takes 3 damage (wounds 12 → 9).", "Critical! Orc takes 3 damage."]
+
+
+@pytest.mark.parametrize(
+    ("health", "shown"),
+    [
+        ("words", {"health": "wounded", "conditions": ["fatigued"]}),
+        ("bar", {"health": "wounded", "bar": 3, "conditions": ["fatigued"]}),
+        (
+            "numbers",
+            {"vitality": {"current": 0, "max": 20}, "wounds": {"current": 10, "max": 10}, "conditions": ["fatigued"]},
+        ),
+        ("none", {"conditions": []}),
+    ],
+)
+def test_enemy_health_chooses_what_shows_of_a_foe_and_nothing_else(health, shown):
+    table, usual = table_of(AYLA, ORC, health=health), table_of(AYLA, ORC)
+    assert table.run("hit 20 AB") == usual.run("hit 20 AB")
+    assert row(table, "Orc") == {"name": "Orc", "handle": "B", "side": "foe", "state": "normal", **shown}
+    assert (row(table, "Ayla"), table.json) == (row(usual, "Ayla"), usual.json)
+
+
+def test_with_no_health_shown_a_foes_wounds_do_not_change_a_spells_fatigue():
+    table = table_of(ORC, health="none")
+    table.run("effect fatigued", "effect prone")
+    before = row(table, "Orc")
+    table.run("hit 25", "roll 30")
+    assert "exhausted" in table["Orc"]["conditions"]
+    assert row(table, "Orc") == before
+    assert sorted(before["conditions"]) == ["fatigued", "prone"]
+
+
+def test_rhapsody_shows_a_foes_role_and_damage_taken():
+    table = table_of(BOSS, system="rhapsody")
+    table.run("lose 2", "roll 3")
+    assert board_of(table.words, table.public).figures[0].health == "boss · 2 damage taken"
+
+
+def test_a_rhapsody_foe_that_falls_does_not_tell_the_size_of_its_gauge():
+    small, large = (table_of(BOSS.replace("9", size), system="rhapsody") for size in "79")
+    for table in (small, large):
+        table.run("lose 12")
+    assert public_outputs(small) == public_outputs(large)
+
+
+def test_a_rhapsody_bar_follows_the_emptier_track_and_comes_with_no_figure():
+    table = table_of(BOSS, system="rhapsody", health="bar")
+    table.run("lose 3 mental", "roll 3")
+    assert row(table, "Wyrm")["bar"] == 5
+    assert "taken" not in row(table, "Wyrm")
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_public_sentence_is_whole_without_its_secret_facts(system, language):
+    told = set()
+    for seed in range(6):
+        *_, (table, _, _) = random_play(system, seed, steps=80)
+        told |= {each.text for each in board_of(type(table.words)(language), table.public).news}
+    assert len(told) > 30
+    for text in told:
+        assert text[-1] in ".!", text
+        assert not any(hole in text.replace("\u00a0", " ") for hole in ("  ", " .", "()", ":.", "log.")), text
+
+
+def test_what_ends_a_round_is_told_in_that_round_whoever_opens_the_next():
+    for table in (table_of(AYLA, ORC), table_of(AYLA, ORC, f"{SPY}30")):
+        while table.json["turn"] != "Orc":
+            table.run("next")
+        table.run("remove on Orc")
+        assert [(event.round, event.kind) for event in table.public.events] == [(1, "leaves")]

@@ -1,0 +1,79 @@
+"""Changing only secrets changes nothing that players can see."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from saves.fight_file import FightFile
+from tests.support.desk import Desk
+from tests.support.needs import IS_LONG
+from tests.support.processes import Terminal, estocade
+from tests.support.random_play import SYSTEMS, random_play
+from tests.support.serving import Served
+from tests.support.twins import MODES, Twins, public_outputs
+from tui.stream.board import board_of
+
+
+@pytest.mark.parametrize("seed", range(16 if IS_LONG else 1))
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_fight_full_of_secrets_looks_like_one_with_none_at_every_step(system, mode, seed):
+    twins = Twins(system, f"{mode} {seed}", mode, language=("en", "fr")[(seed + len(mode)) % 2])
+    for command in twins.play(40):
+        assert public_outputs(twins.secretive) == public_outputs(twins.plain), command
+    assert twins.plain.public.events
+    assert len(twins.secretive.game.log) > len(twins.plain.game.log) + 20
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_subcommand_gives_the_same_bytes_whatever_the_secrets_and_the_path(system):
+    twins = Twins(system, 1)
+    list(twins.play(30))
+    plain = _shown_by_the_program(twins.plain, Path("plain.fight.toml"))
+    assert _shown_by_the_program(twins.secretive, Path("SECRET", "lair.fight.toml")) == plain
+    assert all("Twins" in output for output in plain)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_dashboards_clean_view_is_the_same_whatever_the_secrets_as_keys_are_typed(system):
+    twins = Twins(system, 2)
+    list(twins.play(20))
+    plain, secretive = (
+        Desk(_saved(table, Path(f"{name}.fight.toml")).read_text(), name=f"{name}-copy.fight.toml")
+        for name, table in (("plain", twins.plain), ("SECRET", twins.secretive))
+    )
+    for key in "vjjjkZYA1\rC:note x\t\r/s\x07:hit 1 on \t\t\x07:why\r:odds\r\x07?hide\x07u":
+        assert secretive.type(key) == plain.type(key), repr(key)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_no_true_name_or_note_is_ever_shown_in_free_play(system):
+    secrets = re.compile(r"Werewolf|Troll|Bandit|Ogre|watch out|Fireball|bridge|ledge|\bDC\b|\bAC\b|\bDR\b|corrected")
+    for seed in range(30 if IS_LONG else 2):
+        for table, _, command in random_play(system, seed, steps=50):
+            assert not secrets.findall(str(public_outputs(table))), command
+
+
+def _saved(table, path):
+    path.parent.mkdir(exist_ok=True)
+    with closing(FightFile(path.resolve())) as file:
+        file.write(table.game)
+    return path
+
+
+def _shown_by_the_program(table, path):
+    _saved(table, path)
+    runs = [estocade(*words, path, "--public") for words in (["show"], ["show", "--json"], ["log"])]
+    with Terminal("watch", path, size=(120, 40)) as watch, Served(path) as served, served.boards() as boards:
+        last_line = board_of(table.words, table.public).news[-1].text
+        watch.wait_for(lambda text: text.rstrip().endswith(last_line))
+        assert b"SECRET" not in watch.received
+        return [
+            *(run.stdout + run.stderr for run in runs),
+            watch.text,
+            served.text(),
+            served.text("/overlay"),
+            next(boards),
+        ]

@@ -1,0 +1,108 @@
+"""A real headless Chromium, driven over its debugging pipe."""
+
+import base64
+import fcntl
+import json
+import os
+import select
+import signal
+import subprocess
+import time
+from contextlib import suppress
+
+from tests.support import needs
+from tests.support.processes import PATIENCE
+
+_FLAGS = (
+    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync", "--remote-debugging-pipe"),
+)
+
+
+class Browser:
+    """One tab. Use it in a `with`."""
+
+    def __init__(self, profile):
+        program = needs.program("chromium", "chromium-browser", "google-chrome")
+        (its_input, self._output), (self._input, its_output) = os.pipe(), os.pipe()
+
+        def give_it_the_pipes():  # it reads descriptor 3 and writes 4
+            for number, end in enumerate([fcntl.fcntl(end, fcntl.F_DUPFD, 10) for end in (its_input, its_output)], 3):
+                os.dup2(end, number)
+
+        self._process = subprocess.Popen(
+            [program, *_FLAGS, f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0), "about:blank"],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            close_fds=False,
+            preexec_fn=give_it_the_pipes,
+            start_new_session=True,
+        )
+        os.close(its_input)
+        os.close(its_output)
+        self._unread, self._calls, self._session = b"", 0, {}
+        self.events = []
+
+    def __enter__(self):
+        try:
+            tab = self.call("Target.createTarget", url="about:blank")["targetId"]
+            self._session = {"sessionId": self.call("Target.attachToTarget", targetId=tab, flatten=True)["sessionId"]}
+            for domain in ("Network", "Log", "Runtime"):
+                self.call(f"{domain}.enable")
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        with suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        os.close(self._input)
+        os.close(self._output)
+
+    def call(self, method, **params):
+        self._calls += 1
+        message = {"id": self._calls, "method": method, "params": params, **self._session}
+        os.write(self._output, json.dumps(message).encode() + b"\0")
+        while (answer := self._receive()).get("id") != self._calls:
+            self.events.append(answer)
+        assert "error" not in answer, answer
+        return answer["result"]
+
+    def open(self, url, size=(1280, 720)):
+        self.call("Page.navigate", url="about:blank")
+        self.events.clear()
+        self.call(
+            "Emulation.setDeviceMetricsOverride", width=size[0], height=size[1], deviceScaleFactor=1, mobile=False
+        )
+        self.call("Page.navigate", url=url)
+        self.wait_until(f"location.href == {json.dumps(url)} && document.readyState == 'complete'")
+
+    def value_of(self, script):
+        answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        assert "exceptionDetails" not in answer, answer
+        return answer["result"].get("value")
+
+    def texts(self, selector):
+        return self.value_of(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)")
+
+    def wait_until(self, condition):
+        """A script, or a function."""
+        deadline = time.monotonic() + PATIENCE
+        while not (condition() if callable(condition) else self.value_of(condition)):
+            assert time.monotonic() < deadline, f"never true: {condition}\n{self.texts('body')}"
+            time.sleep(0.05)
+
+    def picture(self):
+        """As a PNG."""
+        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
+
+    def _receive(self):
+        while b"\0" not in self._unread:
+            assert select.select([self._input], [], [], PATIENCE)[0], "Chromium does not answer"
+            data = os.read(self._input, 2**20)
+            assert data, "Chromium has ended"
+            self._unread += data
+        message, _, self._unread = self._unread.partition(b"\0")
+        return json.loads(message)
