@@ -36,7 +36,7 @@ class Effect(Record, frozen=True):
     burns: Count | None = None  # how many more times it deals that damage; None until it is ended
 
 
-class Creature(Record, frozen=True, kw_only=True):
+class Creature(Record, frozen=True, kw_only=True, cache_hash=True):
     name: Annotated[str, Meta(min_length=1, max_length=limits.NAME + 20)]
     id: Count = 0
     handle: Annotated[str, Meta(pattern=r"^[A-Z]?\Z")] = ""
@@ -103,7 +103,7 @@ class Passage(Record, frozen=True):
 
 
 class Gauge(NamedTuple):
-    name: str
+    name: str  # also that of the creature's field which holds it
     current: int
     max: int
 

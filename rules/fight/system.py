@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 C = TypeVar("C", bound=Creature)
 Opt = TypeVar("Opt", bound=Options)
 R = TypeVar("R", bound=Owed)
-_NO_CONDITIONS = Vocabulary("condition", {})
+_NO_CONDITIONS, _NO_BONUS_TYPES = Vocabulary("condition", {}), Vocabulary("bonus-type", {})
 
 
 class Looks(NamedTuple):
@@ -30,8 +30,10 @@ class Looks(NamedTuple):
     taken: int = 0
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RuleSystem(Generic[C, Opt, R]):
+    """There is one of each, so it needs no comparison, which would be slow to build at start-up."""
+
     # Its data. A creature keeps the values of `sheet_keys` in a field named `sheet`.
     name: str
     creature_type: type[C]
@@ -57,6 +59,7 @@ class RuleSystem(Generic[C, Opt, R]):
     condition_words: Vocabulary = _NO_CONDITIONS
     stacking: frozenset[str] = frozenset()  # conditions that add up rather than renew
     stats: Vocabulary
+    bonus_types: Vocabulary = _NO_BONUS_TYPES
     damage_tags: Vocabulary
     effects_changed: Callable[["Play[C, Opt]", C], None] = lambda *_: None  # given the creature as it was
     suffer: Callable[["Play[C, Opt]", C, Effect], None]  # one round of an effect's damage

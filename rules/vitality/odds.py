@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -37,9 +38,29 @@ class Threat(NamedTuple):
     odds: Odds
 
 
+class _Chances(NamedTuple):
+    """What a swing may do, however hurt its target is."""
+
+    hit: Fraction
+    critical: Fraction
+    outcomes: list[tuple[Fraction, tuple[Part, ...], bool]]  # its chance, what it deals, and whether as a critical
+
+
+@dataclass(frozen=True, repr=False)
+class _Stance:
+    """Fighters that a swing cannot tell apart are equal, which keeps a horde cheap."""
+
+    likeness: tuple[object, ...]
+    fighter: Fighter = field(compare=False)
+
+
 def of(swing: Swing, target: Fighter, options: HouseRules, sharing: int = 1) -> Odds:
     """`sharing` is how many swings divide the time that may be spent on them."""
-    sheet, lands = target.sheet, 1 - Fraction(swing.miss_chance, 100)
+    return _odds(_chances(swing, target.sheet, options), target, options, sharing)
+
+
+def _chances(swing: Swing, sheet: Sheet, options: HouseRules) -> _Chances:
+    lands = 1 - Fraction(swing.miss_chance, 100)
     confirms = chance(20, swing.hits_on)
     hit = confirms * lands
     confirmed = chance(20, swing.threatens_on) * lands * confirms * criticals.takes_criticals(sheet)
@@ -51,9 +72,14 @@ def of(swing: Swing, target: Fighter, options: HouseRules, sharing: int = 1) -> 
         ((hit - confirmed) * unfortified, parts, False),
         (confirmed * unfortified, parts and criticals.converted(parts, swing.attack.multiplier, options), True),
     )
-    drops = [(share, _drops(dealt, target, options, critical, sharing)) for share, dealt, critical in outcomes if share]
-    known = [share * drop for share, drop in drops if drop is not None]
-    return Odds(hit, confirmed * unfortified, sum(known, Fraction()) if len(known) == len(drops) else None)
+    return _Chances(hit, confirmed * unfortified, [outcome for outcome in outcomes if outcome[0]])
+
+
+def _odds(chances: _Chances, target: Fighter, options: HouseRules, sharing: int) -> Odds:
+    drops = [(share, _drops(dealt, target, options, critical, sharing)) for share, dealt, critical in chances.outcomes]
+    is_known = all(drop is not None for _, drop in drops)
+    total = sum((share * drop for share, drop in drops if drop), Fraction())
+    return Odds(chances.hit, chances.critical, total if is_known else None)
 
 
 def threats(attackers: Iterable[Fighter], targets: Iterable[Fighter], options: HouseRules) -> Iterator[Threat]:
@@ -67,9 +93,8 @@ def threats(attackers: Iterable[Fighter], targets: Iterable[Fighter], options: H
 
 
 def worst_threat(creatures: Iterable[Fighter], target: Fighter, options: HouseRules) -> Threat | None:
-    # Copies in the same condition are one threat, which keeps a horde cheap.
     able = (each for each in creatures if each.side == "foe" and is_conscious(each))
-    distinct = {(each.sheet, each.effects, conditions(each, options)): each for each in reversed(list(able))}
+    distinct = {_stance(each, options).likeness: each for each in reversed(list(able))}
     return max(threats(distinct.values(), [target], options), key=danger, default=None)
 
 
@@ -79,9 +104,21 @@ def danger(threat: Threat) -> tuple[Fraction, ...]:
 
 @lru_cache(maxsize=4096)
 def _each_weapon(attacker: Fighter, target: Fighter, options: HouseRules) -> list[tuple[str, Odds]]:
-    best = ((weapon, max(weapon.bonuses, default=None)) for weapon in swings.weapons(attacker.sheet))
-    made = [swings.swing(attacker, target, options, weapon, usual, Order()) for weapon, usual in best]
-    return [(swing.attack.name, of(swing, target, options, max(1, len(made) // 2))) for swing in made]
+    made = _best_swings(_stance(attacker, options), _stance(target, options), options)
+    return [(name, _odds(chances, target, options, max(1, len(made) // 2))) for name, chances in made]
+
+
+@lru_cache(maxsize=1024)
+def _stance(fighter: Fighter, options: HouseRules) -> _Stance:
+    bonuses = tuple((effect.name, effect.bonuses) for effect in fighter.effects if effect.bonuses)
+    return _Stance((fighter.sheet, frozenset(conditions(fighter, options)), bonuses), fighter)
+
+
+@lru_cache(maxsize=1024)
+def _best_swings(attacker: _Stance, target: _Stance, options: HouseRules) -> list[tuple[str, _Chances]]:
+    best = ((weapon, max(weapon.bonuses, default=None)) for weapon in swings.weapons(attacker.fighter.sheet))
+    made = [swings.swing(attacker.fighter, target.fighter, options, weapon, usual, Order()) for weapon, usual in best]
+    return [(swing.attack.name, _chances(swing, target.fighter.sheet, options)) for swing in made]
 
 
 def _drops(

@@ -7,16 +7,18 @@ from zlib import crc32
 import tomli_w
 
 from rules import limits
+from rules.fight.events import Entry
 from rules.fight.state import Creature
 from rules.refusal import Refusal
 from saves.game import Game
 from saves.save import tables
-from saves.save.chunks import array_item
+from saves.save.chunks import Chunk, array_item
 from saves.text.decoding import LARGEST_FILE
 
 FORMAT = 1
 END = b"\n[end]\n"
 _END_SIZE = 200
+_BLOCK = 100
 
 
 def pieces_of(game: Game) -> list[bytes]:
@@ -39,7 +41,15 @@ def within_the_limit(game: Game) -> Game:
 
 
 def _history(game: Game) -> list[bytes]:
-    return [entry.text for entry in game.entries] + [step.text for step in game.undos + game.redos]
+    settled = len(game.entries) // _BLOCK * _BLOCK
+    blocks = [_joined(game.entries[start : start + _BLOCK]) for start in range(0, settled, _BLOCK)]
+    return blocks + [entry.text for entry in game.entries[settled:]] + [step.text for step in game.undos + game.redos]
+
+
+@lru_cache(maxsize=512)
+def _joined(entries: tuple[Chunk[Entry], ...]) -> bytes:
+    """Only the end of the log changes, so the rest is joined once, a block at a time."""
+    return b"".join([entry.text for entry in entries])
 
 
 def _state(game: Game) -> bytes:

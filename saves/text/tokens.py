@@ -11,8 +11,8 @@ _ENDS_A_STRING = rf"(?=[{_SPACE}]*+(?:[,\]}}=#\n]|\Z))"
 LONGEST_TOKEN = 12 * limits.TEXT  # the longest text, with every character escaped
 _SOME = f"{{0,{LONGEST_TOKEN}}}"
 # No alternative may fail after a long search and then be tried again further on, or scanning would be quadratic.
-_TOKEN = re.compile(
-    rf"""(?P<space>[{_SPACE}]++)
+# It is slow to compile, and an untouched save never needs it.
+_TOKEN = rf"""(?P<space>[{_SPACE}]++)
     |(?P<newline>\n[{_SPACE}\n]*+(?:\#[^\n]*+[{_SPACE}\n]*+)*+)
     |(?P<comment>\#[^\n]*+)
     |(?P<string>"{{3}}(?:[^"\\]++|\\.|"(?!"")){_SOME}+(?:"{{3,5}}|.*+)
@@ -21,9 +21,7 @@ _TOKEN = re.compile(
     |(?P<curly>(?:[“”„"][^\n]{_SOME}?[“”"]|«[^\n]{_SOME}?»|[‘’'][^\n]{_SOME}?[’']){_ENDS_A_STRING})
     |(?P<mark>[][{{}}=,])
     |(?P<bare>(?![“”„«‘’])[^][{{}}=,\#\n"']{_SOME}[^][{{}}=,\#\n"'{_SPACE}])
-    |(?P<stray>[^\n]++)""",
-    re.VERBOSE | re.DOTALL,
-)
+    |(?P<stray>[^\n]++)"""
 
 
 class Token(NamedTuple):
@@ -38,7 +36,7 @@ class Token(NamedTuple):
 def scan(text: str) -> Iterator[Token]:
     role: Literal["header", "key", "value"] = "key"
     line, opened = 1, list[str]()
-    for match in _TOKEN.finditer(text):
+    for match in re.finditer(_TOKEN, text, re.VERBOSE | re.DOTALL):
         kind, piece = match.lastgroup or "", match[0]
         if kind == "newline" and not opened:
             role = "key"

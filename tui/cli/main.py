@@ -1,5 +1,6 @@
 """`estocade`."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -65,6 +66,7 @@ _estocade = _Estocade("estocade", _SUBCOMMANDS, context_settings=_SETTINGS)
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # start-up makes many objects and little garbage
     invocation = Invocation()
     # Help and usage errors come before click has read the options.
     for argument, following in zip(sys.argv, [*sys.argv[1:], ""], strict=True):
@@ -81,6 +83,8 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+    finally:
+        gc.freeze()  # or Python would go through them all on its way out
 
 
 def _fail(invocation: Invocation, refusal: Refusal, status: int) -> None:

@@ -8,7 +8,6 @@ from rich.cells import cell_len
 from rules.fight.state import Creature, Fight
 from tui.dashboard.panes import creature as creature_pane
 from tui.dashboard.panes import initiative
-from tui.dashboard.preview import owed_roll
 from tui.stream.board import Board
 from tui.stream.frame import figure_rows, news_line
 from tui.systems.presenter import presenter_of
@@ -28,6 +27,8 @@ def fight_text(words: Words, fight: Fight) -> Iterator[str]:
 
 def owed_text(words: Words, fight: Fight) -> Iterator[str]:
     for roll in fight.owed:
+        from tui.dashboard.preview import owed_roll  # it brings in every command, which `show` seldom needs
+
         if who := fight.creature(roll.creature):
             yield words("cli.owed", who=who.name, roll=owed_roll(words, fight, who, roll))
 

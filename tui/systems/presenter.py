@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Presenter(Generic[C, Opt, R]):
+    """Like its rule system, it is the only one of its kind."""
+
     commands: Sequence["Command"]
     keys: Mapping[str, str]  # each of its own verbs that has a key
     hinted: Sequence[str]  # the verbs worth a place on the last line

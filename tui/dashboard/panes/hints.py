@@ -1,12 +1,14 @@
 """The last line: the keys that apply now, as the GM has bound them."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tui.dashboard.machine import KeyMachine
 from tui.dashboard.modes.prompt import Prompt
 from tui.keymap import key_for, shown
 from tui.systems.presenter import presenter_of
 from tui.text.lines import Line, joined, line, span, width_of
+from tui.wording.words import Words
 
 _MOST_CHOICES = 20
 
@@ -20,6 +22,11 @@ def hints(machine: KeyMachine, width: int) -> Line:
         return _pairs(pair.split(" ", 1) for pair in words(mode.hints).split("  "))
     fixed = {"hit": "0-9", "roll": "enter"}
     keys = ((name, fixed.get(name) or key_for(machine.keys, name)) for name in (*_worth_hinting(machine), "help"))
+    return _as_many_as_fit(words, tuple(keys), width)
+
+
+@lru_cache(maxsize=16)
+def _as_many_as_fit(words: Words, keys: tuple[tuple[str, str | None], ...], width: int) -> Line:
     pairs = [(shown(words, key), words(f"hint.{name}")) for name, key in keys if key]
     while width_of(_pairs(pairs)) > width and len(pairs) > 1:
         del pairs[-2]
