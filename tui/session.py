@@ -14,6 +14,7 @@ from rules.refusal import Message, Refusal
 from saves import folders, recent
 from saves.fight_file import FightFile, TakenOver
 from saves.game import Game
+from saves.loading import Loaded
 from saves.opening import Opened
 from saves.save.soundness import refuse_if_unreadable
 from saves.save.writing import within_the_limit
@@ -129,6 +130,9 @@ class Session:
         opened = open_other()
         self._file.close()
         self._hold(opened)
+
+    def start_over(self, loaded: Loaded) -> None:
+        self._hold(Opened(self._file, *loaded))
 
     def rescue(self) -> list[Message]:
         """A last try, in the app's own folder, for a fight that could not be saved in its own."""

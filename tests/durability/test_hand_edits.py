@@ -2,11 +2,25 @@
 
 import json
 import tomllib
+from contextlib import closing
 
 import pytest
 import tomli_w
 
-from tests.support.fights import PREP, SAVE, contents, dashboard, edit, line_of, loaded, lost, played, ran, refused
+from tests.support.fights import (
+    PREP,
+    SAVE,
+    contents,
+    dashboard,
+    edit,
+    line_of,
+    loaded,
+    lost,
+    played,
+    ran,
+    refused,
+    session_of,
+)
 from tests.support.processes import estocade
 
 
@@ -120,6 +134,16 @@ def test_an_edit_from_an_older_copy_keeps_the_later_actions_aside(since):
         SAVE.write_text(older)
         terminal.wait_for("older copy")
     assert (lost(), lost("ford-before-the-edit")) == (1000, 3)
+
+
+def test_until_the_first_action_open_reads_the_prep_file_again():
+    played()
+    with closing(session_of(PREP)) as session:
+        edit("Orc", "Ogre", PREP)
+        session.run("open ford")
+        session.run("hit 1 on Ogre")
+        session.run("open ford")
+        assert [each.vitality for each in session.game.fight.creatures] == [9000, 499]
 
 
 def test_a_prep_file_changed_after_play_began_gets_a_notice_that_says_how_to_start_afresh():

@@ -12,7 +12,7 @@ from rules.fight.events import Entry
 from rules.notation import values
 from rules.notation.words import fold
 from rules.refusal import Message, Refusal
-from saves import opening, recent
+from saves import loading, opening, recent
 from saves.places import SUFFIX, Place, locate, stem_of
 from saves.save.soundness import refuse_if_unreadable
 from tui.commands import arguments
@@ -72,9 +72,12 @@ def _open(session: "Session", request: Request) -> list[Message]:
     if not (name := arguments.unquoted(request.text)):
         return _recent_fights(request) or [Message("command.no-recent")]
     place = _place_named(session, name)
-    if place.save == session.path:
+    if place.save != session.path:
+        session.switch_to(lambda: opening.resume(place, session.config.options))
+    elif place.prep and session.is_saved and not place.save.exists():  # play has not begun, and it may have been mended
+        session.start_over(loading.load(place, session.config.options))
+    else:
         return [Message("command.already-open", file=place.save)]
-    session.switch_to(lambda: opening.resume(place, session.config.options))
     return [Message("command.opened", title=session.game.fight.title, file=session.path)]
 
 
