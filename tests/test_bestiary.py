@@ -51,6 +51,15 @@ def test_enough_keys_make_a_new_creature_and_fewer_amend_the_monster():
     assert (table["Grik"]["side"], table["Grik"]["cr"]) == ("ally", "3")
 
 
+def test_in_rhapsody_keys_amend_a_monster_named_whole_unless_they_give_its_health():
+    table = Table('system = "rhapsody"')
+    table.run(
+        "add goblin attack=4", "add wy", "add Ban attack=1", "add ogre physical=2", "add Wolf side=pc", "add Aude"
+    )
+    boxes = {each["name"]: each["physical"]["max"] for each in table.json["creatures"]}
+    assert boxes == {"Goblin": 3, "Wyrm": 10, "Ban": 6, "ogre": 2, "Wolf": 6, "Aude": 6}
+
+
 def test_an_unknown_monster_or_a_missing_key_is_named():
     assert "Did you mean “Goblin”?" in Table().refusal("add gobblin")
     assert "needs con" in Table().refusal("add Brakka hp=60")

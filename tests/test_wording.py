@@ -90,7 +90,7 @@ def test_french_has_its_own_plurals_elision_and_spacing():
         (Fraction(1, 4), "25%"),
         (Fraction(1, 32), "3.1%"),
         (Fraction(1, 10**6), "<0.1%"),
-        (1 - Fraction(1, 10**6), ">99.9%"),
+        (1 - Fraction(1, 2**200), ">99.9%"),
     ],
 )
 def test_what_may_happen_is_never_shown_as_certain_or_impossible(chance, text):

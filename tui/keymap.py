@@ -14,6 +14,7 @@ _SHARED = {
     "down": ("j",),
     "up": ("k",),
     "find": ("/",),
+    "details": ("tab",),
     "hit": ("h",),
     "attack": ("a",),
     "heal": ("+",),
@@ -35,6 +36,7 @@ DOINGS = {
     "down": "bas",
     "up": "haut",
     "find": "chercher",
+    "details": "fiche",
     "view": "vue",
     "command": "commande",
     "help": "aide",
@@ -67,4 +69,6 @@ def labels_for(words: Words, keys: Mapping[str, str], name: str) -> str:
 
 
 def shown(words: Words, key: str) -> str:
-    return words("screen.space") if key == " " else words("screen.enter") if key == "enter" else key
+    if key in (" ", "enter"):
+        return words("screen.space" if key == " " else "screen.enter")
+    return key.title() if len(key) > 1 else key

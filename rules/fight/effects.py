@@ -7,33 +7,10 @@ from msgspec.structs import replace
 from rules import limits
 from rules.fight.play import AnyPlay
 from rules.fight.state import TOP, Creature, Effect, Fight, Place
-from rules.notation.words import Vocabulary, fold
+from rules.notation.words import fold
 from rules.refusal import Refusal
 
 FLAT_FOOTED = "flat-footed"  # what a creature that has yet to act is, in a system that cares
-BONUS_TYPES = Vocabulary(
-    "bonus-type",
-    {
-        "alchemical": "alchimie",
-        "armour": "armure",
-        "circumstance": "circonstances",
-        "competence": "aptitude",
-        "deflection": "parade",
-        "dodge": "esquive",
-        "enhancement": "altération",
-        "insight": "intuition",
-        "luck": "chance",
-        "morale": "moral",
-        "natural": "naturelle",
-        "profane": "malfaisance",
-        "racial": "",
-        "resistance": "",
-        "sacred": "sainteté",
-        "shield": "bouclier",
-        "size": "taille",
-    },
-    {"armor": "armour"},
-)
 
 
 def apply(play: AnyPlay, targets: Sequence[int], effect: Effect, rounds: int | None) -> None:

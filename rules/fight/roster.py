@@ -94,14 +94,14 @@ def correct(play: AnyPlay, ids: Sequence[int], given: Mapping[str, Any], typed: 
 
 
 def correct_fight(play: AnyPlay, given: Mapping[str, Any], typed: str) -> None:
-    """`set`, for the title and the options."""
+    """`set`, for the title and the options. Where a maximum moves, the damage taken stays, and drops nobody."""
     play.tell("set-fight", changes=typed)
     options = replace(play.options, **{key: value for key, value in given.items() if key != "title"})
-    play.change(options=options, title=given.get("title", play.fight.title))
     for creature in play.order():
-        for gauge in play.system.gauges(creature, options):
-            if gauge.current > gauge.max:
-                raise Refusal("rule.above-maximum", who=creature.name, pool=gauge.name, most=gauge.max)
+        gauges = zip(play.system.gauges(creature, play.options), play.system.gauges(creature, options), strict=True)
+        moved = ((old, new) for old, new in gauges if old.current and old.max != new.max)
+        play.update(creature, **{new.name: max(1, old.current + new.max - old.max) for old, new in moved})
+    play.change(options=options, title=given.get("title", play.fight.title))
 
 
 def _rename(play: AnyPlay, creature: Creature, name: str) -> None:

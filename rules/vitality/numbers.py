@@ -29,6 +29,29 @@ STATS = Vocabulary(
     },
     {"attacks": "attack", "fortitude": "fort", "reflex": "ref", "strength": "str"},
 )
+BONUS_TYPES = Vocabulary(
+    "bonus-type",
+    {
+        "alchemical": "alchimie",
+        "armour": "armure",
+        "circumstance": "circonstances",
+        "competence": "aptitude",
+        "deflection": "parade",
+        "dodge": "esquive",
+        "enhancement": "altération",
+        "insight": "intuition",
+        "luck": "chance",
+        "morale": "moral",
+        "natural": "naturelle",
+        "profane": "malfaisance",
+        "racial": "",
+        "resistance": "",
+        "sacred": "sainteté",
+        "shield": "bouclier",
+        "size": "taille",
+    },
+    {"armor": "armour"},
+)
 UNSEEN_MISS_CHANCE = 50
 _HELPLESS_DEX = -5
 _SIZE_TO_AC = dict(zip(SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))

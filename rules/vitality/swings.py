@@ -134,4 +134,4 @@ def _identity(attack: Attack) -> tuple[str, bool]:
 
 def _singular(name: str) -> str:
     """So that "claw" among the attacks and "claws" in the full attack are one weapon."""
-    return " ".join(word.removesuffix("s") for word in fold(name).split())
+    return " ".join(word.replace("hooves", "hoof").removesuffix("s") for word in fold(name).split())

@@ -29,6 +29,7 @@ SYSTEM = RuleSystem[Fighter, HouseRules, Save](
     condition_words=CONDITION_WORDS,
     stacking=frozenset(FEARS),
     stats=numbers.STATS,
+    bonus_types=numbers.BONUS_TYPES,
     damage_tags=TAGS,
     effects_changed=effects.changed,
     suffer=damage.suffer,

@@ -33,6 +33,7 @@ class Monster(NamedTuple):
 class Match(NamedTuple):
     monster: Monster
     in_french: bool
+    is_whole: bool = True  # the name was typed to its end
 
     @property
     def name(self) -> str:
@@ -70,18 +71,21 @@ def matches(system: AnySystem, typed: str, *, prefer_french: bool = False) -> li
         names = ((_closeness(wanted, fold(monster.french if fr else monster.name)), fr) for fr in (False, True))
         if found := [(closeness, fr != prefer_french, rank, fr) for closeness, fr in names if closeness]:
             ranked.append((min(found), monster))
-    return [Match(monster, best[-1]) for best, monster in sorted(ranked, key=lambda pair: pair[0])]
+    return [Match(monster, best[-1], best[0] == 1) for best, monster in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def find(system: AnySystem, typed: str, *, prefer_french: bool = False, whole: bool = False) -> Match:
     """A file must give a whole name, since nobody is there to see a guess."""
     found = matches(system, typed, prefer_french=prefer_french)
-    if found and (not whole or fold(found[0].name) in (fold(typed), _singular(fold(typed)))):
-        return found[0]
+    if not found or (whole and not found[0].is_whole):
+        raise unknown(system, typed)
+    return found[0]
+
+
+def unknown(system: AnySystem, typed: str) -> Refusal:
     names = (name for monster in monsters(system) for name in (monster.name, monster.french))
-    raise Refusal(
-        "value.unknown", kind="monster", typed=typed[:80], meant=found[0].name if found else nearest(typed, names)
-    )
+    meant = next((match.name for match in matches(system, typed)), "") or nearest(typed, names)
+    return Refusal("value.unknown", kind="monster", typed=typed[:80], meant=meant)
 
 
 def read_library(system: AnySystem, document: Document) -> list[Monster]:

@@ -67,6 +67,7 @@ def test_targets_are_handles_names_or_groups(line, names):
         ("set ac=high", "“high” is not a whole number"),
         ("set armor=3", "not a known key"),
         ("rest 3", "3 of what?"),
+        ("rest 2 nights", "have days between them"),
     ],
 )
 def test_a_wrong_command_names_its_cause(line, cause):
@@ -99,6 +100,15 @@ def test_a_value_runs_to_the_next_key():
     table.run('set name=Grak the Bold ac=17 attacks="club +2 (1d6)" resist={ fire = 10 } C', "hit 12 fire C")
     grak = table["Grak the Bold"]
     assert (grak["ac"], grak["attacks"][0]["bonus"], grak["vitality"]["current"]) == (17, 2, 28)
+
+
+def test_an_option_that_moves_a_maximum_keeps_the_damage_taken():
+    table = Table('[[creature]]\nname = "Giant"\nsize = "huge"\nhp = 9\ncon = 20\ncount = 2')
+    table.run("set wounds=25 B", "set size_factors={ huge = 4 }")
+    assert [each["wounds"] for each in table.json["creatures"]] == [
+        {"current": 80, "max": 80},
+        {"current": 75, "max": 80},
+    ]
 
 
 def test_set_also_takes_the_title_and_the_options():

@@ -50,6 +50,13 @@ def test_a_long_list_follows_the_selection_and_says_how_many_are_out_of_sight():
     assert "›     Goblin 40" in desk.type("k")
 
 
+def test_tab_enlarges_a_panel_that_cannot_hold_everything_until_the_next_command():
+    desk = Desk('[[creature]]\nfrom = "adult red dragon"\nnotes = "The hoard is cursed."')
+    assert "cursed" not in desk.text and " Tab " in desk.text
+    assert "The hoard is cursed." in desk.type("\t")
+    assert "Initiative" in desk.type("1\r")
+
+
 def test_a_cut_name_keeps_its_number():
     desk = Desk('[[creature]]\nname = "Extraordinarily long-named thing"\nhp = 9\ncon = 10\ncount = 2')
     assert "… 2" in desk.lines[3]

@@ -13,7 +13,7 @@ _SHARED = (
     *("roll", "roll all", "roll {small}", "delay", "ready", "act {one}", "init {n} {one}", "move up {one}"),
     *("move down {one}", "remove {one}", "hide {one}", "reveal {one}", "note watch out {one}", "dice 2d6"),
     *("add goblin", "add 2 wolf", "add ogre hidden=true alias=Shape", "effect Marked {small} {some}"),
-    *("effect Luck {small} attack+1 luck {some}", "effect Burning {small} 1d4 {one}", "end Marked {one}"),
+    *("effect Luck {small} attack+1 {some}", "effect Burning {small} 1d4 {one}", "end Marked {one}"),
     *("wait {small} rounds", "wait 2h", "rest night", "attack {one}", "attack {one}", "undo", "redo"),
 )
 _OWN = {

@@ -40,7 +40,7 @@ def list_monsters(invocation: Invocation, name: tuple[str, ...], system: str) ->
         for match in sorted(found, key=lambda match: fold(match.name))
     ]
     if not rows:
-        raise Refusal("value.unknown", kind="monster", typed=" ".join(name))
+        raise Refusal("value.unknown", kind="monster", typed=" ".join(name)) if name else Refusal("cli.no-monsters")
     write(table(rows))
 
 

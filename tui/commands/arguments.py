@@ -70,7 +70,10 @@ def duration(words: Sequence[str], *, needs_unit: bool) -> int:
         count = values.whole(1, 10**9)(pieces.pop(0)) if not pieces[0][:1].isalpha() else 1
         if not pieces and needs_unit:
             raise Refusal("command.needs-unit", n=count)
-        rounds += count * (rounds_in(pieces.pop(0)) if pieces else 1)
+        unit = rounds_in(pieces.pop(0)) if pieces else 1
+        if unit == NIGHT and count > 1:
+            raise Refusal("command.several-nights", n=count)
+        rounds += count * unit
     return rounds
 
 

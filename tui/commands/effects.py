@@ -10,7 +10,6 @@ from rules.dice.formula import Formula, is_formula, read_formula, refuse_too_man
 from rules.dice.rolling import roll
 from rules.fight import effects
 from rules.fight.clock import DAY
-from rules.fight.effects import BONUS_TYPES
 from rules.fight.play import Action, AnyPlay
 from rules.fight.state import Bonus, Creature, Effect
 from rules.fight.system import AnySystem
@@ -35,7 +34,7 @@ def _effect(request: Request) -> Action:
     typed = " ".join(request.text.split()[: len(" ".join(words[:length]).split())])
     name, words = _name(system, _FOR.sub("", typed) if words[length:] else typed), words[length:]
     duration = _take_duration(system, words, is_condition=name in system.condition_words)
-    effect, targets = _with_workings(system, Effect(name), words), request.targets
+    effect, targets = _with_workings(system, Effect(name), words, request.in_french), request.targets
 
     def action(play: AnyPlay) -> None:
         rounds = sum(max(1, roll(count, play.dice).total) * unit for count, unit in duration) or None
@@ -90,23 +89,24 @@ def _take_duration(system: AnySystem, words: list[str], *, is_condition: bool) -
     return terms
 
 
-def _with_workings(system: AnySystem, effect: Effect, words: list[str]) -> Effect:
+def _with_workings(system: AnySystem, effect: Effect, words: list[str], in_french: bool) -> Effect:
     """A type follows its bonus, or stands before them all. Tags follow the damage."""
     bonuses: list[Bonus] = []
     usual_type, follows_damage = "", False
     while words:
         word = words.pop(0)
         if match := _BONUS.fullmatch(word):
-            type = BONUS_TYPES.read(match[3]) if match[3] else usual_type
-            bonuses.append(Bonus(system.stats.read(match[1]), values.whole(-999, 999)(match[2]), type))
+            type = system.bonus_types.read(match[3]) if match[3] else usual_type
+            stat = arguments.word_in(system.stats, match[1], in_french=in_french)
+            bonuses.append(Bonus(stat, values.whole(-999, 999)(match[2]), type))
             follows_damage = False
         elif is_formula(word) and not effect.damage and word[0] not in "+-":
             effect, follows_damage = replace(effect, damage=_damage(word)), True
         elif follows_damage:
             effect = replace(effect, tags=(*effect.tags, arguments.take_word(system.damage_tags, word, words)))
         elif bonuses:
-            bonuses[-1] = replace(bonuses[-1], type=BONUS_TYPES.read(word))
-        elif not (usual_type := BONUS_TYPES.find(word) or "") or not words:
+            bonuses[-1] = replace(bonuses[-1], type=system.bonus_types.read(word))
+        elif not (usual_type := system.bonus_types.find(word) or "") or not words:
             raise Refusal("command.not-a-working", typed=word[:40])
     return replace(effect, bonuses=tuple(bonuses))
 
@@ -143,7 +143,7 @@ def _effect_named(context: Context, creature: Creature, typed: str) -> str | Non
 
 
 def _effect_offers(context: Context) -> Iterator[Vocabulary | str]:
-    yield from (context.system.condition_words, context.system.damage_tags, BONUS_TYPES)
+    yield from (context.system.condition_words, context.system.damage_tags, context.system.bonus_types)
 
 
 def _end_offers(context: Context) -> Iterator[Vocabulary | str]:

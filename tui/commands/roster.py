@@ -30,7 +30,7 @@ def _add(request: Request) -> Action:
     if "from" in given:
         given = with_monster(system, given | ({"name": name} if name else {}), in_french=request.in_french)
     else:
-        given = _new_or_known(system, name or given["name"], given, request.in_french)
+        given = _new_or_known(request.context, name or given["name"], given, request.in_french)
     newcomers = recruits(system, request.fight.options, given)
     summary = presenter_of(system.name).summary(newcomers[0], request.fight.options)
 
@@ -50,24 +50,31 @@ def _name_and_keys(request: Request) -> tuple[str, dict[str, Any]]:
     return values.label(name), given
 
 
-def _new_or_known(system: AnySystem, name: str, given: dict[str, Any], in_french: bool) -> dict[str, Any]:
-    """A new creature if its keys are enough for its pools, else the likeliest monster."""
-    sheet = {key: value for key, value in given.items() if key in system.sheet_keys.words}
-    lack = None
+def _new_or_known(context: Context, name: str, given: dict[str, Any], in_french: bool) -> dict[str, Any]:
+    """A new creature if its keys give its pools. Else a monster, which its keys amend."""
+    system, new = context.system, {"name": name} | given
+    is_described = given.get("side") == "pc" or any(key in system.sheet_keys.words for key in given)
     try:
-        system.make_sheet(sheet)
-    except Refusal as refusal:
-        lack = refusal
-    is_described = bool(sheet) or given.get("side") == "pc"
-    if lack or not is_described:
-        try:
-            return monsters.find(system, name, prefer_french=in_french).keys(system) | given
-        except Refusal as unknown:
-            if lack and unknown.key == "value.unknown":
-                raise (lack if is_described else Refusal("command.no-monster", cause=unknown)) from None
-            if unknown.key != "value.unknown":
+        gauges = system.gauges(recruits(system, context.fight.options, new)[0], context.fight.options)
+    except Refusal:
+        if not monsters.matches(system, name):
+            if is_described:
                 raise
-    return {"name": name} | given
+            raise Refusal("command.no-monster", cause=monsters.unknown(system, name)) from None
+        return monsters.matches(system, name, prefer_french=in_french)[0].keys(system) | given
+    if given.get("side") == "pc" or not _pools_have_defaults(system) or any(gauge.name in given for gauge in gauges):
+        return new
+    # Any name would do for a new one, so keys amend only a monster that is named whole.
+    found = monsters.matches(system, name, prefer_french=in_french)
+    return found[0].keys(system) | given if found and (found[0].is_whole or not is_described) else new
+
+
+def _pools_have_defaults(system: AnySystem) -> bool:
+    try:
+        system.make_sheet({})
+    except Refusal:
+        return False
+    return True
 
 
 def _matches(request: Request) -> list[Message]:

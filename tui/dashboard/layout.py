@@ -7,7 +7,7 @@ from tui.dashboard.modes.pasted import Pasted
 from tui.dashboard.modes.prompt import Prompt
 from tui.dashboard.panes import creature, initiative, log, pasted
 from tui.dashboard.panes.header import header
-from tui.keymap import key_for
+from tui.keymap import key_for, shown
 from tui.text.lines import Line, boxed, line, wrap
 
 _NARROWEST_WITH_PANEL = 72
@@ -24,6 +24,8 @@ def body(machine: KeyMachine, width: int, height: int) -> list[Line]:
         return initiative.bare(session.words, fight, session.selection, width, height)
     if isinstance(machine.mode, Pasted):
         return pasted.pane(session.words, fight, machine.mode, width, height)
+    if machine.is_panel_enlarged:
+        return _panel(machine, width, height)
     choices, said = _choices(machine), _said(machine, width - 2)
     below = _log_height(height, len(fight.creatures), len(choices or said))
     lines = [
@@ -52,8 +54,14 @@ def _top(machine: KeyMachine, width: int, height: int) -> list[Line]:
     left = initiative.pane(session.words, fight, session.selection, width - right, height, key_for(machine.keys, "add"))
     if not right:
         return left
-    panel = creature.pane(session.words, fight, next(iter(session.context.selected), None), right, height)
-    return [one + other for one, other in zip(left, panel, strict=True)]
+    return [one + other for one, other in zip(left, _panel(machine, right, height), strict=True)]
+
+
+def _panel(machine: KeyMachine, width: int, height: int) -> list[Line]:
+    session, key = machine.session, shown(machine.session.words, key_for(machine.keys, "details"))
+    return creature.pane(
+        session.words, session.game.fight, next(iter(session.context.selected), None), width, height, key
+    )
 
 
 def _said(machine: KeyMachine, width: int) -> list[Line]:

@@ -30,6 +30,7 @@ class KeyMachine:
         self.complaint: Message | None = None  # about the last key
         self.said: list[Message | str] = []  # below the log, until the next command
         self.log_scroll = 0  # in pages
+        self.is_panel_enlarged = False  # until the next command
         self._cancelled: Mode | None = None
         self._history: list[str] | None = None
         self._was_warned = False  # that quitting would lose something
@@ -63,7 +64,8 @@ class KeyMachine:
 
     def show(self, reply: Reply) -> None:
         warnings = [Message("screen.warning", cause=warning) for warning in reply.warnings]
-        self.said, self.log_scroll, self._was_warned = [*warnings, *reply.lines], 0, False
+        self.said, self.log_scroll = [*warnings, *reply.lines], 0
+        self.is_panel_enlarged = self._was_warned = False
 
     def quit(self) -> None:
         self.session.save()
@@ -112,6 +114,8 @@ class KeyMachine:
                 return self._prompt("")
             case "up" | "down":
                 self._move_selection(STEPS[name])
+            case "details":
+                self.is_panel_enlarged = not self.is_panel_enlarged
             case "view":
                 self.is_clean = not self.is_clean
             case "quit":

@@ -6,7 +6,6 @@ from fractions import Fraction
 from pathlib import Path
 
 from rules.fight.clock import DAY, HOUR, MINUTE
-from rules.fight.effects import BONUS_TYPES
 from rules.notation.words import fold
 from rules.refusal import Message
 from rules.systems import DEFAULT_SYSTEM
@@ -42,16 +41,16 @@ class Words:
         """One of the rules' words. Any other, such as the name of the GM's own effect, is left alone."""
         if self.knows(f"word.{word}"):
             return self(f"word.{word}")
-        for vocabulary in (*presenter_of(self.system).vocabularies, BONUS_TYPES) if self.is_french else ():
+        for vocabulary in presenter_of(self.system).vocabularies if self.is_french else ():
             if word in vocabulary and vocabulary.french(word):
                 return vocabulary.french(word)[0]
         return one_line(word)
 
     def percent(self, chance: Fraction) -> str:
         """What may happen is never 0%, and what may not is never 100%."""
-        value = float(chance * 100)
-        digits = 0 if 9.95 <= value <= 99 or value.is_integer() else 1
-        text = "<0.1" if 0 < value < 0.05 else ">99.9" if 99.95 < value < 100 else _rounded(chance * 100, digits)
+        value = chance * 100
+        digits = 0 if 9.95 <= value <= 99 else 1
+        text = "<0.1" if 0 < value < 0.05 else ">99.9" if 99.95 < value < 100 else _rounded(value, digits)
         return text.replace(".", ",") + "\u00a0%" if self.is_french else f"{text}%"
 
     def duration(self, rounds: int) -> str:

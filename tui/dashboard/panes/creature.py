@@ -10,12 +10,16 @@ from tui.text.lines import Line, Span, boxed, line, span, wrap
 from tui.wording.words import Words
 
 
-def pane(words: Words, fight: Fight, creature: Creature | None, width: int, height: int) -> list[Line]:
+def pane(
+    words: Words, fight: Fight, creature: Creature | None, width: int, height: int, enlarge_key: str
+) -> list[Line]:
     if creature is None:
         return boxed((), (), width, height)
     rows = [(Span(" "), *row) for row in details(words, fight, creature, width - 3)]
     more = words("screen.more", below=len(rows) - height + 2).strip() if len(rows) > height - 2 else ""
-    return boxed(title(words, creature), rows, width, height, line(more, "muted") if more else ())
+    return boxed(
+        title(words, creature), rows, width, height, line(f"{more} {enlarge_key}".strip(), "muted") if more else ()
+    )
 
 
 def title(words: Words, creature: Creature) -> Line:
