@@ -6,6 +6,9 @@ from rules.fight.state import Count, Record
 
 Fact = int | str | bool | dict[str, int]
 
+AS_ANNOUNCED = "announced_"
+"""Before the name of a fact, or before "kind": what players are told in its place."""
+
 
 class Event(Record, frozen=True, kw_only=True):
     kind: str

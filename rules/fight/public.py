@@ -10,7 +10,7 @@ from itertools import accumulate, islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.fight.events import PUBLIC_EVENTS, Entry, Event, Fact
+from rules.fight.events import AS_ANNOUNCED, PUBLIC_EVENTS, Entry, Event, Fact
 from rules.fight.state import Creature, Fight, Gauge, Options
 from rules.fight.system import AnySystem
 from rules.fight.turns import up_next
@@ -107,7 +107,9 @@ def _newest_first(system: AnySystem, log: Sequence[Entry]) -> Iterator[PublicEve
     for entry in (entry for entry in reversed(log) if any(event.seen for event in entry.events)):
         for round, event in reversed(dated(entry)):
             if (facts := _facts(system, event)) is not None:
-                yield PublicEvent(min(round, entry.seen_round), event.kind, facts)
+                yield PublicEvent(
+                    min(round, entry.seen_round), str(event.facts.get(f"{AS_ANNOUNCED}kind", event.kind)), facts
+                )
 
 
 def _facts(system: AnySystem, event: Event) -> dict[str, Fact] | None:
@@ -121,5 +123,5 @@ def _facts(system: AnySystem, event: Event) -> dict[str, Fact] | None:
     if not all(names[needed] for needed in shown.needs):
         return None
     listed = shown.always + (shown.of_friends if event.seen == "friend" else ())
-    facts = {name: event.facts[name] for name in listed if name in event.facts}
+    facts = {name: event.facts.get(AS_ANNOUNCED + name, event.facts[name]) for name in listed if name in event.facts}
     return facts | {role: name for role, name in names.items() if name} | {"foe": event.seen == "foe"}

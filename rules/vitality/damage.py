@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rules.dice.formula import read_formula
 from rules.dice.rolling import Dice, Rolled, highest, lowest, roll
-from rules.fight.events import Fact
+from rules.fight.events import AS_ANNOUNCED, Fact
 from rules.fight.state import Effect
 from rules.refusal import Message
 from rules.vitality import criticals, dying, injury
@@ -59,7 +59,8 @@ def strike(
             continue
         if scene.is_rehearsal and blow.dice and len(targets) == 1 and not announced.source:
             _forecast_nonlethal(scene, target, announced._replace(parts=parts), critical=critical, half=half)
-        land(scene, target, blow, announced.kind if critical else "hit", half=half, reasons=reasons)
+        kind = announced.kind if critical else "hit"
+        land(scene, target, blow, kind, half=half, reasons=reasons | _as_announced(scene, announced, kind, blow))
 
 
 def suffer(scene: Scene, fighter: Fighter, effect: Effect) -> None:
@@ -125,6 +126,19 @@ def _described(blow: Blow) -> dict[str, Fact]:
         "faces": blow.faces,
         "source": blow.source,
     }
+
+
+def _as_announced(scene: Scene, announced: Strike, kind: Kind, blow: Blow) -> dict[str, Fact]:
+    """What the table heard, where a target shrugged off a critical or a sneak attack. Players must not learn that."""
+    facts: dict[str, Fact] = {}
+    if announced.source:
+        return facts
+    if kind != announced.kind:
+        facts[f"{AS_ANNOUNCED}kind"] = announced.kind if scene.find(blow.by) else f"takes-{announced.kind}"
+    typed = criticals.formula(announced.parts)
+    if not typed.dice and typed.flat != sum(points.amount for points in blow.points):
+        facts[f"{AS_ANNOUNCED}damage"] = typed.flat
+    return facts
 
 
 def _forecast_nonlethal(scene: Scene, target: Fighter, taken: Strike, *, critical: bool, half: bool) -> None:

@@ -210,3 +210,14 @@ def test_what_ends_a_round_is_told_in_that_round_whoever_opens_the_next():
             table.run("next")
         table.run("remove on Orc")
         assert [(event.round, event.kind) for event in table.public.events] == [(1, "leaves")]
+
+
+@pytest.mark.parametrize("defence", ['immune = ["critical"]', "fortification = 100"])
+@pytest.mark.parametrize("command", ["crit 9", "hit 8 + 7 sneak", "grace 3"])
+def test_what_a_foe_shrugs_off_is_told_as_it_was_announced(defence, command):
+    def first_news(keys):
+        table = Table(f'[[creature]]\nname = "Thing"\nhp = 99\ncon = 99\n{keys}')
+        table.run(command)
+        return table.public.events[0]
+
+    assert first_news(defence) == first_news("")
