@@ -15,13 +15,14 @@ class Row(NamedTuple):
     title: str
     figure: str
     unit: str
-    must: float
+    must: float | None = None
     aim: float | None = None
     against: str | None = None  # the figure that the limits are multiples of
 
 
 ROWS = (
     Row("Launch to the full first frame, usual", "usual launch", "ms", 1.5, 1.1, "bare launch"),
+    Row("Launch to the first key answered, usual", "usual ready", "ms", against="bare launch"),
     Row("A hit, saved and drawn, usual", "usual hit", "ms", 4, 2, "bare key"),
     Row("Launch, large", "large launch", "ms", 2, 1.2, "usual launch"),
     Row("A hit, large", "large hit", "ms", 2, 1.2, "usual hit"),
@@ -58,11 +59,12 @@ def report(row, figures):
     figure = figures[row.figure]
     score, unit = (figure / figures[row.against], "×") if row.against else (figure, row.unit)
     ratio = f"{score:.2f} × {row.against}" if row.against else ""
-    aim = f"{row.aim} {unit}" if row.aim else ""
-    verdict = "MISSED" if score > row.must else "holds, short of the aim" if score > (row.aim or row.must) else "holds"
+    must, aim = ("" if limit is None else f"{limit} {unit}" for limit in (row.must, row.aim))
+    is_missed, is_short = (limit is not None and score > limit for limit in (row.must, row.aim))
+    verdict = "MISSED" if is_missed else "holds, short of the aim" if is_short else "holds" if must else ""
     shown = f"{figure:.{0 if figure >= 20 or row.unit == 'B' else 1}f} {row.unit}"
-    print(f"| {row.title} | {shown} | {ratio} | {row.must} {unit} | {aim} | {verdict} |")
-    return score <= row.must
+    print(f"| {row.title} | {shown} | {ratio} | {must} | {aim} | {verdict} |")
+    return not is_missed
 
 
 if __name__ == "__main__":

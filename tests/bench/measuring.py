@@ -32,11 +32,12 @@ def medians():
     with ExitStack() as stack:
         probes = {name: stack.enter_context(Probe(*program)) for name, program in _PROGRAMS.items()}
         for probe in probes.values():
+            probe.press("j")
             probe.listen(0.5)
         for turn in range(HITS):
             for name in FIGHTS:
                 samples["bare key"].append(probes["bare"].press("x").milliseconds)
-                _play(probes[name], name, PARTY[turn % len(PARTY)], samples)
+                _play(probes[name], name, turn, samples)
         _idle(probes["usual"], samples)
         samples["large memory"].append(probes["large"].peak_megabytes)
     return {name: median(values) for name, values in samples.items()}
@@ -46,20 +47,22 @@ def _launch_each(samples):
     for name, program in _PROGRAMS.items():
         with Probe(*program) as probe:
             samples[f"{name} launch"].append(probe.launch)
+            if name == "usual":  # its first frame is drawn before Textual has loaded
+                samples["usual ready"].append(probe.launch + probe.press(":").milliseconds)
     began = perf_counter()
     subprocess.run([ESTOCADE, "show", "usual.fight.toml"], stdout=subprocess.PIPE, check=True)
     samples["show"].append(1000 * (perf_counter() - began))
 
 
-def _play(probe, name, target, samples):
+def _play(probe, name, turn, samples):
     """A hit for 12, typed key by key; then the healing that keeps the target up, and the next turn."""
     save = Path(f"{name}.fight.toml")
-    probe.press(f"/{target}\r:")
+    probe.press(f"/{PARTY[turn % len(PARTY)]}\r:")
     probe.press("\x07")
     opening, key, before = probe.press("1"), probe.press("2"), save.read_bytes()
     hit = probe.press("\r")
     assert save.read_bytes() != before, "the hit was not saved"
-    probe.press(":set wounds=14 vitality=40\r")
+    probe.press(f":set wounds=14 vitality={5 + turn}\r")  # never the same twice, or a cache would flatter it
     samples[f"{name} key"].append(key.milliseconds)
     samples[f"{name} key bytes"].append(key.size)
     samples[f"{name} hit"].append(hit.milliseconds)

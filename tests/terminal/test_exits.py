@@ -48,6 +48,14 @@ def test_quitting_or_a_signal_restores_the_terminal(fight, ending):
         assert_restored(terminal)
 
 
+def test_a_signal_at_the_very_first_frame_restores_the_terminal(fight):
+    with Terminal(fight) as terminal:
+        terminal.wait_for(READY)
+        terminal.process.terminate()
+        assert terminal.wait_for_exit() == 0
+        assert_restored(terminal)
+
+
 @pytest.mark.parametrize("where", ["feed", "frame", "poll"])
 def test_a_crash_restores_the_terminal_and_prints_no_variable(fight, where):
     with Terminal("-c", CRASHING.format(where), fight, program=sys.executable) as terminal:

@@ -1,8 +1,8 @@
 """The bytes that turn one frame into the next. Textual would resend each changed line from its left edge."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
+from itertools import compress, count, groupby
+from operator import itemgetter, ne
 
 Cell = tuple[str, str]
 """Its text, and its style as the parameters of an SGR sequence. The second half of a wide character has no text."""
@@ -30,7 +30,7 @@ def patch(old: Sequence[Row], new: Sequence[Row]) -> str:
 
 def _runs(was: Row, now: Row) -> Iterator[tuple[int, int]]:
     """The columns that differ, with no wide character cut in two."""
-    differing = [x for x, (old, new) in enumerate(zip(was, now, strict=True)) if old != new]
+    differing = list(compress(count(), map(ne, was, now)))
     start = differing[0]
     for x, following in zip(differing, [*differing[1:], None], strict=True):
         if following is None or following - x > _JUMP:

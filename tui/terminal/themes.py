@@ -61,3 +61,9 @@ def theme_named(name: str, *, has_256_colours: bool = True) -> Theme:
     themes = _THEMES if has_256_colours else _THEMES_16
     ground, roles = ("", _NO_COLOUR) if os.environ.get("NO_COLOR") else themes[name]
     return {role: f"{ground} {style}".strip() for role, style in roles.items()}
+
+
+def has_256_colours() -> bool:
+    """By Rich's own rule, so that it never has to round a colour."""
+    term, claim = (os.environ.get(name, "").strip().lower() for name in ("TERM", "COLORTERM"))
+    return claim in ("truecolor", "24bit") or term.endswith(("-256color", "-kitty"))

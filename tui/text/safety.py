@@ -18,13 +18,11 @@ _IN_ASCII = str.maketrans(
 
 def harmless(text: str) -> str:
     """Line breaks are kept."""
-    if text.isprintable():
-        return text
-    return re.sub(_CONTROLS, lambda match: " " if match[0] == "\t" else "\ufffd", text)
+    return text if text.isprintable() else re.sub(_CONTROLS, lambda match: " " if match[0] == "\t" else "\ufffd", text)
 
 
 def one_line(text: str) -> str:
-    return harmless(text).replace("\n", " ")
+    return text if text.isprintable() else harmless(text).replace("\n", " ")
 
 
 def steady(text: str) -> str:
