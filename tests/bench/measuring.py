@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+from saves.disk.atomic import replace_file
 from tests.bench.fights import PARTY, save_of
 from tests.bench.probe import Probe
 from tests.support.processes import ESTOCADE
@@ -38,6 +39,7 @@ def medians():
             for name in FIGHTS:
                 samples["bare key"].append(probes["bare"].press("x").milliseconds)
                 _play(probes[name], name, turn, samples)
+            samples["disk"].append(_disk_alone(Path("usual.fight.toml").read_bytes()))
         _idle(probes["usual"], samples)
         samples["large memory"].append(probes["large"].peak_megabytes)
     return {name: median(values) for name, values in samples.items()}
@@ -68,6 +70,13 @@ def _play(probe, name, turn, samples):
     samples[f"{name} hit"].append(hit.milliseconds)
     samples[f"{name} hit bytes"].append(opening.size + key.size + hit.size)
     samples[f"{name} next bytes"].append(probe.press("n").size)
+
+
+def _disk_alone(data):
+    """What no tuning can take off a hit."""
+    began = perf_counter()
+    replace_file(Path("copy"), [data])
+    return 1000 * (perf_counter() - began)
 
 
 def _idle(probe, samples):
