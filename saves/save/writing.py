@@ -20,12 +20,16 @@ FORMAT = 1
 END = b"\n[end]\n"
 _END_SIZE = 200
 _BLOCK = 100
+_checksum = lru_cache(maxsize=512)(crc32)  # of a block, after those before it
 
 
 def pieces_of(game: Game) -> list[bytes]:
     """The closing table proves that the file is whole, and that its history is as the app wrote it."""
-    history = b"".join(_history(game))
-    end = tomli_w.dumps({"history_bytes": len(history), "history_checksum": crc32(history)})
+    pieces, checksum, blocks = _history(game), 0, len(game.entries) // _BLOCK
+    for block in pieces[:blocks]:
+        checksum = _checksum(block, checksum)
+    history, checksum = b"".join(pieces), crc32(b"".join(pieces[blocks:]), checksum)
+    end = tomli_w.dumps({"history_bytes": len(history), "history_checksum": checksum})
     return [_state(game), history, END, end.encode()]
 
 
