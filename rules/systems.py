@@ -5,6 +5,7 @@ from importlib import import_module
 
 from rules.fight.system import AnySystem
 from rules.notation.words import Vocabulary
+from rules.refusal import Refusal
 
 SYSTEMS = Vocabulary("system", {"vitality": "vitalité, vitalité et blessures", "rhapsody": "rhapsodie"})
 DEFAULT_SYSTEM = "vitality"
@@ -14,3 +15,15 @@ DEFAULT_SYSTEM = "vitality"
 def system_named(name: str) -> AnySystem:
     system: AnySystem = import_module(f"rules.{name}.system").SYSTEM
     return system
+
+
+def foreign_key(system: AnySystem, typed: str) -> Refusal | None:
+    """The reason, if this key belongs to another system alone."""
+    if _has_key(system, typed):
+        return None
+    theirs = next((name for name in SYSTEMS if _has_key(system_named(name), typed)), None)
+    return Refusal("value.foreign-key", typed=typed, theirs=theirs, ours=system.name) if theirs else None
+
+
+def _has_key(system: AnySystem, typed: str) -> bool:
+    return any(keys.words.exact(typed) for keys in (system.sheet_keys, system.correction_keys, system.option_keys))

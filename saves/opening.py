@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from rules.fight.campaign import new_fight
 from rules.fight.state import Fight
-from rules.notation import values
 from rules.refusal import Message, Refusal
 from rules.systems import DEFAULT_SYSTEM, system_named
 from saves import folders, loading
 from saves.disk.atomic import backup_of
 from saves.fight_file import FightFile
 from saves.game import Game
-from saves.places import Place, free_place, locate, neighbour_like, stem_of
+from saves.places import Place, free_place, locate, neighbour_like
 from saves.prep import Defaults, options_with, read_prep
 from saves.save.reading import NewerFormat, read_save
 from saves.text.decoding import exists, fault_in, read_bytes, read_text
@@ -44,7 +43,7 @@ def afresh(place: Place, defaults: Defaults, system: str | None, *, take_over: b
         if place.prep:
             game, notices = loading.load_prep(place.prep, defaults)
         else:
-            title = old.fight.title if old else values.abridged(stem_of(place.save))
+            title = old.fight.title if old else ""
             game, notices = Game(_empty(system or (old.fight.system if old else None), title, defaults)), ()
         if exists(place.save) or exists(backup_of(place.save)):
             notices += (Message("file.kept-aside", file=file.set_aside("old", with_backup=True)),)

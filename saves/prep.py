@@ -15,7 +15,7 @@ from rules.notation import values
 from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.notation.words import fold
 from rules.refusal import Refusal, Refusals, causes_of
-from rules.systems import DEFAULT_SYSTEM, SYSTEMS, system_named
+from rules.systems import DEFAULT_SYSTEM, SYSTEMS, foreign_key, system_named
 from saves.save.soundness import refuse_if_unreadable
 from saves.text.document import Document, in_line_order, line_number, refuse_too_many_creatures
 
@@ -59,7 +59,7 @@ def read_prep(text: str, path: Path, defaults: Defaults, previous: Callable[[Pat
         raise in_line_order(faults)  # every key of the other system would be called unknown
     system = system_named(top.get("system", DEFAULT_SYSTEM))
     given, refusals = (OPTION_KEYS | system.option_keys).sift(top.get("options", {}))
-    faults += document.faults(Refusals(refusals), spelling.get("options", ""))
+    faults += document.faults(Refusals(_blaming_other_systems(system, refusals)), spelling.get("options", ""))
     options = options_with(system, defaults, given)
 
     party = None
@@ -85,7 +85,7 @@ def read_prep(text: str, path: Path, defaults: Defaults, previous: Callable[[Pat
     if faults:
         raise in_line_order(faults)
     try:
-        outcome = new_fight(system, top.get("title", values.abridged(path.stem)), options, creatures, party)
+        outcome = new_fight(system, top.get("title", ""), options, creatures, party)
         refuse_if_unreadable(outcome.fight)
     except Refusal as refusal:
         raise Refusals(document.faults(refusal)) from None
@@ -108,6 +108,7 @@ def with_monster(system: AnySystem, given: Mapping[str, Any], *, in_french: bool
 def _creatures(system: AnySystem, options: Options, table: object) -> list[Creature]:
     keys = creature_keys(system)
     given, faults = keys.sift(table)
+    faults = _blaming_other_systems(system, faults)
     spelling = {keys.words.exact(key): key for key in table} if isinstance(table, dict) else {}
     try:
         given = with_monster(system, given, in_french=fold(spelling.get("from", "")) != "from")
@@ -118,6 +119,14 @@ def _creatures(system: AnySystem, options: Options, table: object) -> list[Creat
     if faults or not spelling:
         raise Refusals(faults or [Refusal("file.needs-key", name="name")])
     return recruits(system, options, given)
+
+
+def _blaming_other_systems(system: AnySystem, faults: list[Refusal]) -> list[Refusal]:
+    causes = (foreign_key(system, each.spelling) if isinstance(each, KeyRefusal) else None for each in faults)
+    return [
+        KeyRefusal(str(cause.facts["typed"]), cause) if cause else fault
+        for fault, cause in zip(faults, causes, strict=True)
+    ]
 
 
 def _beside(path: Path, name: str) -> Path:

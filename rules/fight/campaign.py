@@ -17,7 +17,7 @@ def new_fight(
     system: AnySystem, title: str, options: Options, recruits: Sequence[Creature] = (), after: Fight | None = None
 ) -> Outcome:
     """A fight that has not started. With `after`, its party, their owed rolls and the clock come along."""
-    party = [_under(system, options, member, after.options) for member in _party(system, after)] if after else []
+    party = [roster.under(system, options, each, after.options) for each in _party(system, after)] if after else []
     names = {fold(member.name) for member in party}
 
     def gather(play: AnyPlay) -> None:
@@ -35,13 +35,6 @@ def new_fight(
     return resolve(system, empty, gather, lowest, rehearsal=True)
 
 
-def _under(system: AnySystem, options: Options, member: Creature, old_options: Options) -> Creature:
-    """Other options may change a pool's maximum. What was lost stays lost, but nobody falls for it."""
-    pools = zip(system.gauges(member, old_options), system.gauges(member, options), strict=True)
-    moved = {new.name: max(1, old.current + new.max - old.max) for old, new in pools if old.current and new != old}
-    return replace(member, **moved)
-
-
 def _party(system: AnySystem, fight: Fight) -> list[Creature]:
     """A dead PC may yet be raised, so only dead allies stay behind."""
     members = (
@@ -51,7 +44,7 @@ def _party(system: AnySystem, fight: Fight) -> list[Creature]:
     )
     return [
         replace(
-            creature,
+            system.at_ease(creature),
             seen_number=None,
             initiative=None,
             last_turn=0,

@@ -9,7 +9,8 @@ from rules import limits
 from rules.fight import initiative, naming, owed
 from rules.fight.keys import CREATURE_KEYS
 from rules.fight.play import AnyPlay
-from rules.fight.state import Answer, Creature
+from rules.fight.state import Answer, Creature, Options
+from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.words import fold
 from rules.refusal import Refusal
@@ -94,14 +95,18 @@ def correct(play: AnyPlay, ids: Sequence[int], given: Mapping[str, Any], typed: 
 
 
 def correct_fight(play: AnyPlay, given: Mapping[str, Any], typed: str) -> None:
-    """`set`, for the title and the options. Where a maximum moves, the damage taken stays, and drops nobody."""
+    """`set`, for the title and the options."""
     play.tell("set-fight", changes=typed)
     options = replace(play.options, **{key: value for key, value in given.items() if key != "title"})
-    for creature in play.order():
-        gauges = zip(play.system.gauges(creature, play.options), play.system.gauges(creature, options), strict=True)
-        moved = ((old, new) for old, new in gauges if old.current and old.max != new.max)
-        play.update(creature, **{new.name: max(1, old.current + new.max - old.max) for old, new in moved})
+    play.creatures = {id: under(play.system, options, each, play.options) for id, each in play.creatures.items()}
     play.change(options=options, title=given.get("title", play.fight.title))
+
+
+def under(system: AnySystem, options: Options, creature: Creature, old_options: Options) -> Creature:
+    """Other options may change a gauge's maximum. What was lost stays lost, but nobody falls for it."""
+    gauges = zip(system.gauges(creature, old_options), system.gauges(creature, options), strict=True)
+    moved = {new.name: max(1, old.current + new.max - old.max) for old, new in gauges if old.current and new != old}
+    return replace(creature, **moved) if moved else creature
 
 
 def _rename(play: AnyPlay, creature: Creature, name: str) -> None:

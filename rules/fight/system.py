@@ -68,6 +68,7 @@ class RuleSystem(Generic[C, Opt, R]):
     time_passes: Callable[["Play[C, Opt]", C, int], None]
     quiet_rounds: Callable[[C], int | None] = lambda _: None  # until its next roll, if one is coming
     turn_ends: Callable[["Play[C, Opt]", C], None] = lambda *_: None
+    at_ease: Callable[[C], C] = lambda creature: creature  # as it goes on to the next fight
 
     # Owed rolls.
     rolls: frozenset[str]

@@ -1,5 +1,7 @@
 """Rhapsody's health and sequelae, as the rest of the app knows them."""
 
+from msgspec.structs import replace
+
 from rules.fight.state import Answer
 from rules.fight.system import RuleSystem
 from rules.notation.words import Vocabulary
@@ -54,6 +56,7 @@ SYSTEM = RuleSystem[Character, HouseRules, Test](
     suffer=health.suffer,
     time_passes=_time_passes,
     turn_ends=charge.turn_ends,
+    at_ease=lambda character: replace(character, charge=""),
     rolls=frozenset({"charge", "sequela"}),
     has_natural_rolls=False,
     answer=_answer,

@@ -1,6 +1,8 @@
 import pytest
 
+from rules.refusal import Refusal
 from tests.support.table import Table
+from tui.wording.words import Words
 
 NAMES = ["Brakka", "Élise", "Orc chief", "Baron on Fire", "Bear, Black", "Death by Snow"]
 PREP = "".join(
@@ -115,3 +117,10 @@ def test_set_also_takes_the_title_and_the_options():
     table = Table(PREP)
     table.run("set title=The ford rolls=ask", "crit 1 C")
     assert (table.json["title"], table.json["pending"][0]["creature"]) == ("The ford", "Orc chief")
+
+
+def test_a_key_of_the_other_system_is_named_as_such():
+    assert "“hp” is a key of Vitality and Wounds" in Table('system = "rhapsody"').refusal("add Aude hp=3")
+    with pytest.raises(Refusal) as raised:
+        Table('[options]\nties = "attacker"\n[[creature]]\nname = "Aude"\ndefence = 3')
+    assert Words().say(raised.value).count("is a key of Rhapsody") == 2

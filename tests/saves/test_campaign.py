@@ -7,7 +7,9 @@ import pytest
 
 from saves import loading
 from saves.places import locate
+from tests.support.desk import Desk
 from tests.support.fights import FORD, PREP, complaint, dashboard, loaded, lost, played, ran
+from tests.support.table import example
 from tui.reports.as_json import fight_json
 
 CISTERN = """system = "rhapsody"
@@ -148,3 +150,11 @@ def test_a_prep_file_that_was_only_looked_at_is_listed_by_its_title():
     Path("gué.toml").write_bytes("Titre = « Le gué »\r\n[[creature]]\r\nde = 'orque'".encode("utf-16"))
     played(file="gué")
     assert "Le gué" in ran("open")
+
+
+def test_a_charge_does_not_outlast_its_fight():
+    desk = Desk(example("rhapsody"))
+    desk.type("Ag")
+    assert desk["Isaure"]["charged"]
+    desk.type(":new The next\r")
+    assert not desk["Isaure"]["charged"]

@@ -77,3 +77,14 @@ def _shown_by_the_program(table, path):
             served.text("/overlay"),
             next(boards),
         ]
+
+
+@pytest.mark.parametrize("subcommand", ["show", "log"])
+def test_neither_a_files_name_nor_its_faults_reach_the_players(subcommand):
+    Path("lair.toml").write_text('[[creature]]\nfrom = "orc"')
+    estocade("run", "den.toml", "--fresh", "add orc")
+    Path("bad.toml").write_text('[[creature]]\nname = "Dragon"\nhidden = true\ncon = "high"')
+    for name in ("lair", "den", "bad"):
+        finished = estocade(subcommand, f"{name}.toml", "--public")
+        assert finished.returncode == (name == "bad")
+        assert not re.search(f"{name}|Dragon", finished.stdout + finished.stderr)

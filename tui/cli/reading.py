@@ -13,13 +13,16 @@ if TYPE_CHECKING:
 
 
 def _read(invocation: Invocation, file: Path, *, is_public: bool = False) -> "Game":
-    """A notice may name a path or a hidden creature, so players get none."""
+    """A notice or a fault may name a path or a hidden creature, so players get none."""
     from saves import loading
     from saves.places import locate
 
     if not (place := locate(file)).exists:
         raise Refusal("file.at", file=file, cause=Refusal("file.missing"))
-    game, notices = loading.load(place, invocation.config.options)
+    try:
+        game, notices = loading.load(place, invocation.config.options)
+    except Refusal as refusal:
+        raise (Refusal("cli.unreadable") if is_public else refusal) from None
     invocation.system = game.fight.system
     invocation.tell(() if is_public else (*invocation.config.mistakes, *notices))
     return game

@@ -11,6 +11,7 @@ from rules.notation import values
 from rules.notation.keys import Keys
 from rules.notation.words import Vocabulary
 from rules.refusal import Refusal
+from rules.systems import foreign_key
 from saves.text.document import Document
 from tui.commands.command import Request
 
@@ -93,11 +94,13 @@ def split_pairs(text: str) -> tuple[str, list[tuple[str, str]]]:
     return unquoted(" ".join(lead)), [(key, " ".join(value).strip()) for key, value in pairs]
 
 
-def read_pairs(keys: Keys, pairs: Sequence[tuple[str, str]], *, in_french: bool) -> dict[str, Any]:
+def read_pairs(request: Request, keys: Keys, pairs: Sequence[tuple[str, str]]) -> dict[str, Any]:
     """Keys may be shortened, and a value in braces or brackets is TOML."""
     table: dict[str, object] = {}
     for typed, value in pairs:
-        if (key := word_in(keys.words, typed, in_french=in_french)) in table:
+        if not keys.words.candidates(typed) and (refusal := foreign_key(request.context.system, typed)):
+            raise refusal
+        if (key := word_in(keys.words, typed, in_french=request.in_french)) in table:
             raise Refusal("value.twice", name=key)
         table[key] = _structured(value) if value.startswith(("{", '["')) else unquoted(value)
     return keys.read(table)

@@ -43,7 +43,7 @@ def _add(request: Request) -> Action:
 
 def _name_and_keys(request: Request) -> tuple[str, dict[str, Any]]:
     name, pairs = arguments.split_pairs(request.text)
-    given = arguments.read_pairs(creature_keys(request.context.system), pairs, in_french=request.in_french)
+    given = arguments.read_pairs(request, creature_keys(request.context.system), pairs)
     count, _, rest = name.partition(" ")
     if count.isdecimal():
         name, given = arguments.unquoted(rest), {"count": values.whole(1, limits.CREATURES)(count)} | given
@@ -96,7 +96,7 @@ def _set(request: Request) -> Action:
     lead, pairs = arguments.split_pairs(request.text)
     if lead or not pairs:
         raise request.usage()
-    given = arguments.read_pairs(_set_keys(system), pairs, in_french=request.in_french)
+    given = arguments.read_pairs(request, _set_keys(system), pairs)
     of_fight = {key: value for key, value in given.items() if key in _fight_keys(system).words}
     of_creatures = {key: value for key, value in given.items() if key not in of_fight}
     targets = request.targets if of_creatures else ()

@@ -1,19 +1,22 @@
 """The first line: the title, the round, the game clock, and whether all of it is on the disk."""
 
+from pathlib import Path
+
 from rules.fight.clock import SECONDS_IN_A_ROUND
 from rules.fight.state import Fight
+from saves.places import stem_of
 from tui.text.lines import Line, Span, joined, line, spread
 from tui.wording.words import Words
 
 
-def header(words: Words, fight: Fight, width: int, *, is_saved: bool) -> Line:
+def header(words: Words, fight: Fight, file: Path, width: int, *, is_saved: bool) -> Line:
     stage = "surprise-round" if fight.is_surprise_round else "round" if fight.round else "not-started"
     facts = [
         line(words(f"screen.{stage}", round=fight.round), "strong"),
         line(_clock(words, fight.clock), "muted") if width >= 60 else (),
         line(words("screen.saved"), "muted") if is_saved else line(words("screen.not-saved"), "alarm"),
     ]
-    return spread(line(f" {fight.title}", "strong"), (Span(" "), *joined(facts), Span(" ")), width)
+    return spread(line(f" {fight.title or stem_of(file)}", "strong"), (Span(" "), *joined(facts), Span(" ")), width)
 
 
 def _clock(words: Words, rounds: int) -> str:
