@@ -67,7 +67,7 @@ def test_targets_are_handles_names_or_groups(line, names):
         ("lose 1", "belongs to Rhapsody"),
         ("set", "For example: set"),
         ("set ac=high", "“high” is not a whole number"),
-        ("set armor=3", "not a known key"),
+        ("set armr=3", "not a known key"),
         ("rest 3", "3 of what?"),
         ("rest 2 nights", "have days between them"),
     ],

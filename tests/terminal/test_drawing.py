@@ -42,6 +42,7 @@ def test_a_fight_is_played_on_each_kind_of_terminal_and_the_mouse_is_left_alone(
         assert terminal.wait_for_exit() == 0
     turned_on = {int(mode) for mode in re.findall(rb"\x1b\[\?(\d+)h", terminal.received)}
     assert turned_on == {7, 25, 1049, 2004}  # wrapping, the cursor, the other screen, pastes
+    assert b"\x1b]" not in terminal.received  # no window title, and no shape for the pointer
 
 
 @pytest.mark.parametrize(

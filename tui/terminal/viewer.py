@@ -64,6 +64,9 @@ class Viewer(App[None], inherit_css=False):
         if renderable is not None and not self._batch_count and self._canvas.take_painting():
             super()._display(screen, renderable)
 
+    def _set_pointer_shape(self, shape: str) -> None:
+        """The mouse is left to the terminal."""
+
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print every local variable, secrets and all, on a screen that may be streamed."""
         self.crash = self.crash or error
