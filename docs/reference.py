@@ -29,6 +29,7 @@ def page() -> str:
         lines += [f"\n## {words(f'cli.system-{system}')}\n", *_commands(system, presenter_of(system).commands), ""]
         lines += ["| Words | In English (and French) |", "|---|---|"]
         kinds = {"Conditions": rules.condition_words, "Damage": rules.damage_tags, "Effects can change": rules.stats}
+        kinds |= {"Types of bonus": rules.bonus_types}
         lines += [f"| {kind} | {_listed(vocabulary)} |" for kind, vocabulary in kinds.items() if list(vocabulary)]
     words, keys = Words(), keymap(next(iter(SYSTEMS)))
     lines += ["\n## The dashboard's own keys\n", "| Key | Name in the [config](config.md) | Does |", "|---|---|---|"]

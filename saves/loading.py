@@ -44,6 +44,8 @@ def load_prep(path: Path, defaults: Defaults, ancestors: tuple[Path, ...] = ()) 
         game, remarks = load(place, defaults, lineage)
         if place.prep and any(remark.key == "file.prep-changed" for remark in remarks):
             notices.append(Message("file.party-changed", file=place.prep.name, save=place.save.name))
+        if not game.entries and (left := [each.name for each in game.fight.creatures if each.side == "foe"]):
+            notices.append(Message("file.left-behind", who=left[: limits.LIST]))  # perhaps `side` was forgotten
         return game.fight
 
     text = read_text(path)

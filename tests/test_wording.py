@@ -78,6 +78,12 @@ def test_french_has_its_own_plurals_elision_and_spacing():
     assert [ENGLISH.duration(n) for n in (0, 1, 2)] == ["0 rounds", "1 round", "2 rounds"]
     assert [FRENCH.duration(n) for n in (0, 1, 2)] == ["0 round", "1 round", "2 rounds"]
     assert [FRENCH("log.turn", who=who) for who in ("Élise", "Brakka")] == ["Au tour d’Élise.", "Au tour de Brakka."]
+    assert [FRENCH("log.turn", who=who)[8:10] for who in ("Hélène", "Ysaline", "Yann", "Hobgobelin")] == [
+        "d’",
+        "d’",
+        "de",
+        "de",
+    ]
     assert FRENCH("value.twice", name="pv") == "«\u00a0pv\u00a0» figure deux fois."
     assert FRENCH.percent(Fraction(1, 80)) == "1,3\u00a0%"
 

@@ -39,6 +39,7 @@ class Session:
 
     def __init__(self, opened: Opened, config: Config, dice: Dice) -> None:
         self.config, self.dice = config, dice
+        self.is_clean = False  # the GM sees only what the players do
         self.notices: list[Message] = []  # still to be shown
         self.trouble: Refusal | None = None  # why the file does not hold what is on the screen
         self._written: Game | None = None  # the last that the file was known to hold
@@ -58,7 +59,7 @@ class Session:
 
     @property
     def context(self) -> Context:
-        return Context(self.game.fight, self.selection, self.config.macros)
+        return Context(self.game.fight, self.selection, self.config.macros, self.is_clean)
 
     def run(self, line: str) -> Reply:
         self.follow_the_file()

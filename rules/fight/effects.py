@@ -18,7 +18,8 @@ def apply(play: AnyPlay, targets: Sequence[int], effect: Effect, rounds: int | N
         if len(play[id].effects) >= limits.LIST:
             raise Refusal("rule.too-many-effects", who=play[id].name, most=limits.LIST)
         bonuses = {f"{bonus.stat}/{bonus.type}": bonus.amount for bonus in effect.bonuses}
-        play.tell("effect", play[id], effect=effect.name, rounds=rounds, bonuses=bonuses, damage=effect.damage)
+        workings = {"damage": effect.damage, "types": ",".join(effect.tags)}
+        play.tell("effect", play[id], effect=effect.name, rounds=rounds, bonuses=bonuses, **workings)
         if rounds_left(begin(play, play[id], effect, rounds), play.fight) != rounds:
             play.warn("rule.lasts-longer", who=play[id].name, effect=effect.name)
 

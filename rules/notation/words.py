@@ -47,6 +47,12 @@ def natural_order(name: str) -> list[tuple[int, str]]:
     return [(len(piece) if piece.isdecimal() else 0, piece) for piece in re.split(r"(\d+)", fold(name))]
 
 
+class Choice(str):
+    """An English word that an error offers, which a French reader is shown in French."""
+
+    french: str
+
+
 class Vocabulary:
     """English words, each with its French spellings (separated by commas) and any English synonyms.
 
@@ -99,7 +105,7 @@ class Vocabulary:
         """The word that this spells or begins, if any."""
         candidates = self.candidates(typed)
         if len(candidates) > 1:
-            raise Refusal("value.ambiguous", typed=typed, choices=candidates)
+            raise Refusal("value.ambiguous", typed=typed, choices=self._choices(candidates))
         return candidates[0] if candidates else None
 
     def read(self, typed: str) -> str:
@@ -108,6 +114,14 @@ class Vocabulary:
         return word
 
     def unknown(self, typed: str) -> Refusal:
-        meant = nearest(typed, self.spellings())
-        choices = [] if meant or len(self._words) > 12 else list(self._words)
+        # A French spelling must be closer, since it would puzzle an English reader.
+        meant = nearest(typed, self.spellings(), 0.75) or nearest(typed, self._words)
+        meant = self._choices([meant])[0] if meant in self._words else meant
+        choices = [] if meant or len(self._words) > 12 else self._choices(self._words)
         return Refusal("value.unknown", kind=self.kind, typed=typed[:80], meant=meant, choices=choices)
+
+    def _choices(self, words: Iterable[str]) -> list[Choice]:
+        choices = [Choice(word) for word in words]
+        for choice in choices:
+            choice.french = next(iter(self.french(choice)), str(choice))
+        return choices

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from rules.fight.state import Answer
-from rules.refusal import Refusal
 from rules.rhapsody import health, numbers, odds, successes
 from rules.rhapsody.creature import Character, Scene, Test, warn_if_out
 
@@ -13,9 +12,9 @@ def attack(scene: Scene, by: int, targets: Sequence[int]) -> None:
     for id in targets:
         attacker, target = scene[by], scene[id]
         attacking, defending = numbers.attack_dice(attacker), numbers.defence_dice(target)
-        if attacking is None or defending is None:
-            who, key = (attacker, "attack") if attacking is None else (target, "defence")
-            raise Refusal("rule.no-dice", who=who.name, key=key)
+        for who, key, given in ((attacker, "attack", attacker.sheet.attack), (target, "defence", target.sheet.defence)):
+            if given is None:
+                scene.warn("rule.no-dice", who=who.name, key=key, dice=numbers.ASSUMED_DICE)
         damage = numbers.weapon_damage(attacker)
         if scene.is_rehearsal:
             chance = odds.chance_to_hit(attacking, defending, scene.options)

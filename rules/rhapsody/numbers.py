@@ -4,13 +4,14 @@ from rules import limits
 from rules.fight.effects import bonus_to
 from rules.rhapsody.creature import Character
 
+ASSUMED_DICE = 3  # where its sheet gives none
 
-def attack_dice(character: Character) -> int | None:
-    """None where its sheet gives none, and only the table can roll."""
+
+def attack_dice(character: Character) -> int:
     return _dice(character, "attack", character.sheet.attack, character.sheet.weapon.penalty)
 
 
-def defence_dice(character: Character) -> int | None:
+def defence_dice(character: Character) -> int:
     return _dice(character, "defence", character.sheet.defence, character.sheet.armour.penalty)
 
 
@@ -27,8 +28,9 @@ def after_armour(target: Character, damage: int) -> int:
     return max(1, damage - reduction(target))
 
 
-def _dice(character: Character, stat: str, usual: int | None, penalty: int) -> int | None:
-    return None if usual is None else min(limits.DICE, max(0, usual - penalty + _bonus(character, stat)))
+def _dice(character: Character, stat: str, usual: int | None, penalty: int) -> int:
+    usual = ASSUMED_DICE if usual is None else usual
+    return min(limits.DICE, max(0, usual - penalty + _bonus(character, stat)))
 
 
 def _bonus(character: Character, stat: str) -> int:

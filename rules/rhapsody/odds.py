@@ -49,13 +49,14 @@ def of_test(sheet: Sheet, dice: int) -> Odds:
 
 
 def threats(attackers: Iterable[Character], targets: Iterable[Character], options: HouseRules) -> Iterator[Threat]:
-    """One attack as things stand, between every two enemies that are in the fight and have their dice."""
+    """One attack as things stand, between every two enemies that are in the fight."""
     defenders = [(each, numbers.defence_dice(each)) for each in targets if each.state == "normal"]
     for attacker in attackers:
-        if attacker.state != "normal" or (attack := numbers.attack_dice(attacker)) is None:
+        if attacker.state != "normal":
             continue
+        attack = numbers.attack_dice(attacker)
         for target, defence in defenders:
-            if defence is not None and (target.side == "foe") != (attacker.side == "foe"):
+            if (target.side == "foe") != (attacker.side == "foe"):
                 left = _left_by_hit(attacker, target, numbers.weapon_damage(attacker))
                 is_fatal = sequelae.dies_of_any_hit(target, options)
                 hits = chance_to_hit(attack, defence, options)

@@ -93,6 +93,7 @@ def _forecast(scene: Scene, attacker: Fighter, target: Fighter, swing: Swing, co
         weapon=swing.attack.name,
         bonus=swing.bonus and swing.bonus.total,
         ac=swing.bonus and swing.ac.total,
+        damage=swing.parts and str(criticals.formula(swing.parts)),
         swings=count if count > 1 else None,
         hit=hit,
         critical=critical,

@@ -46,7 +46,7 @@ def tell_experience(scene: Scene) -> None:
     for fighter in filter(is_defeated, scene.order()):
         if not fighter.sheet.cr:
             scene.warn("rule.no-cr", who=fighter.name)
-    ratings = ", ".join(f"{count} × {cr}" for cr, count in beaten.items())
+    ratings = ", ".join(cr + f" (×{beaten[cr]})" * (beaten[cr] > 1) for cr in sorted(beaten, key=Fraction))
     scene.tell("defeated", count=beaten.total(), ratings=ratings)
     for fighter in party:
         whole = sum(count * award(fighter.sheet.level, Fraction(cr)) for cr, count in beaten.items())

@@ -42,6 +42,8 @@ def amend(scene: Scene, before: Fighter, given: Mapping[str, Any]) -> None:
     forgets_con = "con" in given or (is_raised and pools.has_spent_its_con(before))
     scene.update(before, sheet=_amended(before.sheet, given), con_change=0 if forgets_con else before.con_change)
     constitution.move_pools(scene, before)
+    if "hp" in given and scene[before.id].sheet.npc and before.sheet.has_con:
+        scene.warn("rule.npc-has-no-vitality", who=before.name)
     if not before.wounds:
         scene.update(before, wounds=0)
     fighter = scene.update(before, **{key: given[key] for key in _CURRENT if key in given})

@@ -60,7 +60,14 @@ def strike(
         if scene.is_rehearsal and blow.dice and len(targets) == 1 and not announced.source:
             _forecast_nonlethal(scene, target, announced._replace(parts=parts), critical=critical, half=half)
         kind = announced.kind if critical else "hit"
-        land(scene, target, blow, kind, half=half, reasons=reasons | _as_announced(scene, announced, kind, blow))
+        land(
+            scene,
+            target,
+            blow,
+            kind,
+            half=half,
+            reasons=reasons | _as_announced(announced, kind, blow, _dealer(scene, blow, target)),
+        )
 
 
 def suffer(scene: Scene, fighter: Fighter, effect: Effect) -> None:
@@ -87,7 +94,7 @@ def land(
             wounds=max(0, target.wounds - taken.wounds),
             nonlethal=target.nonlethal + taken.nonlethal,
         )
-    by, facts = scene.find(blow.by), _described(blow) | (reasons or {}) | taken.defences
+    by, facts = _dealer(scene, blow, target), _described(blow) | (reasons or {}) | taken.defences
     scene.tell(kind if by else f"takes-{kind}", target, by, **facts, **injury.changes(target, after))
     injury.tell_how_it_stands(scene, target)
     if not taken.wounds or target.state == "dead":
@@ -128,13 +135,18 @@ def _described(blow: Blow) -> dict[str, Fact]:
     }
 
 
-def _as_announced(scene: Scene, announced: Strike, kind: Kind, blow: Blow) -> dict[str, Fact]:
+def _dealer(scene: Scene, blow: Blow, target: Fighter) -> Fighter | None:
+    """Caught in its own area, a creature takes damage rather than hits itself."""
+    return None if blow.by == target.id else scene.find(blow.by)
+
+
+def _as_announced(announced: Strike, kind: Kind, blow: Blow, by: Fighter | None) -> dict[str, Fact]:
     """What the table heard, where a target shrugged off a critical or a sneak attack. Players must not learn that."""
     facts: dict[str, Fact] = {}
     if announced.source:
         return facts
     if kind != announced.kind:
-        facts[f"{AS_ANNOUNCED}kind"] = announced.kind if scene.find(blow.by) else f"takes-{announced.kind}"
+        facts[f"{AS_ANNOUNCED}kind"] = announced.kind if by else f"takes-{announced.kind}"
     typed = criticals.formula(announced.parts)
     if not typed.dice and typed.flat != sum(points.amount for points in blow.points):
         facts[f"{AS_ANNOUNCED}damage"] = typed.flat

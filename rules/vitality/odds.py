@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rules.dice.chances import added, chance, spread, ways
 from rules.dice.rolling import highest, lowest, roll
 from rules.vitality import criticals, swings
-from rules.vitality.conditions import conditions, is_conscious
+from rules.vitality.conditions import conditions, first_with, is_conscious
 from rules.vitality.creature import Fighter
 from rules.vitality.damage_types import Part, at_least_one, energy_of
 from rules.vitality.defences import lethal_points, points_to_drop
@@ -93,7 +93,9 @@ def threats(attackers: Iterable[Fighter], targets: Iterable[Fighter], options: H
 
 
 def worst_threat(creatures: Iterable[Fighter], target: Fighter, options: HouseRules) -> Threat | None:
-    able = (each for each in creatures if each.side == "foe" and is_conscious(each))
+    """Among the foes that are fit to attack."""
+    standing = (each for each in creatures if each.side == "foe" and each.state == "normal")
+    able = (each for each in standing if not first_with("cannot_attack", each, options))
     distinct = {_stance(each, options).likeness: each for each in reversed(list(able))}
     return max(threats(distinct.values(), [target], options), key=danger, default=None)
 

@@ -24,6 +24,10 @@ def hurt_by(line):
     [
         ("hit 3", ["Brakka"]),
         ("3 BC", ["Élise", "Orc chief"]),
+        ("hit 3 B C", ["Élise", "Orc chief"]),
+        ("hit 6 fire A B/C", NAMES[:3]),
+        ("hit 3 ACID B", ["Élise"]),
+        ("hit 3 ref DC 99 C", ["Orc chief"]),
         ("hit 3 BB", ["Élise"]),
         ("HIT 3 ON ELISE", ["Élise"]),
         ("hit 3 on Orc 1", ["Orc 1"]),
@@ -68,6 +72,15 @@ def test_targets_are_handles_names_or_groups(line, names):
         ("set", "For example: set"),
         ("set ac=high", "“high” is not a whole number"),
         ("set armr=3", "not a known key"),
+        ("hit 7 B fire", "Handles go last"),
+        ("effect stunned C 3", "Handles go last"),
+        ("effect stunned AX", "Nobody has the handle X"),
+        ("effect Bless ABX 3", "Nobody has the handle X"),
+        ("effect prone Brakka", "write: on Brakka"),
+        ("hit 7 CX", "Nobody has the handle X"),
+        ("hit 4 con", "write con -4"),
+        ("effect Poison 3 1d2 con", "write con -4"),
+        ("rest 3h A", "not a unit of time"),
         ("rest 3", "3 of what?"),
         ("rest 2 nights", "have days between them"),
     ],
@@ -124,3 +137,40 @@ def test_a_key_of_the_other_system_is_named_as_such():
     with pytest.raises(Refusal) as raised:
         Table('[options]\nties = "attacker"\n[[creature]]\nname = "Aude"\ndefence = 3')
     assert Words().say(raised.value).count("is a key of Rhapsody") == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("wait 30s", "Time passes: 5 rounds."),
+        ("attendre 7 secondes", "Time passes: 2 rounds."),
+        ("attendre 2 tours", "Time passes: 2 rounds."),
+        ("wait 1 week", "Time passes: 7 days."),
+        ("effect stunned 12s", "Brakka: stunned for 2 rounds."),
+        ("effect Bless attack+1 10", "Brakka: Bless for 10 rounds, attack +1."),
+        ("effect Bless attack+1 5 min", "Brakka: Bless for 5 min, attack +1."),
+        ("effect Bleeding ac-1 2 acid", "Brakka: Bleeding, AC −1, 2 acid damage a round."),
+        ("coup de grâce 3", "Brakka takes a coup de grâce: 3 · wounds 10 → 7"),
+    ],
+)
+def test_a_command_is_read_as_a_gm_would_mean_it(line, said):
+    assert Table(PREP).run(line)[0] == said
+
+
+def test_a_creature_caught_in_its_own_area_does_not_hit_itself():
+    table = Table(PREP)
+    table.run("init 99 A", "next", "roll all")
+    assert [line.split(" ·")[0] for line in table.run("hit 2 AB")] == ["Brakka takes 2", "Brakka hits Élise: 2"]
+
+
+def test_errors_speak_the_readers_language():
+    french = Table(PREP, language="fr")
+    assert french.refusal("régler camp=x").replace("\u00a0", " ").startswith("camp : ")
+    assert "pj, allié, ennemi" in french.refusal("régler camp=x")
+    assert "foudre" not in Table(PREP).refusal("hit 5 cure")
+
+
+def test_rhapsody_assumes_the_dice_that_a_sheet_lacks_and_says_so():
+    table = Table('system = "rhapsody"\n[[creature]]\nname = "Aude"\nattack = 1\n[[creature]]\nname = "Wyrm"')
+    assert "on 1 dS, against 3 on 3 dS" in table.run("next", "attack B", dice=[1, 2, 2, 2])[-2]
+    assert table.warnings == ["Wyrm has no defence dice, so 3 are assumed"]

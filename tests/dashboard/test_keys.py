@@ -137,3 +137,30 @@ def test_random_keys_never_crash_and_a_burst_is_the_same_as_slow_typing(system, 
     burst = Desk(example(system), name="burst.toml", language=slow.session.words.language)
     burst.type("".join(keys))
     assert burst.json == slow.json
+
+
+def test_damage_after_a_wrong_capital_falls_on_nobody(desk):
+    before = desk.json
+    assert "Nobody is selected" in desk.type("BY5\r")
+    assert desk.json == before
+    desk.type(" C\r")
+    assert desk["Oriane"]["vitality"]["current"] == 26
+
+
+def test_an_answer_to_no_roll_is_a_hit_and_says_so(desk):
+    assert "No roll is owed" in desk.type("\r")
+    assert "that number was a hit" in desk.type("17\r")
+    assert "that number was a hit" not in desk.type("1\r")
+
+
+def test_in_the_clean_view_a_name_means_the_row_that_bears_it():
+    desk = Desk('[[creature]]\nfrom = "orc"\ncount = 2')
+    desk.type("iorc hidden=true\riorc\r:reveal Z\rD")
+    assert "Players read “Orc 4”" in desk.text
+    desk.type("v1 on Orc 3\r")
+    assert [desk[name]["wounds"]["current"] for name in ("Orc 3", "Orc 4")] == [12, 11]
+
+
+def test_a_long_explanation_opens_at_its_start(desk):
+    text = desk.type("30 fire ref 15 on foes\rw")
+    assert "DC 15 for half" in text and "▼" in text

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.desk import Desk
@@ -55,6 +57,26 @@ def test_tab_enlarges_a_panel_that_cannot_hold_everything_until_the_next_command
     assert "cursed" not in desk.text and " Tab " in desk.text
     assert "The hoard is cursed." in desk.type("\t")
     assert "Initiative" in desk.type("1\r")
+
+
+def test_a_crowded_row_shows_what_stops_the_creature_first_and_counts_the_rest():
+    desk = Desk()
+    desk.type("eBless 50\reprone\reshaken\reparalysed 3\r")
+    assert re.search(r"17 para 3 (prone )?\+[23] *│", row_of(desk, "Brakka"))
+
+
+def test_four_pcs_and_eight_monsters_fit_the_smallest_screen():
+    desk = Desk()
+    assert "▼" not in desk.type("i2 gob\r") and "Goblin 2" in row_of(desk, "Goblin 2")
+
+
+def test_a_won_fight_says_what_comes_next():
+    assert ":xp gives the award" in Desk().type("n:roll all\r:set state=dead on foes\r")
+
+
+def test_the_worst_threat_is_fit_to_attack():
+    desk = Desk(size=(140, 36))
+    assert "Worst threat: Orc" not in desk.type("estunned on orcs\r") and "Worst threat" in desk.text
 
 
 def test_a_cut_name_keeps_its_number():

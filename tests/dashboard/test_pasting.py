@@ -9,7 +9,8 @@ def test_a_pasted_block_is_previewed_then_added_and_can_attack():
     text = desk.paste(ENGLISH)
     assert "Marsh Lurker" in text and "DR 5/silver" in text
     assert len(desk.json["creatures"]) == 10
-    desk.type("\r:attack A by Marsh\r")
+    assert "J Marsh Lurker" in desk.type("\r"), "it is selected"
+    desk.type(":attack A by Marsh\r")
     assert desk["Marsh Lurker"]["vitality"]["max"] == 27 and desk["Marsh Lurker"]["wounds"]["max"] == 19
     assert desk.session.game.log[-1].events[0].by == "Marsh Lurker"
 

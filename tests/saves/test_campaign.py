@@ -158,3 +158,10 @@ def test_a_charge_does_not_outlast_its_fight():
     assert desk["Isaure"]["charged"]
     desk.type(":new The next\r")
     assert not desk["Isaure"]["charged"]
+
+
+def test_whoever_a_party_file_leaves_behind_is_named():
+    Path("party.toml").write_text(
+        '[[creature]]\nfrom = "wolf"\nside = "ally"\n[[creature]]\nfrom = "ogre"\nname = "Bob"'
+    )
+    assert "Left out of the party" in (text := Desk('party = "party.toml"').text) and "Bob" in text

@@ -96,17 +96,17 @@ class Subcommand(click.Command):
         own = self.commands["play"] if isinstance(self, click.Group) and "play" in self.commands else self
         options = [each for each in own.get_params(context) if isinstance(each, click.Option)]
         with formatter.section(words("cli.options")):
-            formatter.write_dl(
-                [
-                    (f"{each.opts[-1]} {each.metavar or ''}".strip(), words(f"cli.option{each.opts[-1][1:]}"))
-                    for each in options
-                ]
-            )
+            formatter.write_dl([(_synopsis(words, each), words(f"cli.option{each.opts[-1][1:]}")) for each in options])
 
 
 class Group(Subcommand, click.Group):
     command_class = Subcommand
     group_class = type
+
+
+def _synopsis(words: "Words", option: click.Option) -> str:
+    key = f"cli.metavar-{option.metavar}"
+    return f"{option.opts[-1]} {words(key) if words.knows(key) else option.metavar or ''}".strip()
 
 
 def _key(context: click.Context | None, *below: str) -> str:

@@ -1,4 +1,4 @@
-"""Arguments that several commands share: numbers, lengths of time, and key=value pairs."""
+"""Arguments that several commands share: numbers, words, and key=value pairs."""
 
 import re
 from collections.abc import Sequence
@@ -6,38 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from rules import limits
-from rules.fight.clock import DAY, HOUR, MINUTE, NIGHT
 from rules.notation import values
 from rules.notation.keys import Keys
-from rules.notation.words import Vocabulary
+from rules.notation.words import Vocabulary, fold
 from rules.refusal import Refusal
 from rules.systems import foreign_key
 from saves.text.document import Document
 from tui.commands.command import Request
 
-UNITS = Vocabulary(
-    "unit",
-    {
-        "rounds": "",
-        "minutes": "",
-        "hours": "heures",
-        "days": "jours, journée",
-        "nights": "nuits",
-        "weeks": "semaines",
-        "years": "ans, années",
-    },
-    {"mins": "minutes", "hr": "hours", "hrs": "hours", "mn": "minutes", "rds": "rounds"},
-)
-_ROUNDS_IN = {
-    "rounds": 1,
-    "minutes": MINUTE,
-    "hours": HOUR,
-    "days": DAY,
-    "nights": NIGHT,
-    "weeks": 7 * DAY,
-    "years": 365 * DAY,
-}
-_GLUED = re.compile(r"(?:[0-9]+[^\W\d]+)+(?:[0-9]{2})?")
+_ABILITIES = ("con", "cha", "for")  # each also begins a type of damage
 _PAIR = re.compile(r'([^\s="“«]+)=(.*)', re.DOTALL)
 _QUOTED = re.compile(r'"([^"]*)"|“(.*)”|«(.*)»|\'(.*)\'', re.DOTALL)
 
@@ -47,35 +24,6 @@ def number(request: Request, least: int = 0, most: int = limits.NUMBER) -> int:
     if not request.words:
         raise request.usage()
     return values.whole(least, most)(" ".join(request.words) if len(request.words) > 1 else request.words[0])
-
-
-def unglued(words: Sequence[str]) -> list[str]:
-    """2h is 2 h, and 1h30 is 1 h 30 min. Dice are left whole."""
-    pieces: list[str] = []
-    for word in words:
-        if _GLUED.fullmatch(word) and not re.search(r"[0-9]d[0-9%]", word, re.I):
-            pieces += re.findall(r"[0-9]+|[^0-9]+", word) + ["minutes"] * word[-1].isdigit()
-        else:
-            pieces.append(word)
-    return pieces
-
-
-def rounds_in(unit: str) -> int:
-    return _ROUNDS_IN[UNITS.read(unit)]
-
-
-def duration(words: Sequence[str], *, needs_unit: bool) -> int:
-    """In rounds: 3h, 1 day 4 hours, night."""
-    pieces, rounds = unglued(words), 0
-    while pieces:
-        count = values.whole(1, 10**9)(pieces.pop(0)) if not pieces[0][:1].isalpha() else 1
-        if not pieces and needs_unit:
-            raise Refusal("command.needs-unit", n=count)
-        unit = rounds_in(pieces.pop(0)) if pieces else 1
-        if unit == NIGHT and count > 1:
-            raise Refusal("command.several-nights", n=count)
-        rounds += count * unit
-    return rounds
 
 
 def unquoted(text: str) -> str:
@@ -100,7 +48,8 @@ def read_pairs(request: Request, keys: Keys, pairs: Sequence[tuple[str, str]]) -
     for typed, value in pairs:
         if not keys.words.candidates(typed) and (refusal := foreign_key(request.context.system, typed)):
             raise refusal
-        if (key := word_in(keys.words, typed, in_french=request.in_french)) in table:
+        key = word_in(keys.words, typed, in_french=request.in_french)
+        if (key := next(iter(keys.words.french(key) if request.in_french else ()), key)) in table:  # as errors name it
             raise Refusal("value.twice", name=key)
         table[key] = _structured(value) if value.startswith(("{", '["')) else unquoted(value)
     return keys.read(table)
@@ -120,6 +69,8 @@ def word_in(vocabulary: Vocabulary, typed: str, *, in_french: bool) -> str:
 
 def take_word(vocabulary: Vocabulary, word: str, following: list[str]) -> str:
     """It may be two words long, as cold iron is, and then takes the second from those that follow."""
+    if fold(word) in _ABILITIES and vocabulary.candidates(word):
+        raise Refusal("command.ability-damage", typed=word)
     if following and following[0].isalpha() and len(found := vocabulary.candidates(f"{word} {following[0]}")) == 1:
         del following[0]
         return found[0]

@@ -22,6 +22,7 @@ class Context:
     fight: Fight
     selection: tuple[int, ...] = ()
     macros: Macros = field(default_factory=dict)
+    sees_public_names: bool = False  # in the clean view, where a revealed copy may bear another number
 
     @property
     def system(self) -> AnySystem:
@@ -50,7 +51,7 @@ class Request:
     @property
     def targets(self) -> tuple[int, ...]:
         if not (targets := self.named or self.context.selection):
-            raise Refusal("rule.nobody-here")
+            raise Refusal("command.no-selection" if self.fight.creatures else "rule.nobody-here")
         return targets
 
     @property

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -15,9 +17,11 @@ from rules.fight.state import Bonus, Creature, Effect
 from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.words import Vocabulary, fold, nearest
-from rules.refusal import Refusal
-from tui.commands import arguments
+from rules.refusal import Message, Refusal
+from tui.commands import arguments, durations, targets
 from tui.commands.command import Command, Context, Request, for_each
+
+Term = tuple[Formula, int | Fraction]  # a count, and the rounds in its unit
 
 _MOST_DICE_A_ROUND = 100  # a rest may roll them thousands of times
 _BONUS = re.compile(r"([^\W\d]+)([+-][0-9]+)%?(?:[/:,](.+))?")
@@ -27,20 +31,27 @@ _FOR = re.compile(r" (?:for|pendant)$")
 
 def _effect(request: Request) -> Action:
     system = request.context.system
-    words = _with_bonuses_joined(system, arguments.unglued(request.words))
+    words = _with_bonuses_joined(system, durations.unglued(request.words))
     length = next((index for index, word in enumerate(words) if _is_figure(word)), len(words))
     if not length:
         raise request.usage()
     typed = " ".join(request.text.split()[: len(" ".join(words[:length]).split())])
-    name, words = _name(system, _FOR.sub("", typed) if words[length:] else typed), words[length:]
+    name, words = _name(request.context, _FOR.sub("", typed) if words[length:] else typed), words[length:]
     duration = _take_duration(system, words, is_condition=name in system.condition_words)
-    effect, targets = _with_workings(system, Effect(name), words, request.in_french), request.targets
+    if not duration and (start := next((i for i, word in enumerate(words) if word.isdecimal()), None)):
+        later = words[start:]  # it may also follow the bonuses
+        duration = _take_duration(system, later, is_condition=False)
+        words[start:] = later
+    effect, ids = _with_workings(system, Effect(name), words, request.in_french), request.targets
 
     def action(play: AnyPlay) -> None:
-        rounds = sum(max(1, roll(count, play.dice).total) * unit for count, unit in duration) or None
+        rounds = ceil(sum(max(1, roll(count, play.dice).total) * unit for count, unit in duration)) or None
         if rounds and rounds > limits.REST_DAYS * DAY:
             raise Refusal("rule.too-long", days=limits.REST_DAYS)
-        effects.apply(play, targets, effect, rounds)
+        if len(duration) == 1 and duration[0][0].dice:
+            who, (dice, unit) = [play[id].name for id in ids], duration[0]
+            play.forecast.append(Message("preview.effect", who=who, effect=name, dice=str(dice), unit=ceil(unit)))
+        effects.apply(play, ids, effect, rounds)
 
     return action
 
@@ -62,30 +73,41 @@ def _is_figure(word: str) -> bool:
     return is_formula(word) or _BONUS.fullmatch(word) is not None
 
 
-def _name(system: AnySystem, typed: str) -> str:
+def _name(context: Context, typed: str) -> str:
     """A near miss in lower case is taken for a slip. A capital or quotes make it the GM's own effect."""
+    system = context.system
     if (name := values.name(arguments.unquoted(typed))) != typed:
         return system.condition_words.exact(name) or name
     if condition := system.condition_words.find(name):
         return condition
+    *start, last = name.split()  # a target that was meant may have ended up in the name
+    if start and targets.HANDLES.fullmatch(last) and any(targets.by_handles(context, letter) for letter in last):
+        raise (
+            Refusal("command.handles-last", typed=last)
+            if targets.by_handles(context, last)
+            else targets.no_such_handle(context, last)
+        )
+    for length in range(1, len(start) + 1) if name[0].islower() else ():
+        if system.condition_words.exact(" ".join(start[:length])):
+            raise Refusal("command.after-condition", typed=" ".join([*start[length:], last]))
     if name.islower() and (meant := nearest(name, system.condition_words.spellings(), 0.8)):
         raise Refusal("command.near-condition", typed=name, meant=meant)
     return name
 
 
-def _take_duration(system: AnySystem, words: list[str], *, is_condition: bool) -> list[tuple[Formula, int]]:
+def _take_duration(system: AnySystem, words: list[str], *, is_condition: bool) -> list[Term]:
     """Each count with its unit, in rounds. Dice are damage, unless a unit follows or the effect is a condition."""
-    terms: list[tuple[Formula, int]] = []
+    terms: list[Term] = []
     while words and is_formula(words[0]) and not words[0].startswith("+"):
         count, following = read_formula(words[0]), "".join(words[1:2])
-        has_unit = following.isalpha() and bool(arguments.UNITS.candidates(following))
+        has_unit = durations.is_unit(following)
         is_damage = following.isalpha() and bool(system.damage_tags.candidates(following))
         if not has_unit and (terms or is_damage or (count.dice and not is_condition)):
             break
         if not count.dice:
             values.whole(1)(count.flat)
         del words[: 1 + has_unit]
-        terms.append((count, arguments.rounds_in(following) if has_unit else 1))
+        terms.append((count, durations.rounds_in(following) if has_unit else 1))
     return terms
 
 

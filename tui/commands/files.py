@@ -17,6 +17,7 @@ from saves.places import SUFFIX, Place, locate, stem_of
 from saves.save.soundness import refuse_if_unreadable
 from tui.commands import arguments
 from tui.commands.command import Command, Request
+from tui.commands.targets import begins_words
 
 if TYPE_CHECKING:
     from tui.session import Session
@@ -98,7 +99,9 @@ def _place_named(session: "Session", name: str) -> Place:
 def _matching(typed: str) -> list[tuple[int, recent.Summary]]:
     numbered = list(enumerate(recent.summaries(), 1))
     by_number = [(number, each) for number, each in numbered if typed == str(number)]
-    return by_number or [(n, each) for n, each in numbered if fold(typed) in fold(f"{each.title} {stem_of(each.path)}")]
+    return by_number or [
+        (n, each) for n, each in numbered if begins_words(fold(typed), f"{each.title} {stem_of(each.path)}")
+    ]
 
 
 def _recent_fights(request: Request) -> list[Message]:

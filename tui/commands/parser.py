@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from rules import limits
 from rules.fight.state import Creature
@@ -14,6 +15,8 @@ ON, BY = ("on", "sur"), ("by", "par")
 LONGEST_LINE = 2 * limits.TEXT
 _WORD = re.compile(r'(?:"[^"]*"|“[^”]*”|«[^»]*»|\S)+')
 _MOST_CLAUSES = 4
+_BEFORE_A_NUMBER = ("DC", "DD", "AC", "CA")
+_COUP_DE_GRACE = re.compile(r"^coup de (?=gr[aâ]ce\b)", re.I)
 
 
 def split_verb(line: str) -> tuple[str, str]:
@@ -21,6 +24,7 @@ def split_verb(line: str) -> tuple[str, str]:
     if len(line) > LONGEST_LINE:
         raise Refusal("value.too-long", value=line[:20], longest=LONGEST_LINE)
     line = line.encode(errors="replace").decode().strip().removeprefix(":")
+    line = _COUP_DE_GRACE.sub("", line)
     verb, *rest = ("hit", line) if line[:1].isdigit() else line.split(None, 1) or [""]
     return verb, "".join(rest)
 
@@ -69,11 +73,35 @@ def _with_targets(request: Request, words: list[str]) -> tuple[Request, list[str
     is_text = request.command.arguments == "text"
     if failure and not is_text:
         raise failure
-    if words and (aim := targets.by_handles(request.context, words[-1])):
-        return _aimed(request, aim), words[:-1]
-    if words and not is_text and targets.HANDLES.fullmatch(words[-1]) and (len(words[-1]) == 1 or "/" in words[-1]):
+    if words and targets.by_handles(request.context, words[-1]):
+        run, words = words[-1], words[:-1]
+        while (
+            words
+            and not is_text
+            and _is_short_run(request, words[-1])
+            and targets.by_handles(request.context, words[-1] + run)
+        ):
+            run = words.pop() + run
+        request = _aimed(request, targets.by_handles(request.context, run) or ([], []))
+    elif words and not is_text and _is_mistyped_run(request, words[-1]):
         raise targets.no_such_handle(request.context, words[-1])
+    for word, following in pairwise([*words, ""]) if not is_text and "=" not in "".join(words) else ():
+        # But for `DC 15` and `AC +2`, or it would be read as the start of some other word.
+        if _is_short_run(request, word) and not (word in _BEFORE_A_NUMBER and following.lstrip("+-").isdecimal()):
+            raise Refusal("command.handles-last", typed=word)
     return request, words
+
+
+def _is_short_run(request: Request, word: str) -> bool:
+    """A longer word in capitals may be only that."""
+    return len(word) <= 3 and targets.by_handles(request.context, word) is not None
+
+
+def _is_mistyped_run(request: Request, word: str) -> bool:
+    has_a_handle = any(targets.by_handles(request.context, letter) for letter in word)
+    return bool(targets.HANDLES.fullmatch(word)) and (
+        len(word) == 1 or "/" in word or (len(word) == 2 and has_a_handle)
+    )
 
 
 def _names(request: Request, words: list[str]) -> targets.Aim:

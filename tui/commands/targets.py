@@ -78,6 +78,7 @@ def _several(context: Context, typed: str, with_the_dead: bool) -> list[int]:
 def _candidates(context: Context, typed: str) -> list[Creature]:
     wanted = fold(typed)
     tests: tuple[Callable[[Creature], bool], ...] = (
+        lambda creature: context.sees_public_names and not creature.hidden and fold(creature.public_name) == wanted,
         lambda creature: fold(creature.name) == wanted,
         lambda creature: creature.handle == typed,
         lambda creature: fold(creature.public_name) == wanted,

@@ -10,7 +10,7 @@ from rules.fight.state import Answer
 from rules.notation import values
 from rules.notation.words import Vocabulary
 from rules.refusal import Refusal
-from tui.commands import arguments
+from tui.commands import arguments, durations
 from tui.commands.command import Command, Context, Request, for_each
 
 _DIRECTIONS = Vocabulary("value", {"up": "haut, monter, avant", "down": "bas, descendre, après"})
@@ -77,12 +77,12 @@ def _dice(request: Request) -> Action:
 
 
 def _rest(request: Request) -> Action:
-    rounds = arguments.duration(request.words, needs_unit=True) or clock.NIGHT
+    rounds = durations.duration(request.words, needs_unit=True) or clock.NIGHT
     return lambda play: clock.pass_time(play, rounds, resting=True)
 
 
 def _wait(request: Request) -> Action:
-    if not (rounds := arguments.duration(request.words, needs_unit=False)):
+    if not (rounds := durations.duration(request.words, needs_unit=False)):
         raise request.usage()
     return lambda play: clock.pass_time(play, rounds, resting=False)
 
@@ -95,7 +95,7 @@ COMMANDS = (
     Command("delay", "retarder", lambda request: lambda play: turns.delay(play, _whose(request)), arguments="none"),
     Command("ready", "préparer", lambda request: lambda play: turns.ready(play, _whose(request)), arguments="none"),
     Command("act", "agir", _act, arguments="none"),
-    Command("rest", "repos", _rest, aims="nobody", offers=lambda _: [arguments.UNITS], is_announced=True),
-    Command("wait", "attendre", _wait, aims="nobody", offers=lambda _: [arguments.UNITS], is_announced=True),
+    Command("rest", "repos", _rest, aims="nobody", offers=lambda _: [durations.UNITS], is_announced=True),
+    Command("wait", "attendre", _wait, aims="nobody", offers=lambda _: [durations.UNITS], is_announced=True),
     Command("dice", "dés", _dice, aims="nobody"),
 )

@@ -10,6 +10,7 @@ from tui.stream.board import board_of
 from tui.stream.frame import clean_frame
 from tui.text.lines import Line, Span, joined, line, span
 
+_SILENT = ("command.no-handle", "rule.nothing-owed")
 _ANNOUNCE_A_NUMBER = ("hit", "crit", "grace", "lose")
 
 
@@ -19,9 +20,9 @@ def body(machine: KeyMachine, width: int, height: int) -> list[Line]:
 
 
 def status(machine: KeyMachine) -> Line:
-    """An error may name a secret, so it is not worded. A wrong capital is silent, or it would tell who exists."""
+    """An error may name a secret, so it is not worded. One that would tell who exists, or owes a roll, is silent."""
     session, mode, complaint = machine.session, machine.mode, machine.complaint
-    has_failed = (isinstance(mode, Prompt) and mode.error) or (complaint and complaint.key != "command.no-handle")
+    has_failed = (isinstance(mode, Prompt) and mode.error) or (complaint and complaint.key not in _SILENT)
     owing = (session.game.fight.creature(roll.creature) for roll in session.game.fight.owed)
     friends = list(dict.fromkeys(each.public_name for each in owing if each and each.side != "foe" and not each.hidden))
     key = "error" if has_failed else "paste" if isinstance(mode, Pasted) else "roll" if friends else ""

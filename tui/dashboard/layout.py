@@ -45,7 +45,10 @@ def _log_height(height: int, creatures: int, lines_to_show: int) -> int:
     if height < _SHORTEST_WITH_LOG:
         return 0
     spare = height - 1 - max(_PANEL_HEIGHT, creatures + 2)
-    return min(height - 1 - _SHORTEST_WITH_BORDERS, max(7, height // 3, spare, lines_to_show + 2))
+    beside_the_whole_list = height - 3 - creatures
+    usual = max(7, height // 3)
+    usual = beside_the_whole_list if usual - 2 <= beside_the_whole_list < usual else usual
+    return min(height - 1 - _SHORTEST_WITH_BORDERS, max(usual, spare, lines_to_show + 2))
 
 
 def _top(machine: KeyMachine, width: int, height: int) -> list[Line]:

@@ -19,21 +19,27 @@ from tui.terminal.keys import NOT_ESCAPE, Key, Paste
 
 _CANCEL = ("escape", "ctrl+g", "ctrl+c")
 _AT_ONCE = ("next", "undo", "redo", "why", "delay", "ready", "act", "charge")  # any other verb opens the prompt
+_NOTHING_OWED = Message("rule.nothing-owed")
 _RECALLED = 30  # commands from the log, for a prompt that has no history of its own yet
 _SHORTEST_BLOCK = 120
 
 
 class KeyMachine:
     def __init__(self, session: Session, *, is_clean: bool = False) -> None:
-        self.session, self.is_clean, self.is_done = session, is_clean, False
+        self.session, self.is_done = session, False
+        session.is_clean = is_clean
         self.mode: Mode | None = None
         self.complaint: Message | None = None  # about the last key
         self.said: list[Message | str] = []  # below the log, until the next command
-        self.log_scroll = 0  # in pages
+        self.log_scroll: int | None = 0  # in pages back; None shows what was said from its start
         self.is_panel_enlarged = False  # until the next command
         self._cancelled: Mode | None = None
         self._history: list[str] | None = None
         self._was_warned = False  # that quitting would lose something
+
+    @property
+    def is_clean(self) -> bool:
+        return self.session.is_clean
 
     @property
     def keys(self) -> Mapping[str, str]:
@@ -44,6 +50,7 @@ class KeyMachine:
         return [each for each in self.session.game.fight.creatures if not (self.is_clean and each.hidden)]
 
     def press(self, key: Key) -> None:
+        follows_idle_enter = self.complaint == _NOTHING_OWED and self.mode is None
         self.complaint, cancelled, self._cancelled = None, self._cancelled, None
         try:
             if isinstance(key, Paste):
@@ -53,7 +60,7 @@ class KeyMachine:
             elif key in _CANCEL:
                 self._cancel(key)
             else:
-                self.mode = self.mode.press(self, key) if self.mode else self._at_rest(key)
+                self.mode = self.mode.press(self, key) if self.mode else self._at_rest(key, follows_idle_enter)
         except TakenOver:
             raise
         except Refusal as refusal:
@@ -64,7 +71,7 @@ class KeyMachine:
 
     def show(self, reply: Reply) -> None:
         warnings = [Message("screen.warning", cause=warning) for warning in reply.warnings]
-        self.said, self.log_scroll = [*warnings, *reply.lines], 0
+        self.said, self.log_scroll = [*warnings, *reply.lines], None
         self.is_panel_enlarged = self._was_warned = False
 
     def quit(self) -> None:
@@ -88,16 +95,19 @@ class KeyMachine:
             self.complaint = Message("screen.how-to-quit")
         self.mode, self._cancelled = None, self.mode
 
-    def _at_rest(self, key: str) -> Mode | None:
+    def _at_rest(self, key: str, follows_idle_enter: bool) -> Mode | None:
         fight = self.session.game.fight
         if len(key) == 1 and key in digits:
-            return self._prompt(f"{self.spelling('hit')} {key}")
-        if key == "enter" and fight.owed:
+            caution = Message("screen.was-no-answer") if follows_idle_enter else None
+            return Prompt(LineEditor(f"{self.spelling('hit')} {key}", self.history), caution=caution)
+        if key == "enter":
+            if not fight.owed:
+                raise Refusal(_NOTHING_OWED.key)
             return self._prompt(f"{self.spelling('roll')} ")
         if len(key) == 1 and key in ascii_uppercase:
             self._select_handle(key)
         elif key in ("pageup", "pagedown"):
-            self.log_scroll = max(0, self.log_scroll + (1 if key == "pageup" else -1))
+            self.log_scroll = max(0, (self.log_scroll or 0) + (1 if key == "pageup" else -1))
         elif name := key if key in ("up", "down") else self.keys.get(key) or verb_of_another_system(fight.system, key):
             return self._do(name)
         return None
@@ -117,7 +127,7 @@ class KeyMachine:
             case "details":
                 self.is_panel_enlarged = not self.is_panel_enlarged
             case "view":
-                self.is_clean = not self.is_clean
+                session.is_clean = not session.is_clean
             case "quit":
                 self.quit()
             case "delay" if any(creature.holding for creature in session.context.selected):
@@ -135,6 +145,7 @@ class KeyMachine:
 
     def _select_handle(self, letter: str) -> None:
         if not (ids := tuple(each.id for each in self.session.game.fight.creatures if each.handle == letter)):
+            self.session.selection = ()  # or damage typed ahead would fall on whoever was selected
             raise Refusal("command.no-handle", letter=letter)
         self.session.selection = ids
 

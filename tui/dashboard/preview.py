@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from rules.dice.rolling import highest, lowest
 from rules.fight.action import Outcome
 from rules.fight.state import Creature, Fight, Owed
@@ -40,24 +42,35 @@ def owed_roll(words: Words, fight: Fight, creature: Creature, roll: Owed) -> str
 
 
 def _changes(words: Words, context: Context, low: Outcome, high: Outcome) -> Iterator[str]:
-    """Each creature's gauges, and the first roll that the worst case would ask of it."""
-    before = {creature.id: creature for creature in context.fight.creatures}
-    lows = {creature.id: creature for creature in low.fight.creatures}
-    rolls = [roll for roll in high.fight.owed if roll not in context.fight.owed and roll.roll != "initiative"]
-    first_rolls = {roll.creature: roll for roll in reversed(rolls)}
+    """Creatures to which the same thing happens are named together."""
+    before, lows = ({each.id: each for each in fight.creatures} for fight in (context.fight, low.fight))
+    rolls = [_first_new_rolls(context.fight, outcome.fight) for outcome in (low, high)]
     both = (each for each in high.fight.creatures if each.id in before and each.id in lows)
-    changed = [each for each in both if each is not before[each.id] or each.id in first_rolls]
-    for after in changed[:_MOST_CREATURES]:
+    names: dict[str, list[str]] = {}
+    for after in (each for each in both if each is not before[each.id] or each.id in rolls[1]):
         pieces = list(_gauges(words, context, before[after.id], lows[after.id], after))
-        state = context.system.state(after)
-        if roll := first_rolls.get(after.id):
-            text = owed_roll(words, high.fight, after, roll)
-            pieces.append(text if low.fight.owed == high.fight.owed else words("preview.at-worst", what=text))
-        elif pieces and state != context.system.state(before[after.id]):
-            is_certain = state == context.system.state(lows[after.id])
-            pieces.append(words.word(state) if is_certain else words("preview.at-worst", what=words.word(state)))
+        least, worst = (
+            owed_roll(words, outcome.fight, each, owed[each.id])
+            if each.id in owed
+            else _fall(words, context, before[each.id], each)
+            for outcome, each, owed in zip((low, high), (lows[after.id], after), rolls, strict=True)
+        )
+        if worst and (pieces or after.id in rolls[1]):
+            pieces.append(worst if worst == least else words("preview.at-worst", what=worst))
         if pieces:
-            yield words("preview.creature", who=after.name, what=" · ".join(pieces))
+            names.setdefault(" · ".join(pieces), []).append(after.name)
+        if len(names) > _MOST_CREATURES:
+            break
+    return (words("preview.creature", who=who, what=what) for what, who in names.items())
+
+
+def _first_new_rolls(before: Fight, after: Fight) -> dict[int, Owed]:
+    known = set(before.owed)
+    return {roll.creature: roll for roll in reversed(after.owed) if roll not in known and roll.roll != "initiative"}
+
+
+def _fall(words: Words, context: Context, before: Creature, after: Creature) -> str:
+    return words.word(state) if (state := context.system.state(after)) != context.system.state(before) else ""
 
 
 def _gauges(words: Words, context: Context, *stages: Creature) -> Iterator[str]:
@@ -70,7 +83,9 @@ def _gauges(words: Words, context: Context, *stages: Creature) -> Iterator[str]:
 def _certain(words: Words, context: Context, typed: str, low: Outcome, high: Outcome) -> list[str]:
     """The log lines that no die can change, else what the command is for."""
     same = takewhile(lambda pair: pair[0] == pair[1], zip(low.events[:_MOST_CREATURES], high.events, strict=False))
-    if lines := [sentence(words, event).rstrip(".") for event, _ in same]:
-        return lines
+    if events := [event for event, _ in same]:
+        if all(each.kind == "effect" and each.facts == events[0].facts for each in events):
+            events = [replace(events[0], who=", ".join(each.who for each in events))]
+        return [sentence(words, event).rstrip(".") for event in events]
     macro = playing.macro_named(context, parser.split_verb(typed)[0])
     return ["; ".join(context.macros[macro]) if macro else words(f"help.{parser.parse(context, typed).command.verb}")]

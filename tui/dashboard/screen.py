@@ -10,7 +10,7 @@ from tui.dashboard.panes import footer, help
 from tui.dashboard.panes.hints import hints
 from tui.session import Session
 from tui.terminal.keys import Key
-from tui.text.lines import Line, Span, wrap
+from tui.text.lines import Line, Span, fit, wrap
 
 _FOOTER = 3
 _LONGEST_STATUS = 3  # lines
@@ -50,7 +50,12 @@ class Dashboard:
         if height < _FOOTER + 2:
             return [*self._body(width, height - 1), prompt][:height]
         # A long preview or error grows upward, over the log.
-        status = wrap((clean.status if machine.is_clean else footer.status)(machine), width - 1)[:_LONGEST_STATUS]
+        status = wrap((clean.status if machine.is_clean else footer.status)(machine), width - 1)
+        if len(status) > (most := _LONGEST_STATUS if height >= 12 else 1):
+            status = (
+                *status[: most - 1],
+                fit((*status[most - 1], Span(" "), *status[most], Span(" " * width)), width - 1),
+            )
         body = self._body(width, height - _FOOTER)[: height - 2 - len(status)]
         return [*body, *((Span(" "), *each) for each in status), prompt, (Span(" "), *hints(machine, width - 1))][
             -height:

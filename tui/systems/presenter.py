@@ -38,6 +38,7 @@ class Presenter(Generic[C, Opt, R]):
     creature_json: Callable[[C, Opt], Json]
     roll_json: Callable[[R], Json]
     threats: Callable[[Fight], list[Json]]  # the rows of `estocade odds`, the worst first; chances are fractions
+    pressing: Collection[str] = ()  # the conditions that a crowded row shows first
     reads_stat_blocks: bool = False
 
 

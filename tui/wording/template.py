@@ -8,6 +8,7 @@ each of its own facts is given. A backslash makes the next character plain.
 | `+`, `time` | a signed number; rounds as a length of time |
 | `one|many` | the word that agrees with a count |
 | `word`, `>prefix` | one of the rules' words; the entry whose key is that prefix and the fact |
+| `number` | a figure with the language's decimal mark |
 | `de` | « de » or « d’ » before a name |
 | `lines` | a list, one item to a line |
 | `?`, `!` | nothing: its part stands only if the fact is given, or only if it is not |

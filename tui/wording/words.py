@@ -1,12 +1,13 @@
 """Puts messages and events into one language's words."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 from rules.fight.clock import DAY, HOUR, MINUTE
-from rules.notation.words import fold
+from rules.notation.words import Choice, fold
 from rules.refusal import Message
 from rules.systems import DEFAULT_SYSTEM
 from tui.systems.presenter import presenter_of
@@ -15,6 +16,7 @@ from tui.wording import template
 from tui.wording.lookup import look_up
 
 _UNITS = (("days", DAY), ("hours", HOUR), ("minutes", MINUTE))
+_ELIDED = re.compile(r"[aeiou]|y[^aeiou]|h(ect|el|enr|erv|ipp|omm|ort|ug|um|yd)")  # an h is mute only in some names
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Words:
         return text.replace(".", ",") + "\u00a0%" if self.is_french else f"{text}%"
 
     def duration(self, rounds: int) -> str:
-        if rounds < 10 * MINUTE:
+        if rounds < 2 * MINUTE or (rounds < 10 * MINUTE and rounds % MINUTE):
             return self("screen.rounds", n=rounds)
         parts = []
         for unit, length in _UNITS:
@@ -63,9 +65,12 @@ class Words:
         return " ".join(parts[:2])
 
     def modifiers(self, amounts: Mapping[str, int]) -> str:
-        """A reason may be two words with a slash between them: a stat and its type of bonus."""
-        reasons = (" ".join(map(self.word, filter(None, reason.split("/")))) for reason in amounts)
-        return ", ".join(f"{reason} {signed(amount)}" for reason, amount in zip(reasons, amounts.values(), strict=True))
+        """A reason may go on after a slash, as a stat does with its type of bonus."""
+        texts = []
+        for reason, amount in amounts.items():
+            first, *others = map(self.word, filter(None, reason.split("/"))) if reason.strip("/") else [reason]
+            texts.append(f"{first} {signed(amount)}" + f" ({' '.join(others)})" * bool(others))
+        return ", ".join(texts)
 
     def _write(self, fact: object, style: str) -> str:
         match fact, style:
@@ -92,7 +97,11 @@ class Words:
             case str() as name, _ if style.startswith(">"):
                 return self(style[1:] + name)
             case str() as name, "de":
-                return ("d’" if fold(name)[:1] in tuple("aeiou") else "de ") + one_line(name)
+                return ("d’" if _ELIDED.match(fold(name)) else "de ") + one_line(name)
+            case str() as figure, "number" if self.is_french:
+                return one_line(figure).replace(".", ",")
+            case Choice() as choice, _ if self.is_french:
+                return choice.french
         return one_line(str(fact))
 
 

@@ -27,7 +27,6 @@ from tui.wording.words import Words
         ("lose", "lose 2 mental"),
         ("recover", "recover 3"),
         ("sequela", "sequela broken wrist"),
-        ("attack B", "Isaure has no attack dice"),
         ("effect Bless ac+1", "“ac”"),
         ("add Aude physical=0", "physical"),
         ("set attack=1001", "1001"),

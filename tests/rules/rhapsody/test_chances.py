@@ -56,7 +56,7 @@ def test_the_preview_and_the_odds_of_an_attack_agree_with_enumeration(foe, physi
     hit, _boxes, *harms = table.preview("attack B").split(" · ")
     assert hit == f"Brute: hit {table.words.percent(chance(True))}"
     assert harms == [f"{name} {table.words.percent(share)}" for name, share in figures.items() if share]
-    assert odds_json(table.fight)["threats"] == [
+    assert [row for row in odds_json(table.fight)["threats"] if row["target"] == "Brute"] == [
         {"attacker": "Isaure", "attack": "Axe", "target": "Brute", "hit": chance(True)}
         | {"light": figures["light"], "grave": figures["grave"], "drop": chance("out", "dead")}
     ]
@@ -67,12 +67,12 @@ def test_the_odds_list_only_enemies_that_are_in_the_fight_the_worst_first():
     table.run("add Aude side=pc attack=1 defence=1", "add Ally side=ally defence=1 physical=1")
     table.run("add Thug attack=3 defence=3", "add Fallen attack=9 defence=0", "lose 6 on Fallen")
     pairs = [(row["attacker"], row["target"]) for row in odds_json(table.fight)["threats"]]
-    assert pairs == [("Thug", "Ally"), ("Thug", "Aude"), ("Aude", "Thug")]
+    assert pairs == [("Thug", "Ally"), ("Thug", "Aude"), ("Ally", "Thug"), ("Aude", "Thug")]
 
 
 def test_a_thousand_dice_a_side_have_exact_odds_and_can_be_rolled():
     table = arena("attack = 1000", "defence = 1000, physical = 1000")
-    (threat,) = odds_json(table.fight)["threats"]
+    (threat,) = (row for row in odds_json(table.fight)["threats"] if row["target"] == "Brute")
     assert threat["hit"] == float((1 - Fraction(comb(2000, 1000), 2**2000)) / 2)  # half of all but the ties
     assert table.preview("attack B") == "Brute: hit 49% · 1000 → 999 · light <0.1% · grave <0.1%"
     assert "on 1000 dS" in table.run("attack B")[0]

@@ -43,7 +43,7 @@ def test_the_award_is_worked_out_at_each_level_then_divided_among_the_pcs_alone(
 def test_only_defeated_foes_count_even_once_removed():
     table = fight(HERO, ORC | {"count": 5})
     table.run("set state=dead on Orc 1", "remove Orc 1", "remove Orc 2", "set state=dying on Orc 3")
-    assert table.run("hit 12 nonlethal on Orc 4", "xp")[-2:] == ["3 foes defeated, by CR: 3 × 1.", "Hero earns 900 XP."]
+    assert table.run("hit 12 nonlethal on Orc 4", "xp")[-2:] == ["3 foes defeated, of CR 1 (×3).", "Hero earns 900 XP."]
 
 
 def test_xp_needs_a_party_and_warns_of_a_foe_with_no_cr():

@@ -49,7 +49,7 @@ def test_no_line_shows_a_raw_key_or_a_gap_where_a_number_belongs(seed):
     ("language", "line"),
     [
         ("en", "Hero takes 12 magic including fire +4, resistance −3, DR −5 · vitality 40 → 36"),
-        ("fr", "Hero subit 12 magie dont feu +4, résistance −3, RD −5 · Vitalité 40 → 36"),
+        ("fr", "Hero subit 12 magie, dont feu +4, résistance −3, RD −5 · Vitalité 40 → 36"),
     ],
 )
 def test_the_log_gives_each_kind_of_damage_and_what_each_defence_took(language, line):

@@ -36,3 +36,4 @@ class Pasted:
             raise Refusal("screen.nothing-to-add")
         label = f"{machine.spelling('add')} {creatures[0].name}"
         machine.show(machine.session.act(label, lambda play: roster.arrive(play, creatures)))
+        machine.session.selection = (machine.session.game.fight.arrivals,)  # its warnings may ask for a `set`

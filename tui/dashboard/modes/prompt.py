@@ -5,7 +5,7 @@ from os.path import commonprefix
 from typing import TYPE_CHECKING, ClassVar
 
 from rules.notation.words import fold
-from rules.refusal import Refusal
+from rules.refusal import Message, Refusal
 from saves.fight_file import TakenOver
 from tui.commands.completion import Completion, complete
 from tui.dashboard.line_editor import LineEditor
@@ -25,6 +25,7 @@ class Prompt:
 
     editor: LineEditor
     error: Refusal | None = None  # of the last Enter
+    caution: Message | None = None  # shown once the command has run
     offered: Completion | None = None  # what Tab goes round
     chosen: int | None = None
 
@@ -53,6 +54,7 @@ class Prompt:
             elif line:
                 machine.history().append(line)
                 machine.run(line)
+                machine.said += [Message("screen.warning", cause=self.caution)] if self.caution else []
         except TakenOver:
             raise
         except Refusal as refusal:

@@ -50,9 +50,8 @@ def _conditions(words: Words, fight: Fight, creature: Creature) -> Iterator[Line
 
 
 def _secrets(words: Words, fight: Fight, creature: Creature) -> Iterator[Line]:
-    if creature.hidden or creature.alias:
-        yield line(
-            words("screen.seen-as", hidden=creature.hidden, alias=creature.alias and creature.public_name), "secret"
-        )
+    known_as = creature.public_name if creature.alias or creature.seen_number not in (None, creature.number) else ""
+    if creature.hidden or known_as:
+        yield line(words("screen.seen-as", hidden=creature.hidden, alias=known_as), "secret")
     yield from (line(words.say(remark), "muted") for remark in system_named(fight.system).remarks(creature))
     yield from (line(note, "muted") for note in creature.notes.splitlines())

@@ -41,8 +41,14 @@ def prompt(machine: KeyMachine, width: int) -> Line:
         case Help(editor):
             return _edited("?", editor, width)
         case None:
-            return line(lesson(machine.session, machine.keys), "accent")
+            return line(lesson(machine.session, machine.keys) or _afterword(machine.session), "accent")
     return ()
+
+
+def _afterword(session: Session) -> str:
+    fight, state = session.game.fight, session.game.system.state
+    is_won = fight.round and not any(each.side == "foe" and state(each) == "normal" for each in fight.creatures)
+    return session.words("screen.won") if is_won else ""
 
 
 def _owed(session: Session) -> Line:

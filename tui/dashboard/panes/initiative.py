@@ -36,7 +36,12 @@ def bare(words: Words, fight: Fight, selection: Collection[int], width: int, hei
 def unclipped(words: Words, fight: Fight) -> list[Line]:
     """For a report, which has no right edge."""
     gauges = tuple(width for _, width in presenter_of(fight.system).columns(72))
-    return _rows(words, fight, fight.creatures, (), Columns(_longest_name(fight), gauges, 1000))
+    columns = Columns(_longest_name(fight), gauges, 1000)
+    labels = (words.word(name)[:1].upper() + words.word(name)[1:] for name, _ in presenter_of(fight.system).columns(72))
+    heading = " " * (LEAD + columns.name) + "".join(
+        f" {label:{width}}" for label, width in zip(labels, gauges, strict=True)
+    )
+    return [line(heading), *_rows(words, fight, fight.creatures, (), columns)] if fight.creatures else []
 
 
 def _first_shown(fight: Fight, selection: Collection[int], room: int) -> int:

@@ -13,11 +13,12 @@ from tui.wording.words import Words
 
 
 def pane(
-    words: Words, game: Game, said: Sequence[Line], pages_back: int, width: int, height: int
+    words: Words, game: Game, said: Sequence[Line], pages_back: int | None, width: int, height: int
 ) -> tuple[list[Line], int]:
     """Also gives how many pages back it could really go."""
     room = max(1, height - 2)
     step = max(1, room - 1)
+    pages_back = max(0, -((room - len(said)) // step)) if pages_back is None else pages_back
     newest_first = list(islice(_newest_first(words, game, said, width - 2), room + pages_back * step))
     skipped = min(pages_back * step, max(0, len(newest_first) - room))
     foot = line(words("screen.more", below=skipped).strip(), "warning") if skipped else ()

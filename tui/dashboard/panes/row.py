@@ -43,10 +43,14 @@ def _statuses(fight: Fight, creature: Creature, owes: bool) -> tuple[Status, ...
         (creature.holding, Status(creature.holding, "accent")),
         (creature.surprised, Status("surprised", "accent")),
     )
-    conditions = (name for name in system.conditions(creature, fight.options) if state == "normal" or name in left)
+    pressing, conditions = presenter_of(fight.system).pressing, system.conditions(creature, fight.options)
+    conditions = tuple(name for name in conditions if state == "normal" or name in left or name in pressing)
+    ranked = sorted(
+        conditions, key=lambda name: (name not in pressing, name not in left, name not in system.condition_words)
+    )
     return (
         *(status for holds, status in flags if holds),
-        *(Status(name, "warning" if name in left else "muted", left.get(name)) for name in conditions),
+        *(Status(name, "warning" if name in left or name in pressing else "muted", left.get(name)) for name in ranked),
     )
 
 
@@ -81,9 +85,11 @@ def _name(creature: Creature, role: Role, width: int) -> Line:
 
 
 def _fitted(words: Words, statuses: tuple[Status, ...], room: int) -> Line:
-    """Whole words if they fit, else the first whole and the others cut short, else all cut short."""
-    for whole in (len(statuses), 1, 0):
-        text = joined(((_label(words, each, is_whole=index < whole),) for index, each in enumerate(statuses)), " ")
+    """Whole words if they fit. Else they are cut short, from the last, and then the last are only counted."""
+    count = len(statuses)
+    for kept, whole in ((count, count), (count, 1), *((kept, 0) for kept in range(min(count, room // 3), 0, -1))):
+        labels = [(_label(words, each, is_whole=index < whole),) for index, each in enumerate(statuses[:kept])]
+        text = joined([*labels, line(f"+{count - kept}", "muted") if kept < count else ()], " ")
         if width_of(text) <= room:
             break
     return text
@@ -92,5 +98,5 @@ def _fitted(words: Words, statuses: tuple[Status, ...], room: int) -> Line:
 def _label(words: Words, status: Status, *, is_whole: bool) -> Span:
     word, short = words.word(status.word), f"word.{status.word}-short"
     word = word if is_whole else words(short) if words.knows(short) else word[:3]
-    is_counted = status.rounds_left is not None and status.rounds_left < 100
+    is_counted = status.rounds_left is not None and status.rounds_left < (100 if is_whole else 10)
     return span(f"{word} {status.rounds_left}" if is_counted else word, status.role)

@@ -74,7 +74,7 @@ COMMANDS = (
     Command("miss", "raté, rater", _miss, arguments="none", is_announced=True),
     Command("charge", "charger", _charge, arguments="none"),
     Command("lose", "perdre, perte", _lose, offers=lambda _: [TRACKS], is_announced=True),
-    Command("heal", "soigner, soin", _heal, offers=lambda _: [TRACKS], is_announced=True),
+    Command("heal", "soigner, soin, soins", _heal, offers=lambda _: [TRACKS], is_announced=True),
     Command("sequela", "séquelle", _sequela, arguments="text"),
     Command("recover", "convalescence, récupérer", _recover, offers=_sequela_names),
 )

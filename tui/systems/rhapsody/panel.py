@@ -92,8 +92,7 @@ def _gear(words: Words, character: Character) -> Iterator[Line]:
     yield line(words("screen.attack", dice=numbers.attack_dice(character), damage=numbers.weapon_damage(character)))
     yield _item(words, "weapon", character.sheet.weapon)
     defence, reduction = numbers.defence_dice(character), numbers.reduction(character)
-    if defence is not None or reduction:
-        yield line(words("screen.defence", dice=defence, reduction=reduction or None))
+    yield line(words("screen.defence", dice=defence, reduction=reduction or None))
     yield _item(words, "armour", character.sheet.armour)
 
 

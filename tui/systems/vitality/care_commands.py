@@ -94,7 +94,7 @@ def _tend(request: Request) -> Action:
 
 
 COMMANDS = (
-    Command("heal", "soigner, soin", _heal, offers=lambda _: [_POOLS, _SPELL_WORDS], is_announced=True),
+    Command("heal", "soigner, soin, soins", _heal, offers=lambda _: [_POOLS, _SPELL_WORDS], is_announced=True),
     Command("temp", "temporaires", _temp),
     Command("con", "constitution", _con),
     Command("exert", "effort", lambda request: for_each(request.targets, dying.exert), arguments="none"),

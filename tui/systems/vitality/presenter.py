@@ -8,7 +8,7 @@ from rules.fight.state import Fight
 from rules.refusal import Message
 from rules.vitality import numbers, odds, pools, saving_throws, swings
 from rules.vitality.challenge import adjusted_cr
-from rules.vitality.conditions import CONDITION_WORDS
+from rules.vitality.conditions import CONDITION_WORDS, CONDITIONS
 from rules.vitality.corrections import STATES
 from rules.vitality.creature import Fighter, Save
 from rules.vitality.damage_types import TAGS
@@ -93,5 +93,6 @@ PRESENTER = Presenter[Fighter, HouseRules, Save](
     creature_json=_creature_json,
     roll_json=_roll_json,
     threats=_threats,
+    pressing=[name for name, condition in CONDITIONS.items() if condition.cannot_attack],
     reads_stat_blocks=True,
 )
