@@ -36,7 +36,7 @@ def test_run_reads_standard_input_and_stops_at_the_first_error():
 
 
 def test_undo_reaches_into_an_earlier_process():
-    estocade("run", "ford.toml", "hit 7 A")
+    assert estocade("run", "ford.toml", "hit 7 A", "roll all").returncode == 0, "with nothing owed, it is no action"
     estocade("run", "ford.toml", "undo")
     assert brakka()["vitality"]["current"] == 44
 

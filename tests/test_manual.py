@@ -76,8 +76,7 @@ def test_every_example_in_the_help_works(system, language):
         for number, line in enumerate(Words(language, system)(f"example.{verb}").split(" · ")):
             session = Desk(prep, name=f"{verb}-{number}.toml").session
             for step in SETTING.get(verb, ()):
-                if step != "roll all" or session.game.fight.owed:
-                    session.run(step.format(harm="crit 3" if system == "vitality" else "lose 1"))
+                session.run(step.format(harm="crit 3" if system == "vitality" else "lose 1"))
             reply = session.run(line)
             assert reply.entry.events if command.action else reply.lines, line
             session.close()

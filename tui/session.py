@@ -148,7 +148,9 @@ class Session:
         self._file.close()
 
     def _record(self, line: str, outcome: Outcome) -> Reply:
-        fight = outcome.fight
+        fight, warnings = outcome.fight, tuple(dict.fromkeys(outcome.warnings))
+        if not outcome.events and fight == self.game.fight:  # nothing to log, and nothing to undo
+            return Reply(warnings=warnings)
         entry = Entry(
             command=line.strip(),
             round=fight.round,
@@ -157,7 +159,7 @@ class Session:
             events=outcome.events,
         )
         self.move_to(self.game.after(fight, entry))
-        return Reply(entry, tuple(dict.fromkeys(outcome.warnings)))
+        return Reply(entry, warnings)
 
     def _hold(self, opened: Opened) -> None:
         self._file, self.game, self.trouble = opened.file, opened.game, None

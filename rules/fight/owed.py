@@ -35,9 +35,9 @@ def answer(play: AnyPlay, creature: int | None, given: Answer) -> None:
 
 
 def answer_all(play: AnyPlay) -> None:
-    """The app rolls what is owed, and whatever follows from it."""
+    """The app rolls what is owed, and whatever follows from it. A script cannot know if anything is."""
     if not play.owed:
-        raise Refusal("rule.nothing-owed")
+        play.warn("rule.nothing-owed")
     play.rolls = "auto"
 
 

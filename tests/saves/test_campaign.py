@@ -99,7 +99,7 @@ def test_a_member_keeps_its_name_when_a_newcomer_has_the_same():
     PREP.write_text(FORD)
     Path("crypt.toml").write_text(f'party = "ford"\n{FORD}')
     assert sorted(each.name for each in loaded("crypt").fight.creatures) == ["Brakka", "Brakka 2", "Orc"]
-    assert notices("crypt") == ["file.party-twice"]
+    assert notices("crypt") == ["file.left-behind", "file.party-twice"]
 
 
 @pytest.mark.parametrize(("factor", "wounds"), [("1/2", 4), ("2", 25), ("1/7", 1)])

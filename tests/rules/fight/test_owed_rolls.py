@@ -75,7 +75,8 @@ def test_roll_all_rolls_for_everyone_or_for_those_named(system):
     assert owing(table) == ["Ann", "Dan"]
     table.run("roll all")
     assert owing(table) == []
-    assert table.refusal("roll") == table.refusal("roll all") == "No roll is owed."
+    assert table.refusal("roll") == "No roll is owed."
+    assert (table.run("roll all"), table.warnings) == ([], ["No roll is owed."])
 
 
 @both_systems
