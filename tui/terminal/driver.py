@@ -38,7 +38,9 @@ class TerminalDriver(Driver):
         self._measure()
         for ending in ENDINGS:
             self._loop.add_signal_handler(ending, self._app.exit)
-        if os.isatty(INPUT):
+        if self._link.must_end:
+            self._loop.call_soon(self._app.exit)
+        elif os.isatty(INPUT):
             self._loop.add_reader(INPUT, self._read)
 
     def write(self, data: str) -> None:

@@ -3,7 +3,6 @@
 import os
 import select
 import signal
-import sys
 import termios
 import threading
 import tty
@@ -22,12 +21,13 @@ _LAST_WRITE = 2  # seconds to wait for a link that may be dead
 class Link:
     def __init__(self) -> None:
         self._attributes: list[Any] | None = None
+        self.must_end = False
         self._output = SimpleQueue[bytes | None]()
         self._writer = threading.Thread(target=self._write_out, daemon=True)
 
     def __enter__(self) -> Self:
         for ending in ENDINGS:  # until the event loop takes them
-            signal.signal(ending, lambda *_: sys.exit())
+            signal.signal(ending, self._note_ending)
         self._writer.start()
         with suppress(termios.error):
             self._attributes, raw = termios.tcgetattr(INPUT), termios.tcgetattr(INPUT)
@@ -56,6 +56,10 @@ class Link:
 
     def write(self, text: str) -> None:
         self._output.put(text.encode(errors="replace"))
+
+    def _note_ending(self, *_: object) -> None:
+        """It cannot raise: in the middle of an import, Python may swallow the exception."""
+        self.must_end = True
 
     def _write_out(self) -> None:
         """In a thread, so that a stalled link never holds up keys and saves."""
