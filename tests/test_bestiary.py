@@ -63,6 +63,7 @@ def test_in_rhapsody_keys_amend_a_monster_named_whole_unless_they_give_its_healt
 def test_an_unknown_monster_or_a_missing_key_is_named():
     assert "Did you mean “Goblin”?" in Table().refusal("add gobblin")
     assert "needs con" in Table().refusal("add Brakka hp=60")
+    assert "needs con" in Table().refusal("add Gob side=pc hp=60")
 
 
 def test_a_file_must_name_its_monster_whole():

@@ -75,3 +75,9 @@ def take_word(vocabulary: Vocabulary, word: str, following: list[str]) -> str:
         del following[0]
         return found[0]
     return vocabulary.read(word)
+
+
+def pair_starts(keys: Keys) -> Vocabulary:
+    """Each key with its equals sign, for Tab."""
+    french = {key: "".join(keys.words.french(key)[:1]).replace(" ", "_") for key in keys.words}
+    return Vocabulary("key", {f"{key}=": spelling and f"{spelling}=" for key, spelling in french.items()})

@@ -94,3 +94,8 @@ def for_each(targets: Sequence[int], act: Callable[[AnyPlay, int], None]) -> Act
             act(play, id)
 
     return action
+
+
+def on_targets(act: Callable[[AnyPlay, Sequence[int]], None]) -> Callable[[Request], Action]:
+    """For a command that has no arguments."""
+    return lambda request: lambda play: act(play, request.targets)

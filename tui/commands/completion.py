@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from rules.notation.words import Vocabulary, fold, natural_order
 from rules.refusal import Refusal
-from tui.commands import parser, registry, targets
+from tui.commands import clauses, parser, registry, targets
 from tui.commands.command import Context
 
-_CLAUSE = re.compile(rf"\s(?:{'|'.join(parser.ON + parser.BY)})\s+(?:.*[,/]\s*)?", re.I)
+_CLAUSE = re.compile(rf"\s(?:{'|'.join(clauses.ON + clauses.BY)})\s+(?:.*[,/]\s*)?", re.I)
 
 
 class Completion(NamedTuple):
@@ -28,8 +28,8 @@ def complete(context: Context, line: str, *, in_french: bool) -> Completion:
     except Refusal:
         return Completion(len(line), [])
     names: list[Vocabulary | str] = [*sorted((each.name for each in context.fight.creatures), key=natural_order)]
-    if command.aims != "nobody" and (clauses := list(_CLAUSE.finditer(line))):
-        start = clauses[-1].end()
+    if command.aims != "nobody" and (keywords := list(_CLAUSE.finditer(line))):
+        start = keywords[-1].end()
         return Completion(start, _begun([*names, targets.GROUPS], line[start:], in_french))
     if command.aims != "nobody" and command.arguments == "none":
         offers = names

@@ -5,11 +5,11 @@ from functools import cache
 from rules.notation.words import Vocabulary
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
-from tui.commands import effects, files, roster, turns
+from tui.commands import adding, effects, files, roster, turns
 from tui.commands.command import Command
 from tui.systems.presenter import presenter_of
 
-SHARED = (*turns.COMMANDS, *effects.COMMANDS, *roster.COMMANDS, *files.COMMANDS)
+SHARED = (*turns.COMMANDS, *effects.COMMANDS, *adding.COMMANDS, *roster.COMMANDS, *files.COMMANDS)
 _SYNONYMS = {"stabilize": "stabilise"}
 
 

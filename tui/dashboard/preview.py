@@ -9,6 +9,7 @@ from rules.dice.rolling import highest, lowest
 from rules.fight.action import Outcome
 from rules.fight.state import Creature, Fight, Owed
 from rules.refusal import Refusal
+from rules.systems import system_named
 from tui.commands import parser, playing
 from tui.commands.command import Context
 from tui.systems.presenter import presenter_of
@@ -37,7 +38,7 @@ def preview(words: Words, context: Context, typed: str) -> Line:
 
 def owed_roll(words: Words, fight: Fight, creature: Creature, roll: Owed) -> str:
     if roll.roll == "initiative":
-        return words("preview.initiative", bonus=Context(fight).system.initiative(creature, fight.options))
+        return words("preview.initiative", bonus=system_named(fight.system).initiative(creature, fight.options))
     return words.say(presenter_of(fight.system).roll(creature, fight.options, roll))
 
 
@@ -49,12 +50,8 @@ def _changes(words: Words, context: Context, low: Outcome, high: Outcome) -> Ite
     names: dict[str, list[str]] = {}
     for after in (each for each in both if each is not before[each.id] or each.id in rolls[1]):
         pieces = list(_gauges(words, context, before[after.id], lows[after.id], after))
-        least, worst = (
-            owed_roll(words, outcome.fight, each, owed[each.id])
-            if each.id in owed
-            else _fall(words, context, before[each.id], each)
-            for outcome, each, owed in zip((low, high), (lows[after.id], after), rolls, strict=True)
-        )
+        least = _sequel(words, low.fight, before[after.id], lows[after.id], rolls[0].get(after.id))
+        worst = _sequel(words, high.fight, before[after.id], after, rolls[1].get(after.id))
         if worst and (pieces or after.id in rolls[1]):
             pieces.append(worst if worst == least else words("preview.at-worst", what=worst))
         if pieces:
@@ -69,8 +66,12 @@ def _first_new_rolls(before: Fight, after: Fight) -> dict[int, Owed]:
     return {roll.creature: roll for roll in reversed(after.owed) if roll not in known and roll.roll != "initiative"}
 
 
-def _fall(words: Words, context: Context, before: Creature, after: Creature) -> str:
-    return words.word(state) if (state := context.system.state(after)) != context.system.state(before) else ""
+def _sequel(words: Words, fight: Fight, before: Creature, after: Creature, roll: Owed | None) -> str:
+    """The roll that it would owe, else the state that it would fall into."""
+    state = system_named(fight.system).state
+    if roll:
+        return owed_roll(words, fight, after, roll)
+    return words.word(state(after)) if state(after) != state(before) else ""
 
 
 def _gauges(words: Words, context: Context, *stages: Creature) -> Iterator[str]:

@@ -13,7 +13,7 @@ from rules.refusal import Refusal
 from rules.vitality import challenge, constitution, dying, healing, recovery
 from rules.vitality.healing import Remedy
 from tui.commands import arguments
-from tui.commands.command import Command, Request, for_each
+from tui.commands.command import Command, Request, for_each, on_targets
 
 _POOLS = Vocabulary("gauge", {"vitality": "vitalité", "wounds": "blessures", "nonlethal": "non létal, non létaux"})
 _SPELL_WORDS = Vocabulary(
@@ -101,6 +101,6 @@ COMMANDS = (
     Command("stabilise", "stabiliser, stabilize", _stabilise, is_announced=True),
     Command("tend", "veiller", _tend, arguments="none"),
     Command("untend", "délaisser", _tend, arguments="none"),
-    Command("surprise", "surprendre", lambda r: lambda play: turns.surprise(play, r.targets), arguments="none"),
+    Command("surprise", "surprendre", on_targets(turns.surprise), arguments="none"),
     Command("xp", "px", lambda _: challenge.tell_experience, arguments="none", aims="nobody"),
 )

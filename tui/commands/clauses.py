@@ -1,0 +1,105 @@
+"""The end of a command, which says on whom and by whom. A name may itself hold "on" or "by"."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from rules.fight.state import Creature
+from rules.notation.words import fold
+from rules.refusal import Refusal
+from tui.commands import targets
+from tui.commands.command import Request
+
+ON, BY = ("on", "sur"), ("by", "par")
+_MOST_CLAUSES = 4
+_BEFORE_A_NUMBER = ("DC", "DD", "AC", "CA")
+
+
+def take_clauses(request: Request, words: list[str]) -> tuple[Request, list[str]]:
+    """The request with its actor and its targets, and the words that are left."""
+    request, words = _with_targets(*_with_actor(request, words))
+    if words and request.command.arguments == "none" and not request.named:  # so "on" may be left out
+        return _aimed(request, _names(request, words)), []
+    return request, words
+
+
+def _with_actor(request: Request, words: list[str]) -> tuple[Request, list[str]]:
+    """The actor may also stand before the targets."""
+    failure = None
+    for index in _positions(words, BY) if request.command.arguments != "text" else ():
+        ends = [len(words), *(later for later in _positions(words, ON) if later > index)]
+        for end in [*ends, len(words) - 1] if targets.by_handles(request.context, words[-1]) else ends:
+            try:
+                by = targets.one(request.context, " ".join(words[index + 1 : end]))
+                return replace(request, by=by), words[:index] + words[end:]
+            except Refusal as refusal:
+                failure = refusal if end > index + 1 else failure or Refusal("command.no-name")
+    if failure and not any(fold(each.name) in fold(" ".join(words)) for each in _named_with(request, BY)):
+        raise failure
+    return request, words
+
+
+def _with_targets(request: Request, words: list[str]) -> tuple[Request, list[str]]:
+    failure = None
+    for index in _positions(words, ON):
+        try:
+            return _aimed(request, _names(request, words[index + 1 :])), words[:index]
+        except Refusal as refusal:
+            failure = failure or refusal
+    is_text = request.command.arguments == "text"
+    if failure and not is_text:
+        raise failure
+    request, words = _with_handles(request, words, is_text)
+    if not is_text and "=" not in "".join(words):
+        _refuse_stray_handles(request, words)
+    return request, words
+
+
+def _with_handles(request: Request, words: list[str], is_text: bool) -> tuple[Request, list[str]]:
+    """The last word, if it is a run of handles. `B C` is taken as `BC`."""
+    aim, run, length = None, "", len(words)
+    while length and (not run or (not is_text and _is_short_run(request, words[length - 1]))):
+        if not (longer := targets.by_handles(request.context, words[length - 1] + run)):
+            break
+        aim, run, length = longer, words[length - 1] + run, length - 1
+    if not aim and words and not is_text and _is_mistyped_run(request, words[-1]):
+        raise targets.no_such_handle(request.context, words[-1])
+    return _aimed(request, aim) if aim else request, words[:length]
+
+
+def _refuse_stray_handles(request: Request, words: list[str]) -> None:
+    """They would be read as the start of some other word. `DC 15` and `AC +2` are no handles."""
+    for word, following in pairwise([*words, ""]):
+        if _is_short_run(request, word) and not (word in _BEFORE_A_NUMBER and following.lstrip("+-").isdecimal()):
+            raise Refusal("command.handles-last", typed=word)
+
+
+def _is_short_run(request: Request, word: str) -> bool:
+    """A longer word in capitals may be only that."""
+    return len(word) <= 3 and targets.by_handles(request.context, word) is not None
+
+
+def _is_mistyped_run(request: Request, word: str) -> bool:
+    has_a_handle = any(targets.by_handles(request.context, letter) for letter in word)
+    return bool(targets.HANDLES.fullmatch(word)) and (
+        len(word) == 1 or "/" in word or (len(word) == 2 and has_a_handle)
+    )
+
+
+def _names(request: Request, words: list[str]) -> targets.Aim:
+    return targets.by_names(request.context, " ".join(words), with_the_dead=request.command.aims == "anybody")
+
+
+def _aimed(request: Request, aim: targets.Aim) -> Request:
+    whole, half = aim
+    if half and not request.command.halves:
+        raise Refusal("command.no-halves")
+    return replace(request, named=tuple(dict.fromkeys(whole + half)), halved=tuple(half))
+
+
+def _positions(words: list[str], keywords: tuple[str, ...]) -> list[int]:
+    return [index for index, word in enumerate(words) if word.lower() in keywords][-_MOST_CLAUSES:]
+
+
+def _named_with(request: Request, keywords: tuple[str, ...]) -> list[Creature]:
+    """Those whose own name holds one of these words."""
+    return [creature for creature in request.fight.creatures if _positions(creature.name.split(), keywords)]
