@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rules import limits
 from rules.fight.events import Entry
-from rules.fight.state import Fight, Record
+from rules.fight.state import Count, Fight, Record
 from rules.fight.system import AnySystem
 from rules.refusal import Refusal
 from rules.systems import system_named
@@ -17,7 +17,7 @@ class Origin(Record, frozen=True):
     """The prep file beside the save, as it was when play began."""
 
     file: str
-    checksum: int
+    checksum: Count
 
 
 @dataclass(frozen=True)
