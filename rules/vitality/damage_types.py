@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from rules.dice.formula import Formula
+from rules.fight.state import Count
 from rules.notation.words import Vocabulary
 
 ENERGIES = {
@@ -46,7 +47,7 @@ class Part(Struct, frozen=True):
 class Points(Struct, frozen=True, omit_defaults=True):
     """A part, once rolled."""
 
-    amount: int
+    amount: Count
     tags: tuple[str, ...] = ()
 
 

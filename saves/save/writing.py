@@ -61,13 +61,13 @@ def _state(game: Game) -> bytes:
     head = {"format": FORMAT, **tables.head_of(game.fight)}
     if game.origin:
         head["prep"] = tables.table_of(game.origin)
-    return b"".join([_head(msgspec.msgpack.encode(head)), *map(_creature, game.fight.creatures)])
+    return b"".join([_head(msgspec.json.encode(head)), *map(_creature, game.fight.creatures)])
 
 
 @lru_cache(maxsize=1)
 def _head(packed: bytes) -> bytes:
     """Most actions leave it as it was. It comes packed, since a table cannot be a cache's key."""
-    return tomli_w.dumps(msgspec.msgpack.decode(packed)).encode()
+    return tomli_w.dumps(msgspec.json.decode(packed)).encode()
 
 
 @lru_cache(maxsize=2 * limits.CREATURES)
