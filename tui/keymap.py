@@ -32,6 +32,7 @@ _SHARED = {
     "help": ("?",),
     "quit": ("q",),
 }
+FIXED = {"hit": "0-9", "roll": "enter"}  # the verbs whose keys cannot be moved
 DOINGS = {
     "down": "bas",
     "up": "haut",
@@ -64,7 +65,7 @@ def key_for(keys: Mapping[str, str], name: str) -> str:
 
 def labels_for(words: Words, keys: Mapping[str, str], name: str) -> str:
     """Every key that stands for it, those that cannot be moved included."""
-    fixed = {"hit": ["0-9"], "roll": ["enter"]}.get(name, [])
+    fixed = [FIXED[name]] if name in FIXED else []
     return " ".join(shown(words, key) for key in (*fixed, *(key for key, bound in keys.items() if bound == name)))
 
 

@@ -73,6 +73,10 @@ class Vocabulary:
     def french(self, word: str) -> list[str]:
         return [spelling for spelling in self._words[word].split(", ") if spelling]
 
+    def spelling(self, word: str, in_french: bool) -> str:
+        """As it is shown to a reader of that language."""
+        return next(iter(self.french(word)), word) if in_french else word
+
     def spellings(self) -> list[str]:
         return [*self._words, *(spelling for word in self._words for spelling in self.french(word))]
 
@@ -123,5 +127,5 @@ class Vocabulary:
     def _choices(self, words: Iterable[str]) -> list[Choice]:
         choices = [Choice(word) for word in words]
         for choice in choices:
-            choice.french = next(iter(self.french(choice)), str(choice))
+            choice.french = self.spelling(str(choice), in_french=True)
         return choices

@@ -49,7 +49,7 @@ def read_pairs(request: Request, keys: Keys, pairs: Sequence[tuple[str, str]]) -
         if not keys.words.candidates(typed) and (refusal := foreign_key(request.context.system, typed)):
             raise refusal
         key = word_in(keys.words, typed, in_french=request.in_french)
-        if (key := next(iter(keys.words.french(key) if request.in_french else ()), key)) in table:  # as errors name it
+        if (key := keys.words.spelling(key, request.in_french)) in table:  # as errors name it
             raise Refusal("value.twice", name=key)
         table[key] = _structured(value) if value.startswith(("{", '["')) else unquoted(value)
     return keys.read(table)

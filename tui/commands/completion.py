@@ -51,4 +51,4 @@ def _begun(offers: Iterable[Vocabulary | str], typed: str, in_french: bool) -> l
 def _spellings(offer: Vocabulary | str, in_french: bool) -> list[str]:
     if isinstance(offer, str):
         return [offer]
-    return [next(iter(offer.french(word)), word) if in_french else word for word in offer]
+    return [offer.spelling(word, in_french) for word in offer]

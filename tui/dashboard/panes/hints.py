@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from tui.dashboard.machine import KeyMachine
 from tui.dashboard.modes.prompt import Prompt
-from tui.keymap import key_for, shown
+from tui.keymap import FIXED, key_for, shown
 from tui.systems.presenter import presenter_of
 from tui.text.lines import Line, joined, line, span, width_of
 from tui.wording.words import Words
@@ -20,8 +20,7 @@ def hints(machine: KeyMachine, width: int) -> Line:
         return joined((line(text, "selected" if index == mode.chosen else "plain") for index, text in choices), "  ")
     if mode is not None:
         return _pairs(pair.split(" ", 1) for pair in words(mode.hints).split("  "))
-    fixed = {"hit": "0-9", "roll": "enter"}
-    keys = ((name, fixed.get(name) or key_for(machine.keys, name)) for name in (*_worth_hinting(machine), "help"))
+    keys = ((name, FIXED.get(name) or key_for(machine.keys, name)) for name in (*_worth_hinting(machine), "help"))
     return _as_many_as_fit(words, tuple(keys), width)
 
 
