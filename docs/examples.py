@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from saves import folders
+from saves.disk import folders
 from tests.support.processes import estocade
 
 ROOT = Path(__file__).parents[1]

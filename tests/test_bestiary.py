@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from saves import folders
+from saves.disk import folders
 from tests.support.desk import Desk
 from tests.support.processes import estocade, state_of
 from tests.support.stat_blocks import ENGLISH, FRENCH

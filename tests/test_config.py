@@ -1,6 +1,6 @@
 import pytest
 
-from saves import folders
+from saves.disk import folders
 from tests.support.desk import Desk
 from tests.support.processes import Terminal, estocade
 from tests.support.table import example

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from rules.d20.conditions import CONDITIONS
+from rules.d20.numbers.conditions import CONDITIONS
 from rules.notation.french import after
 from tests.support.desk import Desk
 from tests.support.processes import estocade

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from rules.refusal import Refusal
-from saves import folders
+from saves.disk import folders
 from tui.keymap import Rebinding
 
 

@@ -10,7 +10,6 @@ from rules.fight.shared_keys import OPTION_KEYS
 from rules.notation import values
 from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.notation.words import Vocabulary, fold
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal, Refusals, causes_of
 from rules.systems import SYSTEMS, system_named
 from saves.text.decoding import read_text
@@ -22,7 +21,7 @@ _THEMES = Vocabulary("theme", {"dark": "sombre", "light": "clair", "high-contras
 _LANGUAGES = Vocabulary("language", {"en": "anglais", "fr": "français"}, {"english": "en", "french": "fr"})
 _KEY_NAMES = {"space": " ", "espace": " ", "tab": "tab", "home": "home", "end": "end", "delete": "delete"}
 # Capitals are handles, digits are hits, and the missing Ctrl keys are Enter, Tab, cancel and their like.
-_FREE_KEY = lazy_pattern(r"[^A-Z0-9\s\[]|ctrl\+[abdefknopqrstuvwxyz]|f([1-9]|1[0-2])")
+_FREE_KEY = re.compile(r"[^A-Z0-9\s\[]|ctrl\+[abdefknopqrstuvwxyz]|f([1-9]|1[0-2])")
 
 Lists = dict[str, tuple[str, ...]]
 

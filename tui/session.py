@@ -9,9 +9,9 @@ from rules.fight.events import Entry
 from rules.fight.play import Action
 from rules.fight.state import Fight
 from rules.refusal import Message
-from saves.defaults import Defaults
-from saves.game import Game
-from saves.store import Store
+from saves.fights.game import Game
+from saves.fights.store import Store
+from saves.prep.defaults import Defaults
 from tui.commands import playing
 from tui.commands.command import Context, Request
 from tui.config import Config

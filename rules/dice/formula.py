@@ -9,13 +9,12 @@ from msgspec import Meta, Struct
 
 from rules import limits
 from rules.notation.words import plain
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 _TERM = r"(?:([0-9]{0,9})d([0-9]{1,9}|%)|([0-9]{1,9}))"
-_TERMS = lazy_pattern(rf"([+-]?){_TERM}")
-_FORMULA = lazy_pattern(rf"[+-]?{_TERM}(?:[+-]{_TERM})*")
-_ENDS_IN_DICE = lazy_pattern(r"(?<![a-zA-Z])[dD](?:[0-9]+|%)(?:[+-][0-9]+)*$")
+_TERMS = re.compile(rf"([+-]?){_TERM}")
+_FORMULA = re.compile(rf"[+-]?{_TERM}(?:[+-]{_TERM})*")
+_ENDS_IN_DICE = re.compile(r"(?<![a-zA-Z])[dD](?:[0-9]+|%)(?:[+-][0-9]+)*$")
 
 
 # A save may hold a formula, and may have been edited by hand.

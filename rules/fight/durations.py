@@ -11,7 +11,6 @@ from rules.fight.clock import DAY, HOUR, MINUTE, NIGHT, SECONDS_IN_A_ROUND
 from rules.fight.state import Count, Record
 from rules.notation import values
 from rules.notation.words import Vocabulary
-from rules.patterns import lazy_pattern
 from rules.refusal import Message, Refusal
 
 UNITS = Vocabulary(
@@ -37,8 +36,8 @@ _ROUNDS_IN = {
     "weeks": 7 * DAY,
     "years": 365 * DAY,
 }
-_GLUED = lazy_pattern(r"(?:[0-9]+[^\W\d]+)+(?:[0-9]{2})?")
-_DICE = lazy_pattern(r"[0-9]d[0-9%]", re.IGNORECASE)
+_GLUED = re.compile(r"(?:[0-9]+[^\W\d]+)+(?:[0-9]{2})?")
+_DICE = re.compile(r"[0-9]d[0-9%]", re.IGNORECASE)
 
 
 class Period(Record, frozen=True):

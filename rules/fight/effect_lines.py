@@ -1,5 +1,6 @@
 """An effect as it is typed, in any system: NAME [DURATION] [STAT+N [TYPE]]… [DAMAGE] [secret]."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -15,15 +16,14 @@ from rules.fight.system import EffectWords
 from rules.notation import values
 from rules.notation.phrases import take_word, unquoted, word_in
 from rules.notation.words import nearest
-from rules.patterns import lazy_pattern
 from rules.refusal import Message, Refusal
 
 _MOST_DICE_A_ROUND = 100  # a rest may roll them thousands of times
 _LARGEST_BONUS = 999
 _SHORTEST_LATER_START = 5
 _TERM = r"(?:[0-9]*[dD][0-9]+|[0-9]+)"
-_BONUS = lazy_pattern(rf"([^\W\d]+)([+-]{_TERM}(?:[+-]{_TERM})*)%?(?:[/:,](.+))?")
-_SIGNED = lazy_pattern(rf"[+-]{_TERM}%?")
+_BONUS = re.compile(rf"([^\W\d]+)([+-]{_TERM}(?:[+-]{_TERM})*)%?(?:[/:,](.+))?")
+_SIGNED = re.compile(rf"[+-]{_TERM}%?")
 _FOR = ("for", "pendant")
 SECRET_WORDS = ("secret", "secrète", "secrete")
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rules.d20.creature import State
+from rules.d20.model.creature import State
 from rules.d20.system import corrections
 from rules.hit_points import dying
 from rules.hit_points.creature import DEAD_AT, HitPointFighter, HitPointPlay

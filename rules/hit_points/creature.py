@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from rules.d20.abilities import usual_modifier
-from rules.d20.creature import POINTS_A_NEGATIVE_LEVEL, D20Options, Fighter, State
-from rules.d20.sheet import Sheet
+from rules.d20.model.creature import POINTS_A_NEGATIVE_LEVEL, D20Options, Fighter, State
+from rules.d20.model.sheet import Sheet
+from rules.d20.numbers.abilities import usual_modifier
 from rules.fight.play import Play
 from rules.fight.state import Gauge, Number, Options
 from rules.refusal import Message, Refusal

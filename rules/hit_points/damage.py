@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from rules.d20.damage_types import Part, is_weapon
-from rules.d20.defences import Defended, ignores_nonlethal
-from rules.d20.fallen import GRACE_DC
-from rules.d20.health import HitKind, Loss, Shock
+from rules.d20.combat.fallen import GRACE_DC
+from rules.d20.combat.health import HitKind, Loss, Shock
+from rules.d20.model.damage_types import Part, is_weapon
+from rules.d20.numbers.defences import Defended, ignores_nonlethal
 from rules.dice.formula import Formula
 from rules.hit_points import dying
 from rules.hit_points.creature import DEAD_AT, HitPointFighter, HitPointOptions, HitPointPlay

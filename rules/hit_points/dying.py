@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from rules.d20 import fallen
-from rules.d20.health import pool_changes
-from rules.d20.steps import OwedRoll
+from rules.d20.combat import fallen
+from rules.d20.combat.health import pool_changes
+from rules.d20.model.steps import OwedRoll
 from rules.hit_points.creature import DEAD_AT, HitPointFighter, HitPointPlay
 
 ROLLS: Mapping[str, Literal["d20", "d100"]] = {

@@ -1,7 +1,7 @@
 """Ordinary hit points, as a health model for the d20 core."""
 
-from rules.d20.health import Healing, HealthModel
-from rules.d20.steps import Heal
+from rules.d20.combat.health import Healing, HealthModel
+from rules.d20.model.steps import Heal
 from rules.d20.system.build import d20_system
 from rules.hit_points import corrections, creature, damage, dying
 from rules.hit_points.creature import HitPointFighter, HitPointOptions

@@ -3,11 +3,10 @@
 import re
 
 from rules.notation.words import fold
-from rules.patterns import lazy_pattern
 
 _MUTE_H = "h(abi|allu|arm|eb|ect|el|enr|erb|eroi|erv|ipp|omm|omun|orr|ort|ug|uil|um|yd|ypn)"  # any other h is aspirated
-_ELIDED = lazy_pattern(f"[aeiou]|y[^aeiou]|{_MUTE_H}")
-_ARTICLE = lazy_pattern(r"(les? |la |l['’]|une? )(?=\w)", re.IGNORECASE)
+_ELIDED = re.compile(f"[aeiou]|y[^aeiou]|{_MUTE_H}")
+_ARTICLE = re.compile(r"(les? |la |l['’]|une? )(?=\w)", re.IGNORECASE)
 _CONTRACTIONS = {"de le ": "du ", "de les ": "des ", "à le ": "au ", "à les ": "aux "}
 
 

@@ -1,15 +1,15 @@
 """Values that are read once, and that keep their text for the save."""
 
+import re
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from rules.notation.sums import Sum, Variables
-from rules.patterns import lazy_pattern
 
 T_co = TypeVar("T_co", covariant=True)
 
-_BRACES = lazy_pattern(r"\{([^{}]*)\}")
-_NO_DICE = lazy_pattern(r"\b0d[0-9]+")
+_BRACES = re.compile(r"\{([^{}]*)\}")
+_NO_DICE = re.compile(r"\b0d[0-9]+")
 
 
 class Written:

@@ -3,12 +3,11 @@
 import re
 
 from rules.notation.words import Vocabulary, fold
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 _ABILITIES = ("con", "cha", "for")  # each also begins a type of damage
-_QUOTED = lazy_pattern(r'"([^"]*)"|“(.*)”|«(.*)»|\'(.*)\'', re.DOTALL)
-_WORD = lazy_pattern(r'(?:"[^"]*"|“[^”]*”|«[^»]*»|\S)+')
+_QUOTED = re.compile(r'"([^"]*)"|“(.*)”|«(.*)»|\'(.*)\'', re.DOTALL)
+_WORD = re.compile(r'(?:"[^"]*"|“[^”]*”|«[^»]*»|\S)+')
 
 
 def words_of(line: str) -> list[str]:

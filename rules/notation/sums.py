@@ -2,17 +2,17 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 
 from rules import limits
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 Variables = Callable[[str], int | str]
 """Gives the value of a name, or raises a refusal that says which key of the sheet is missing."""
 
 _LONGEST = 200
-_STEP = lazy_pattern(r"\s*([0-9]{1,6})\s*=\s*([+-]?[\w+-]+)\s*")
+_STEP = re.compile(r"\s*([0-9]{1,6})\s*=\s*([+-]?[\w+-]+)\s*")
 _OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.floordiv}
 _FUNCTIONS = {"min": min, "max": max}
 

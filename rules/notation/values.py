@@ -8,15 +8,14 @@ from typing import TypeVar
 
 from rules import limits
 from rules.notation.words import Vocabulary, plain
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 T = TypeVar("T")
 Reader = Callable[[object], T]
 
 _YES_NO = Vocabulary("flag", {"true": "vrai, oui", "false": "faux, non"}, {"yes": "true", "no": "false"})
-_WHOLE = lazy_pattern(r"([+-]?) ?([0-9]{1,12}|[0-9]{1,3}(?: [0-9]{3}){1,3})(?:[.,]0{1,2})?")
-_FRACTION = lazy_pattern(r"\+?(?:([0-9]{1,6}) (?=[0-9]+/))?([0-9]{1,6}(?:/[1-9][0-9]{0,5}|\.[0-9]{1,20})?)")
+_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,12}|[0-9]{1,3}(?: [0-9]{3}){1,3})(?:[.,]0{1,2})?")
+_FRACTION = re.compile(r"\+?(?:([0-9]{1,6}) (?=[0-9]+/))?([0-9]{1,6}(?:/[1-9][0-9]{0,5}|\.[0-9]{1,20})?)")
 
 
 def quoted(value: object) -> str:

@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 _TYPOGRAPHY = str.maketrans(
@@ -19,7 +18,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\ufeff", "")
     | {"½": "1/2", "⅓": "1/3", "¼": "1/4", "⅙": "1/6", "⅛": "1/8", "⅒": "1/10", "⁄": "/"}
 )
-_SEPARATORS = lazy_pattern(r"[\s_'-]+")
+_SEPARATORS = re.compile(r"[\s_'-]+")
 _MOST_CHOICES = 12  # an error lists a vocabulary only if it is this short
 
 

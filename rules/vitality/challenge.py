@@ -1,6 +1,6 @@
 """The variant makes a weak creature more dangerous, and so changes its challenge rating."""
 
-from rules.d20.sheet import Sheet
+from rules.d20.model.sheet import Sheet
 from rules.vitality.options import HouseRules
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rules.d20.creature import State
+from rules.d20.model.creature import State
 from rules.d20.system import corrections
 from rules.notation import values
 from rules.notation.keys import Key, Keys

@@ -2,7 +2,7 @@
 
 from typing import Literal, cast
 
-from rules.d20.creature import POINTS_A_NEGATIVE_LEVEL, Fighter, State
+from rules.d20.model.creature import POINTS_A_NEGATIVE_LEVEL, Fighter, State
 from rules.fight.play import Play
 from rules.fight.state import Count, Gauge, Options
 from rules.vitality import pools

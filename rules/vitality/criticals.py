@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.d20.damage_types import Part
+from rules.d20.model.damage_types import Part
 from rules.dice.formula import Formula
 from rules.vitality.options import HouseRules
 

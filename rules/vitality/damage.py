@@ -1,9 +1,9 @@
 """An ordinary hit takes vitality and then wounds. A critical takes wounds at once. Any wound asks a save."""
 
-from rules.d20.defences import Defended, ignores_nonlethal
-from rules.d20.fallen import GRACE_DC
-from rules.d20.health import HitKind, Loss, Shock
-from rules.d20.immunities import can_be_stunned
+from rules.d20.combat.fallen import GRACE_DC
+from rules.d20.combat.health import HitKind, Loss, Shock
+from rules.d20.numbers.defences import Defended, ignores_nonlethal
+from rules.d20.numbers.immunities import can_be_stunned
 from rules.vitality import dying
 from rules.vitality.creature import VitalityFighter, VitalityPlay
 from rules.vitality.options import HouseRules

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from rules.d20 import fallen
-from rules.d20.conditions import is_conscious
-from rules.d20.creature import State
-from rules.d20.immunities import can_be_stunned
-from rules.d20.steps import D20Effect, OwedRoll
+from rules.d20.combat import fallen
+from rules.d20.model.creature import State
+from rules.d20.model.steps import D20Effect, OwedRoll
+from rules.d20.numbers.conditions import is_conscious
+from rules.d20.numbers.immunities import can_be_stunned
 from rules.fight import effects
 from rules.fight.clock import HOUR
 from rules.vitality.creature import VitalityFighter, VitalityPlay

@@ -1,7 +1,7 @@
 """Which pool each kind of healing goes to."""
 
-from rules.d20.health import Healing
-from rules.d20.steps import Heal
+from rules.d20.combat.health import Healing
+from rules.d20.model.steps import Heal
 from rules.vitality.creature import VitalityFighter
 from rules.vitality.options import HouseRules
 

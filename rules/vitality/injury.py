@@ -1,6 +1,6 @@
 """What follows from a change in the pools. Each function is given the creature as it was."""
 
-from rules.d20 import fallen
+from rules.d20.combat import fallen
 from rules.vitality import dying
 from rules.vitality.creature import VitalityFighter, VitalityPlay
 from rules.vitality.options import HouseRules

@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
 
-from rules.d20.creature import D20Options
-from rules.d20.sheet import SIZES
+from rules.d20.model.creature import D20Options
+from rules.d20.model.sheet import SIZES
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.notation.words import Vocabulary, fold

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import lru_cache
 
-from rules.d20.sheet import Sheet
+from rules.d20.model.sheet import Sheet
 from rules.refusal import Refusal
 from rules.vitality.options import HouseRules
 

@@ -1,6 +1,6 @@
 """Vitality and Wounds, as a health model for the d20 core."""
 
-from rules.d20.health import HealthModel
+from rules.d20.combat.health import HealthModel
 from rules.d20.system.build import d20_system
 from rules.vitality import challenge, corrections, criticals, damage, dying, healing, injury, pools
 from rules.vitality.creature import VitalityFighter

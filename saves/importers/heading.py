@@ -2,7 +2,7 @@
 
 import re
 
-from rules.d20.sheet import SIZES, TYPES
+from rules.d20.model.sheet import SIZES, TYPES
 from saves.importers.labels import any_of, opens_with_a_label
 
 LONGEST_HEADING = 1_500

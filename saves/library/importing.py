@@ -8,12 +8,12 @@ from rules import limits
 from rules.fight.system import AnySystem
 from rules.notation.words import fold
 from rules.refusal import Message
-from saves import folders
+from saves.disk import folders
 from saves.disk.atomic import back_up, replace_file
 from saves.disk.lock import Lock
 from saves.library.index import sections_of
 from saves.library.monsters import read_library
-from saves.save.chunks import array_item
+from saves.text.chunks import array_item
 from saves.text.decoding import LARGEST_FILE, exists, fault_in, read_text, reason_for
 from saves.text.document import Document
 

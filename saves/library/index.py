@@ -3,15 +3,13 @@
 import re
 from typing import NamedTuple
 
-from rules.patterns import lazy_pattern
-
 POWER_HEADERS = ("power", "pouvoir")
 _HEADER = r"^[ \t]*\[\[([^].\n]+)\]\]"
-_HEADER_OR_LONG_STRING = lazy_pattern(rf"{_HEADER}|\"{{3}}(?s:.*?)\"{{3}}|'{{3}}(?s:.*?)'{{3}}|#[^\n]*", re.MULTILINE)
+_HEADER_OR_LONG_STRING = re.compile(rf"{_HEADER}|\"{{3}}(?s:.*?)\"{{3}}|'{{3}}(?s:.*?)'{{3}}|#[^\n]*", re.MULTILINE)
 _PLAIN_VALUE = r"""[ \t]*=[ \t]*"([^"\\\n]+)"[ \t\r]*$"""
-_NAME = lazy_pattern(rf"^(?:name|nom){_PLAIN_VALUE}", re.MULTILINE)
-_FRENCH_KEY = lazy_pattern(r"""^\W*+(?:french|fran[cç]ais)\W*=""", re.MULTILINE | re.IGNORECASE)
-_FRENCH = lazy_pattern(rf"^french{_PLAIN_VALUE}", re.MULTILINE)
+_NAME = re.compile(rf"^(?:name|nom){_PLAIN_VALUE}", re.MULTILINE)
+_FRENCH_KEY = re.compile(r"""^\W*+(?:french|fran[cç]ais)\W*=""", re.MULTILINE | re.IGNORECASE)
+_FRENCH = re.compile(rf"^french{_PLAIN_VALUE}", re.MULTILINE)
 
 
 class Section(NamedTuple):

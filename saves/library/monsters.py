@@ -15,7 +15,7 @@ from rules.notation.keys import Key, Keys
 from rules.notation.words import fold, nearest
 from rules.refusal import Refusal, Refusals
 from rules.systems import system_named
-from saves import folders
+from saves.disk import folders
 from saves.disk.atomic import Stamp, stamp_of
 from saves.library.bestiary import french
 from saves.library.bestiary.entry import Monster

@@ -3,11 +3,11 @@
 import codecs
 import errno
 import os
+import re
 import stat
 from pathlib import Path
 
 from rules import limits
-from rules.patterns import lazy_pattern
 from rules.refusal import Message, Refusal
 
 LARGEST_FILE = limits.FILE_MEGABYTES * 2**20
@@ -33,7 +33,7 @@ _REASONS = {
     errno.EFBIG: "file.disk-full",
     errno.ENAMETOOLONG: "file.name-too-long",
 }
-_UTF8_LETTER = lazy_pattern(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x93-\xaf]")  # in Windows-1252, nobody writes Ã© or â€™
+_UTF8_LETTER = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x93-\xaf]")  # in Windows-1252, nobody writes Ã© or â€™
 
 
 def reason_for(error: OSError) -> Message:

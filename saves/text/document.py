@@ -9,7 +9,6 @@ from pathlib import Path
 from rules import limits
 from rules.notation.keys import KeyRefusal
 from rules.notation.words import fold
-from rules.patterns import lazy_pattern
 from rules.refusal import Message, Refusal, Refusals, causes_of
 from saves.text import syntax
 from saves.text.decoding import decode, fault_in, line_number
@@ -17,7 +16,7 @@ from saves.text.key_lines import KeyLines
 
 Table = syntax.Table
 
-_CREATURE_HEADER = lazy_pattern(r"\n[ \t]*+\[\[ *cr[eé]atures? *\]\]", re.I)
+_CREATURE_HEADER = re.compile(r"\n[ \t]*+\[\[ *cr[eé]atures? *\]\]", re.I)
 
 
 class Document:

@@ -9,14 +9,13 @@ from msgspec import Struct
 
 from rules import limits
 from rules.notation.words import fold, plain
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 from saves.text.tokens import LONGEST_TOKEN, Token, scan
 
-_BARE_KEY = lazy_pattern(r"[A-Za-z0-9_-]*")
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]*")
 # 1.000 is left out: it is one to TOML, and a thousand to half of Europe.
-_TOML_NUMBER = lazy_pattern(r"[+-]?(0|[1-9](_?[0-9]){0,18})(\.(?!000\Z)[0-9]+)?")
-_LOOKS_LIKE_A_NUMBER = lazy_pattern(r"[+x-]? ?[0-9][0-9 ./%]*")
+_TOML_NUMBER = re.compile(r"[+-]?(0|[1-9](_?[0-9]){0,18})(\.(?!000\Z)[0-9]+)?")
+_LOOKS_LIKE_A_NUMBER = re.compile(r"[+x-]? ?[0-9][0-9 ./%]*")
 _LONGEST_ESCAPE = 9  # characters after its backslash
 _BOOLEANS = {"true": "true", "vrai": "true", "false": "false", "faux": "false"}
 

@@ -8,7 +8,6 @@ from typing import Any
 from msgspec import Struct
 
 from rules import limits
-from rules.patterns import lazy_pattern
 from rules.refusal import Message, Refusal, Refusals
 from saves.text.decoding import fault_in, line_number
 from saves.text.mending import Mended, SourceLine, mend
@@ -30,17 +29,17 @@ _COMPLAINTS = {
     "Unescaped '\\'": "file.backslash",
     "Invalid hex": "file.backslash",
 }
-_DOTTED = lazy_pattern(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
-_NESTED = lazy_pattern(r"[\[{](?:[^][{}]{0,80}+[\[{]){20}")
-_LONG_LINE = lazy_pattern(rf"\n[^\n]{{{LONGEST_TOKEN}}}")
-_STATEMENT = lazy_pattern(r"\s*+(\[\[?[^\W\d]|[^\"'=\[{]*=)")
+_DOTTED = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
+_NESTED = re.compile(r"[\[{](?:[^][{}]{0,80}+[\[{]){20}")
+_LONG_LINE = re.compile(rf"\n[^\n]{{{LONGEST_TOKEN}}}")
+_STATEMENT = re.compile(r"\s*+(\[\[?[^\W\d]|[^\"'=\[{]*=)")
 # Each turn takes one value, roughly: a quoted text, or else a bracket, a comma, a dot or a line.
-_TOO_MANY_VALUES = lazy_pattern(
+_TOO_MANY_VALUES = re.compile(
     r"""(?:\s*+(?:\#[^\n]*+\s*+)*+(?:[^][{},.\n"'=#]*+=)?+[ \t]*+"""
     r"""(?:"{3}[^"]*+"{0,3}|"[^"\n]*+"?|'[^'\n]*+'?|[^][{},.\n"'=#]++|.)[]},]?+)"""
     f"{{{limits.VALUES}}}+"
 )
-_CONFLICT_MARKER = lazy_pattern(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
+_CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
 _MOST_FAULTS = 30
 _SMALL = 50_000  # characters: a file that can be parsed again after each fault
 

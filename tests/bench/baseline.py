@@ -13,7 +13,7 @@ from rules.fight import turns
 from rules.fight.action import resolve
 from rules.systems import system_named
 from rules.vitality import attacks, swings
-from saves.prep import read_prep
+from saves.prep.prep_file import read_prep
 
 SYSTEM = system_named("vitality")
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from saves.opening import EXAMPLES
+from saves.fights.opening import EXAMPLES
 from tests.support.desk import Desk
 from tests.support.needs import seeds
 from tui.dashboard.tutorial import lesson, next_lesson

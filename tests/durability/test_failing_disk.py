@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from saves import folders, recent
+from saves.disk import folders
+from saves.fights import recent
 from tests.support.fights import FORD, PREP, SAVE, contents, dashboard, lost, played
 from tests.support.processes import estocade
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from saves import recent
 from saves.disk import atomic, lock
-from saves.fight_file import FightFile, TakenOver
+from saves.fights import recent
+from saves.fights.fight_file import FightFile, TakenOver
 from tests.support.fights import FORD, PREP, SAVE, complaint, loaded, lost, played, refused, session_of
 from tui.wording.words import Words
 

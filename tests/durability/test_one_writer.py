@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from rules.refusal import Refusal
-from saves import fight_file
-from saves.fight_file import FightFile, TakenOver
+from saves.fights import fight_file
+from saves.fights.fight_file import FightFile, TakenOver
 from tests.support.fights import PREP, SAVE, contents, dashboard, loaded, lost, played, ran, refused
 
 

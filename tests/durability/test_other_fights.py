@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from saves import folders
+from saves.disk import folders
 from tests.support.fights import FORD, PREP, SAVE, contents, dashboard, loaded, lost, played, ran, refused
 
 

@@ -9,11 +9,11 @@ from unittest.mock import patch
 
 import pytest
 
-from saves import folders, recent
-from saves.campaign import now_playing
-from saves.disk import atomic
-from saves.places import locate
-from saves.rescue import rescues
+from saves.disk import atomic, folders
+from saves.fights import recent
+from saves.fights.campaign import now_playing
+from saves.fights.places import locate
+from saves.fights.rescue import rescues
 from tests.support.fights import FORD, PREP, SAVE, edit, lost, played, ran, refused, session_of
 from tests.support.processes import estocade
 from tui.wording.words import Words

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from rules.forecast.question import Question
+from rules.analysis.forecast.question import Question
 from tests.support.desk import Desk
 from tests.support.forecasts import PARTY, creature, monster
 from tests.support.processes import PATIENCE, Terminal, estocade

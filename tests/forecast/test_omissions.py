@@ -3,7 +3,7 @@
 import pytest
 
 from rules import limits
-from rules.forecast.question import Question
+from rules.analysis.forecast.question import Question
 from tests.support.forecasts import creature, monster, tally_of
 from tests.support.table import Table
 from tui.forecasting.jobs import batches

@@ -5,14 +5,14 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from rules.analysis.forecast.d20.conduct import D20Conduct
+from rules.analysis.forecast.playout import Playout
+from rules.analysis.forecast.question import question_about
+from rules.analysis.forecast.rhapsody import RhapsodyConduct
+from rules.analysis.forecast.scenario import Scenario
 from rules.d20.actions.attack import MakeAttack
 from rules.fight import turns
 from rules.fight.action import resolve
-from rules.forecast.d20.conduct import D20Conduct
-from rules.forecast.playout import Playout
-from rules.forecast.question import question_about
-from rules.forecast.rhapsody import RhapsodyConduct
-from rules.forecast.scenario import Scenario
 from rules.systems import system_named
 from saves.library.monsters import monsters
 from tests.support.forecasts import PARTY, monster, tally_of

@@ -2,11 +2,11 @@
 
 import pytest
 
-from rules.d20.creature import fighters_of
-from rules.d20.encounter_level import levels
-from rules.forecast.question import question_about
-from rules.forecast.quiet_play import Blame
-from rules.forecast.tally import Tally
+from rules.analysis.forecast.question import question_about
+from rules.analysis.forecast.quiet_play import Blame
+from rules.analysis.forecast.tally import Tally
+from rules.d20.combat.encounter_level import levels
+from rules.d20.model.creature import fighters_of
 from tests.support.forecasts import PARTY, creature, monster, scenario_of, tally_of
 from tests.support.powers import BRUTE, VICTIM, prep
 from tests.support.table import Table

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from saves import opening, recent
-from saves.defaults import under_system
-from saves.places import locate
-from saves.store import Store
+from saves.fights import opening, recent
+from saves.fights.places import locate
+from saves.fights.store import Store
+from saves.prep.defaults import under_system
 from tests.support.fights import contents, refused
 from tests.support.processes import estocade
 from tests.support.table import example

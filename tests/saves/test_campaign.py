@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from saves import loading
-from saves.places import locate
+from saves.fights import loading
+from saves.fights.places import locate
 from tests.support.desk import Desk
 from tests.support.fights import FORD, PREP, complaint, dashboard, loaded, lost, played, ran
 from tests.support.table import example

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from saves import folders
+from saves.disk import folders
 from tests.support.fights import FORD, PREP, complaint, contents, loaded, played
 from tests.support.processes import estocade
 

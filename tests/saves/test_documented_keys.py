@@ -6,7 +6,7 @@ import pytest
 
 from rules.fight.shared_keys import OPTION_KEYS
 from rules.systems import SYSTEMS, system_named
-from saves.prep_keys import creature_keys
+from saves.prep.keys import creature_keys
 
 PAGE = Path(__file__).parents[2] / "docs" / "files.md"
 

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 import pytest
 
 from rules.refusal import Refusal
-from saves import fight_file, save_writer
+from saves.fights import fight_file, save_writer
 from tests.support.fights import FORD, PREP, SAVE, bytes_of, complaint, edit, loaded, lost, played, session_of
 
 ORCS = '[[creature]]\nname = "Orc"\nnpc = true\ncon = 12\n'

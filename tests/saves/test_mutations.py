@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from rules.dice.formula import read_formula
 from rules.fight.public import public_view
 from rules.refusal import Refusal
-from saves.prep import read_prep
-from saves.save_reader import read_save
+from saves.fights.save_reader import read_save
+from saves.prep.prep_file import read_prep
 from saves.text.decoding import decode
 from saves.text.document import Document
 from tests.support.fights import PREP, SAVE, bytes_of, loaded, session_of

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from saves import folders
+from saves.disk import folders
 from tests.support.powers import BRUTE, VICTIM, prep
 from tests.support.processes import estocade
 

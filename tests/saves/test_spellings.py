@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from rules.systems import system_named
-from saves import folders
+from saves.disk import folders
+from saves.fights.opening import EXAMPLES
 from saves.library.monsters import read_library
-from saves.opening import EXAMPLES
 from saves.text.decoding import read_text
 from saves.text.document import Document
 from tests.support.fights import FORD, PREP, SAVE, bytes_of, complaint, loaded, played

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from rules.dice.rolling import fair_dice
-from saves import opening
-from saves.places import locate
-from saves.store import Store
+from saves.fights import opening
+from saves.fights.places import locate
+from saves.fights.store import Store
 from tests.support.headless import Headless
 from tests.support.table import example
 from tui.config import read_config

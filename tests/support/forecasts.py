@@ -2,8 +2,8 @@
 
 import math
 
-from rules.forecast.question import question_about
-from rules.forecast.scenario import Scenario
+from rules.analysis.forecast.question import question_about
+from rules.analysis.forecast.scenario import Scenario
 from tests.support.table import Table
 
 PARTY = """

@@ -75,7 +75,7 @@ def import_blocks(invocation: Invocation, files: tuple[Path, ...], replace: bool
 
 def _empty_fight(invocation: Invocation, system: str) -> "Fight":
     from rules.fight.state import Fight
-    from saves.defaults import options_with
+    from saves.prep.defaults import options_with
 
     invocation.system = SYSTEMS.read(system)
     options = options_with(system_named(invocation.system), invocation.config.options, {})

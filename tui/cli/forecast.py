@@ -15,7 +15,7 @@ from tui.cli.reporting import last_fight, read_fight
 from tui.cli.standard_streams import write, write_json, write_over
 
 if TYPE_CHECKING:
-    from rules.forecast.question import Question
+    from rules.analysis.forecast.question import Question
     from tui.forecasting.crew import Crew
     from tui.forecasting.results import Forecast
 
@@ -77,8 +77,8 @@ def forecast(
 def _question(invocation: Invocation, files: Sequence[Path], tactics: Mapping[str, str | None]) -> "Question":
     from msgspec.structs import replace
 
+    from rules.analysis.forecast.question import question_about
     from rules.fight.shared_keys import TACTICS
-    from rules.forecast.question import question_about
 
     chosen = {option: TACTICS.read(typed) for option, typed in tactics.items() if typed is not None}
     games = [read_fight(invocation, file) for file in files]

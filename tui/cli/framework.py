@@ -42,7 +42,7 @@ class Invocation:
         config = self._config_file
         if self.asked_system is None:
             return config
-        from saves.defaults import under_system
+        from saves.prep.defaults import under_system
 
         return replace(config, options=under_system(config.options, self.asked_system))
 

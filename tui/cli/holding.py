@@ -9,7 +9,7 @@ import click
 from tui.cli.framework import Invocation, system_option
 
 if TYPE_CHECKING:
-    from saves.opening import Opened
+    from saves.fights.opening import Opened
     from tui.session import Session
 
 
@@ -21,8 +21,8 @@ def opening_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def open_fight(invocation: Invocation, file: Path | None, fresh: bool, take_over: bool, restore: bool) -> "Opened":
     """With no file, the last fight is resumed, unless `--system` asks for a new one."""
-    from saves import opening, recent
-    from saves.places import locate
+    from saves.fights import opening, recent
+    from saves.fights.places import locate
 
     place = None
     if file:
@@ -45,7 +45,7 @@ def open_fight(invocation: Invocation, file: Path | None, fresh: bool, take_over
 
 def session_on(invocation: Invocation, opened: "Opened", *, is_interactive: bool = True) -> "Session":
     from rules.dice.rolling import fair_dice
-    from saves.store import Store
+    from saves.fights.store import Store
     from tui.session import Session
 
     store = Store(opened, is_interactive=is_interactive)

@@ -7,7 +7,7 @@ from pathlib import Path
 from rules.notation.words import fold
 from rules.refusal import Message, Refusal, Refusals, causes_of
 from rules.systems import DEFAULT_SYSTEM, system_named
-from saves import folders
+from saves.disk import folders
 from saves.importers.candidates import Candidate, from_any_text
 from saves.library.importing import add_to_library
 from saves.text.decoding import fault_in, read_text

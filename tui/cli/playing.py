@@ -41,7 +41,7 @@ def play(invocation: Invocation, /, file: Path | None, clean: bool, **how: Any) 
 @click.option("--clean", is_flag=True)
 @click.pass_obj
 def demo(invocation: Invocation, system: str, clean: bool) -> None:
-    from saves import opening
+    from saves.fights import opening
 
     system = SYSTEMS.read(system)
     config = invocation.config

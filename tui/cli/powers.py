@@ -10,7 +10,7 @@ from tui.cli.framework import Group, Invocation, json_option, library_system_opt
 from tui.cli.standard_streams import write, write_json
 
 if TYPE_CHECKING:
-    from rules.d20.power import Power
+    from rules.d20.model.power import Power
     from saves.library.powers.book import Book
 
 powers = Group("powers", no_args_is_help=False)
@@ -91,7 +91,7 @@ def _book(invocation: Invocation, system: str) -> "Book":
 
 def _as_json(power: "Power") -> dict[str, object]:
     """It has the keys of a [[power]] table, and is the same in either language."""
-    from saves.save.tables import table_of
+    from saves.fights.save.tables import table_of
 
     keys = table_of(power)
     keys.pop("in_french", None)

@@ -35,7 +35,7 @@ def recap(invocation: Invocation, file: Path, last: int | None, as_json: bool) -
 
 def _read_evening(invocation: Invocation, file: Path, last: int | None) -> "Evening":
     """The fault in a file is not told, since it may name a secret."""
-    from saves.campaign import fights_back_from
+    from saves.fights.campaign import fights_back_from
     from tui.stream.recap import Evening, FightRecap, recap_of
 
     place = existing_fight(file)

@@ -10,13 +10,13 @@ from tui.cli.framework import FILE, Invocation, Subcommand, json_option, system_
 from tui.cli.standard_streams import write, write_json
 
 if TYPE_CHECKING:
-    from saves.game import Game
-    from saves.places import FightPaths
+    from saves.fights.game import Game
+    from saves.fights.places import FightPaths
 
 
 def read_fight(invocation: Invocation, file: Path, *, is_public: bool = False) -> "Game":
     """A notice or a fault may name a path or a hidden creature, so players get none."""
-    from saves import loading
+    from saves.fights import loading
 
     place = existing_fight(file)
     try:
@@ -36,7 +36,7 @@ def refuse_another_system(invocation: Invocation, file: Path | None) -> None:
     """This is for a subcommand that reads the fight by itself, and has its own way with one that cannot be read."""
     if file is None or invocation.asked_system is None:
         return
-    from saves import loading
+    from saves.fights import loading
 
     try:
         place = existing_fight(file)
@@ -47,7 +47,7 @@ def refuse_another_system(invocation: Invocation, file: Path | None) -> None:
 
 
 def existing_fight(file: Path) -> "FightPaths":
-    from saves.places import locate
+    from saves.fights.places import locate
 
     place = locate(file)
     if not place.exists:
@@ -57,7 +57,7 @@ def existing_fight(file: Path) -> "FightPaths":
 
 def last_fight(context: click.Context, argument: click.Parameter) -> Path:
     """A fight that was begun with no file is saved in a folder that its GM may never have seen."""
-    from saves import recent
+    from saves.fights import recent
 
     place = recent.last()
     if place is None:
@@ -156,9 +156,9 @@ def check(invocation: Invocation, files: tuple[Path, ...]) -> None:
 def _check(invocation: Invocation, file: Path) -> int | None:
     """Refuses a faulty file, and gives the number of creatures in a sound one."""
     from rules.systems import SYSTEMS, system_named
-    from saves import folders
+    from saves.disk import folders
+    from saves.fights.places import full_path
     from saves.library.monsters import read_library
-    from saves.places import full_path
     from saves.text.decoding import read_text
     from saves.text.document import Document
 
@@ -174,8 +174,8 @@ def _check(invocation: Invocation, file: Path) -> int | None:
 
 def _check_fight(invocation: Invocation, file: Path) -> "Game":
     """A prep file is checked itself, even once it has a save."""
-    from saves import loading
-    from saves.places import full_path
+    from saves.fights import loading
+    from saves.fights.places import full_path
 
     place = existing_fight(file)
     if place.prep and full_path(file) != place.save:

@@ -1,5 +1,6 @@
 """`add`: a monster from the bestiary, or a new creature from its keys."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -14,18 +15,17 @@ from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.phrases import unquoted
 from rules.notation.words import Vocabulary
-from rules.patterns import lazy_pattern
 from rules.refusal import Message, Refusal
 from saves.library.sheets import with_powers
-from saves.prep import with_monster
-from saves.prep_keys import creature_keys
+from saves.prep.keys import creature_keys
+from saves.prep.prep_file import with_monster
 from tui.commands import arguments
 from tui.commands.command import Command, Context, Request
 from tui.systems.presenter import presenter_of
 
 _MOST_MATCHES = 8
 _A_WHOLE_SHEET = {"con", "wounds", "type"}
-_FOR = lazy_pattern(r" (?:for|pendant) (?=[0-9])")
+_FOR = re.compile(r" (?:for|pendant) (?=[0-9])")
 
 
 class _Typed(NamedTuple):

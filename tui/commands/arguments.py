@@ -10,7 +10,6 @@ from rules.notation import values
 from rules.notation.keys import Keys
 from rules.notation.phrases import unquoted, word_in
 from rules.notation.words import Vocabulary, fold
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 from rules.systems import foreign_key
 from saves.text.document import Document
@@ -18,8 +17,8 @@ from tui.commands.command import Request
 
 _ONCE_A_START = {"str": "strikes_as"}  # `set str=silver` keeps the meaning that it had before `str` was a key
 _NO_SCORE = ("none", "aucun", "aucune", "sans")
-_WORD = lazy_pattern(r'(?:"[^"]*"|“[^”]*”|«[^»]*»|\{[^}]*\}|\S)+')  # quotes and braces may hold spaces
-_PAIR = lazy_pattern(r'([^\s="“«]+)=(.*)', re.DOTALL)
+_WORD = re.compile(r'(?:"[^"]*"|“[^”]*”|«[^»]*»|\{[^}]*\}|\S)+')  # quotes and braces may hold spaces
+_PAIR = re.compile(r'([^\s="“«]+)=(.*)', re.DOTALL)
 
 
 def number(request: Request, least: int = 0, most: int = limits.NUMBER) -> int:

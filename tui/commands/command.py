@@ -11,8 +11,8 @@ from rules.fight.system import AnySystem
 from rules.notation.words import Vocabulary
 from rules.refusal import Message, Refusal
 from rules.systems import system_named
-from saves.defaults import Defaults
-from saves.store import Store
+from saves.fights.store import Store
+from saves.prep.defaults import Defaults
 from tui.wording.words import Words
 
 Macros = Mapping[str, Sequence[str]]

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.notation.words import Vocabulary, fold, natural_order
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 from tui.commands import clauses, parser, registry, targets
 from tui.commands.command import Context
 
-_CLAUSE = lazy_pattern(rf"\s(?:{'|'.join(clauses.ON + clauses.BY)})\s+(?:.*[,/]\s*)?", re.I)
+_CLAUSE = re.compile(rf"\s(?:{'|'.join(clauses.ON + clauses.BY)})\s+(?:.*[,/]\s*)?", re.I)
 
 
 class Completion(NamedTuple):

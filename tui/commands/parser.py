@@ -7,14 +7,13 @@ from msgspec.structs import replace
 from rules import limits
 from rules.notation.phrases import words_of
 from rules.notation.words import fold, plain
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 from tui.commands import registry
 from tui.commands.clauses import take_clauses
 from tui.commands.command import Command, Context, Request
 
 LONGEST_LINE = 2 * limits.TEXT
-_COUP_DE_GRACE = lazy_pattern(r"^coup de (?=gr[aâ]ce\b)", re.I)
+_COUP_DE_GRACE = re.compile(r"^coup de (?=gr[aâ]ce\b)", re.I)
 
 
 def split_verb(line: str) -> tuple[str, str]:

@@ -1,17 +1,17 @@
 """Naming creatures: by a run of handles, by name, or as a group."""
 
+import re
 from collections.abc import Callable
 
 from rules.fight.state import Creature
 from rules.notation.words import Vocabulary, fold, natural_order, nearest
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 from tui.commands.command import Context
 
 GROUPS = Vocabulary("creature", {"pcs": "pj, pjs", "foes": "ennemis, adversaires", "allies": "alliés", "all": "tous"})
 _SIDES = {"pcs": ("pc",), "foes": ("foe",), "allies": ("ally",), "all": ("pc", "ally", "foe")}
 _MOST_CHOICES = 8
-HANDLES = lazy_pattern(r"[A-Z]*/[A-Z]+|[A-Z]+/?")
+HANDLES = re.compile(r"[A-Z]*/[A-Z]+|[A-Z]+/?")
 
 Aim = tuple[list[int], list[int]]
 """Those who take it whole, and those who take half."""

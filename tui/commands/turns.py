@@ -9,7 +9,6 @@ from rules.fight.play import Action, AnyPlay
 from rules.fight.state import Answer
 from rules.notation import values
 from rules.notation.words import Vocabulary
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 from tui.commands import arguments
 from tui.commands.command import Command, Context, Request, for_each
@@ -18,7 +17,7 @@ _DIRECTIONS = Vocabulary("value", {"up": "haut, monter, avant", "down": "bas, de
 _ALL = {"all": "tous, tout"}
 _ROLL_WORDS = Vocabulary("value", {"nat": "naturel"} | _ALL, {"natural": "nat"})
 _NUMBERS_AFTER = {"": (0, 1), "nat": (1,), "all": (0,)}
-_GLUED_NAT = lazy_pattern(r"^(nat)(?=[0-9])", re.IGNORECASE)
+_GLUED_NAT = re.compile(r"^(nat)(?=[0-9])", re.IGNORECASE)
 
 
 def _init(request: Request) -> Action:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from rules.fight.state import Fight
 from rules.notation.words import fold
-from rules.patterns import lazy_pattern
 from rules.systems import system_named
 from tui.commands import registry
 from tui.commands.command import Macros
@@ -17,7 +16,7 @@ from tui.wording.lookup import names_in
 from tui.wording.words import Words
 
 _SHORTEST_POWER_QUERY = 3
-_ENDINGS = lazy_pattern(r"(?<=\w{4})(ing|ed|es|er|e|s)$")  # so that "grappled" finds "grapple"
+_ENDINGS = re.compile(r"(?<=\w{4})(ing|ed|es|er|e|s)$")  # so that "grappled" finds "grapple"
 
 
 class Topic(NamedTuple):

@@ -7,7 +7,7 @@ from time import monotonic, sleep
 from typing import TYPE_CHECKING
 
 from rules.fight.state import Fight
-from saves.game import Game
+from saves.fights.game import Game
 from tui.forecasting.crew import Crew, cores
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Background:
 
     def _forecast(self, crew: Crew, game: Game, serial: int) -> None:
         # These are imported while the workers start.
-        from rules.forecast.question import question_about
+        from rules.analysis.forecast.question import question_about
         from tui.forecasting.jobs import Job
         from tui.forecasting.packing import pack
         from tui.forecasting.results import Forecast

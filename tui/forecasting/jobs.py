@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rules.forecast.scenario import Scenario
-from rules.forecast.tally import Tally
+from rules.analysis.forecast.scenario import Scenario
+from rules.analysis.forecast.tally import Tally
 from tui.forecasting.packing import Packed
 
 _FIRST_BATCH = 0.03  # seconds; it is short, so that a first estimate comes soon

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.analysis.forecast.question import Question
 from rules.fight.state import Fight
-from rules.forecast.question import Question
 from rules.systems import system_named
-from saves.save import tables
+from saves.fights.save import tables
 from saves.text.document import Table
 
 _NO_SHEET: Table = {"sheet": None}  # each system's creature has this field

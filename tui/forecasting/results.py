@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from rules.d20.creature import fighters_of
-from rules.d20.encounter_level import Levels, levels
-from rules.forecast.question import Question
-from rules.forecast.scenario import Scenario
-from rules.forecast.tally import Tally
+from rules.analysis.forecast.question import Question
+from rules.analysis.forecast.scenario import Scenario
+from rules.analysis.forecast.tally import Tally
+from rules.d20.combat.encounter_level import Levels, levels
+from rules.d20.model.creature import fighters_of
 from rules.refusal import Message
 from tui.forecasting import USUAL_FIGHTS
 from tui.forecasting.jobs import Report

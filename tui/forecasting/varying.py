@@ -1,13 +1,14 @@
 """`--vary "orc=2..8"`: the same question, for each number of one kind of creature."""
 
+import re
+
 from rules import limits
-from rules.forecast.question import Question, with_copies
+from rules.analysis.forecast.question import Question, with_copies
 from rules.notation.words import fold
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 _MOST_ROWS = 50
-_NUMBERS = lazy_pattern(r"([0-9]{1,9})(?: *(?:\.\.|-|…) *([0-9]{1,9}))?")
+_NUMBERS = re.compile(r"([0-9]{1,9})(?: *(?:\.\.|-|…) *([0-9]{1,9}))?")
 
 
 def varied(question: Question, typed: str) -> tuple[str, dict[int, Question]]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
 
+from rules.analysis.forecast.playout import MOST_ROUNDS
+from rules.analysis.forecast.quiet_play import Blame
+from rules.analysis.forecast.tally import Tally, unseen_bound
 from rules.fight.state import Creature
-from rules.forecast.playout import MOST_ROUNDS
-from rules.forecast.quiet_play import Blame
-from rules.forecast.tally import Tally, unseen_bound
 from rules.refusal import Message
 from tui.forecasting.results import Forecast
 from tui.text.lines import Line, Role, Span, bar, fit, joined, line, span, width_of, wrap

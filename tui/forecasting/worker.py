@@ -11,8 +11,8 @@ from threading import Thread
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the process that it works for
     gc.set_threshold(200_000)
-    from rules.forecast.d20 import conduct  # noqa: F401 (it is imported while the first job is being made)
-    from rules.forecast.scenario import Scenario
+    from rules.analysis.forecast.d20 import conduct  # noqa: F401 (it is imported while the first job is being made)
+    from rules.analysis.forecast.scenario import Scenario
     from tui.forecasting.jobs import Job, batches
     from tui.forecasting.packing import unpack
 

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from rules.fight.events import Entry, dated
-from rules.patterns import lazy_pattern
 from tui.stream.board import News
 from tui.text.safety import one_line
 from tui.wording.events import look_of, sentence
 from tui.wording.words import Words
 
 _ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;"})
-_MARKUP = lazy_pattern(r"[\\`*_\[\]#|~$@]|(?<=\w):(?=//)|(?<=www)\.", re.IGNORECASE)
-_LIST_START = lazy_pattern(r"^(\d+(?=[.)])|(?=[-+=]))")
+_MARKUP = re.compile(r"[\\`*_\[\]#|~$@]|(?<=\w):(?=//)|(?<=www)\.", re.IGNORECASE)
+_LIST_START = re.compile(r"^(\d+(?=[.)])|(?=[-+=]))")
 
 
 def whole_log(words: Words, log: Iterable[Entry]) -> Iterator[News]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from rules.forecast.tally import Tally
+from rules.analysis.forecast.tally import Tally
 from tui.forecasting import view
 from tui.forecasting.results import Forecast
 from tui.systems.presenter import Json

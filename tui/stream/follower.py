@@ -8,13 +8,14 @@ from rules.fight.events import Entry
 from rules.fight.public import LAST_EVENTS, public_view
 from rules.fight.public_log import PublicEvent
 from rules.refusal import Message, Refusal
-from saves import campaign, folders, loading, recent
-from saves.defaults import under_system
+from saves.disk import folders
 from saves.disk.atomic import Stamp, stamp_of
 from saves.disk.folder import OpenFolder
-from saves.game import Game
-from saves.places import FightPaths, locate, neighbour_like
-from saves.save.chunks import Chunk, Values
+from saves.fights import campaign, loading, recent
+from saves.fights.game import Game
+from saves.fights.places import FightPaths, locate, neighbour_like
+from saves.prep.defaults import under_system
+from saves.text.chunks import Chunk, Values
 from tui.config import Config
 from tui.stream.board import Board, board_of
 from tui.wording.words import Words

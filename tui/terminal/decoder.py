@@ -3,23 +3,22 @@
 import codecs
 import re
 
-from rules.patterns import lazy_pattern
 from tui.terminal import sequences
 from tui.terminal.keys import NOT_ESCAPE, Ambiguous, Key, Paste
 
 # A mouse report in the oldest format, whose three last bytes are not text.
-_CLICK = lazy_pattern(rb"\x1b\[M...", re.DOTALL)
-_CSI = lazy_pattern(rb"\x1b\[(?:(\d{1,2})(\$)|(\[?[0-?]{0,32})[ -/]{0,2}([@-~]))")
+_CLICK = re.compile(rb"\x1b\[M...", re.DOTALL)
+_CSI = re.compile(rb"\x1b\[(?:(\d{1,2})(\$)|(\[?[0-?]{0,32})[ -/]{0,2}([@-~]))")
 # The terminal's answer to a question that another program asked, about its colours or its name.
-_REPLY = lazy_pattern(rb"\x1b(?:\]\d+;|P[>!]\||P[01][$+]r|_G)[ -~]{0,512}(?:\x07|\x1b\\)")
-_BEGUN_CSI = lazy_pattern(rb"\x1b\[(?:M.{0,2}|(?!\d{1,2}\$)\[?[0-?]{0,32}[ -/]{0,2})", re.DOTALL)
-_BEGUN_OTHER = lazy_pattern(rb"\x1b(?:O|\]\d*|P[>!]?|P[01][$+]?|_|(?:\]\d+;|P[>!]\||P[01][$+]r|_G)[ -~]{0,512}\x1b?)?")
-_BEGUN_ALT = lazy_pattern(rb"\x1b(?:\x1b(?:O|\[3?)?|[\xc2-\xdf])")
-_ALT_ARROW = lazy_pattern(rb"\x1b\x1b(?:[\[O]([CD])|\[3~)")
+_REPLY = re.compile(rb"\x1b(?:\]\d+;|P[>!]\||P[01][$+]r|_G)[ -~]{0,512}(?:\x07|\x1b\\)")
+_BEGUN_CSI = re.compile(rb"\x1b\[(?:M.{0,2}|(?!\d{1,2}\$)\[?[0-?]{0,32}[ -/]{0,2})", re.DOTALL)
+_BEGUN_OTHER = re.compile(rb"\x1b(?:O|\]\d*|P[>!]?|P[01][$+]?|_|(?:\]\d+;|P[>!]\||P[01][$+]r|_G)[ -~]{0,512}\x1b?)?")
+_BEGUN_ALT = re.compile(rb"\x1b(?:\x1b(?:O|\[3?)?|[\xc2-\xdf])")
+_ALT_ARROW = re.compile(rb"\x1b\x1b(?:[\[O]([CD])|\[3~)")
 _ALT_ARROWS = {b"C": "ctrl+right", b"D": "ctrl+left", None: "ctrl+delete"}
-_ALT_ACCENT = lazy_pattern(rb"\x1b([\xc2-\xdf][\x80-\xbf])")  # as when Alt is pressed in place of AltGr
-_LATE_TAIL = lazy_pattern(rb"\[[0-9;]*[A-DHFZ~]|O[A-DHF]\Z")
-_BEGUN_LATE_TAIL = lazy_pattern(rb"\[[0-9;]{0,8}")
+_ALT_ACCENT = re.compile(rb"\x1b([\xc2-\xdf][\x80-\xbf])")  # as when Alt is pressed in place of AltGr
+_LATE_TAIL = re.compile(rb"\[[0-9;]*[A-DHFZ~]|O[A-DHF]\Z")
+_BEGUN_LATE_TAIL = re.compile(rb"\[[0-9;]{0,8}")
 
 _PASTE_START = b"\x1b[200~"
 _PASTE_END = b"\x1b[201~"

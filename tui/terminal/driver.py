@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 from collections import deque
 from collections.abc import Callable
@@ -13,7 +14,6 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
-from rules.patterns import lazy_pattern
 from tui.terminal import charset
 from tui.terminal.decoder import Decoder
 from tui.terminal.keys import STATUS_REPORT, Key
@@ -24,8 +24,8 @@ _REACTION_SECONDS = 0.3  # nobody stops typing sooner than this after seeing an 
 _LONGEST_ROUND_TRIP = 10  # seconds
 _NOT_FOR_THE_SCREEN = ("\x1b]", "\x07")  # Textual also sets the pointer's shape, and rings the bell after a crash
 _INK = r"\x1b\[(?:38;5;\d+|[39][0-7])m"
-_RESET_BETWEEN_INKS = lazy_pattern(rf"({_INK}[^\x1b]*)\x1b\[0m(?={_INK})")
-_RESET_BEFORE_A_STYLE = lazy_pattern(r"\x1b\[0m\x1b\[([\d;]+)m")
+_RESET_BETWEEN_INKS = re.compile(rf"({_INK}[^\x1b]*)\x1b\[0m(?={_INK})")
+_RESET_BEFORE_A_STYLE = re.compile(r"\x1b\[0m\x1b\[([\d;]+)m")
 
 
 def shortened(frame: str) -> str:

@@ -1,12 +1,12 @@
 """A line is a run of spans. A span's role says what it means, and the theme decides how that looks."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from rules.patterns import lazy_pattern
 from tui.text.safety import one_line
 
 Role = Literal[
@@ -31,7 +31,7 @@ class Box(NamedTuple):
     foot: Line = ()
 
 
-_WORD = lazy_pattern(r"[^ ]+(?: → [^ ]+| [−+]\d[^ ]*| ·)*")  # it keeps a change, a bonus or a dot that follows it
+_WORD = re.compile(r"[^ ]+(?: → [^ ]+| [−+]\d[^ ]*| ·)*")  # it keeps a change, a bonus or a dot that follows it
 _cells_in = lru_cache(maxsize=4096)(cell_len)  # most of a frame's text was in the last one
 
 

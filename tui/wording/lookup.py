@@ -5,15 +5,14 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from rules.patterns import lazy_pattern
 from rules.systems import FAMILIES, SYSTEMS, family_of
 
 FOLDER = Path(__file__).with_name("catalogue")
 _SHARED = ""  # the catalogue's own folder
 _NEVER_BORROWED = ("log", "why", "public", "word", "condition")
-_ENTRY_START = lazy_pattern(r'^([\w-]+|"[^"\n]+")\.en = ', re.MULTILINE)  # its French follows its English
-_INCLUDED = lazy_pattern(r"<([a-z-]+)>")  # stands for that entry of the same file
-_FRENCH_SPACES = lazy_pattern(r" (?=[:;?!»%](?:[ \n,.)\]\[]|$))|(?<=«) ")
+_ENTRY_START = re.compile(r'^([\w-]+|"[^"\n]+")\.en = ', re.MULTILINE)  # its French follows its English
+_INCLUDED = re.compile(r"<([a-z-]+)>")  # stands for that entry of the same file
+_FRENCH_SPACES = re.compile(r" (?=[:;?!»%](?:[ \n,.)\]\[]|$))|(?<=«) ")
 
 
 @cache

@@ -24,8 +24,6 @@ from functools import cache
 
 from msgspec import Struct
 
-from rules.patterns import lazy_pattern
-
 
 class Field(Struct, frozen=True):
     name: str
@@ -33,7 +31,7 @@ class Field(Struct, frozen=True):
 
 
 Template = tuple["str | Field | Template", ...]
-_PIECE = lazy_pattern(r"\\(.)|\{(\w+)(?::([^}]*))?\}|([][])|([^][{\\]+)", re.DOTALL)
+_PIECE = re.compile(r"\\(.)|\{(\w+)(?::([^}]*))?\}|([][])|([^][{\\]+)", re.DOTALL)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Puts messages and events into one language's words."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -11,7 +12,6 @@ from rules.fight.clock import DAY, HOUR, MINUTE
 from rules.notation import french
 from rules.notation.lengths import french_metres
 from rules.notation.words import Choice
-from rules.patterns import lazy_pattern
 from rules.refusal import Message
 from rules.systems import DEFAULT_SYSTEM, system_named
 from tui.text.safety import one_line
@@ -19,7 +19,7 @@ from tui.wording import template
 from tui.wording.lookup import look_up
 
 _UNITS = (("days", DAY), ("hours", HOUR), ("minutes", MINUTE))
-_GUARD_JOINTS = lazy_pattern(r"(/| (?=(?:and|or) )|(?<= and) |(?<= or) )")
+_GUARD_JOINTS = re.compile(r"(/| (?=(?:and|or) )|(?<= and) |(?<= or) )")
 _SEVERAL = 2  # what dice count as
 
 

@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
-from rules.d20 import fallen, immunities
-from rules.d20.creature import Fighter
-from rules.d20.health import D20Play
+from rules.d20.combat import fallen
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.steps import AnyStep, Apply, Cause, Drain, DrainLevels, SaveKind, SavingThrow, Steps
+from rules.d20.numbers import immunities
 from rules.d20.powers import applying, outlook
 from rules.d20.powers.playing import play_steps
-from rules.d20.steps import AnyStep, Apply, Cause, Drain, DrainLevels, SaveKind, SavingThrow, Steps
 from rules.fight.effect_lines import rolled_duration
 from rules.refusal import Refusal
 

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.d20 import damage, immunities, odds, offence, sight, swings
-from rules.d20.conditions import conditions, first_with, is_standing, why_unable
-from rules.d20.creature import AttackRequest, Fighter, FullAttack
-from rules.d20.damage_types import is_weapon, whole_formula
-from rules.d20.defences import INCORPOREAL_CHANCE, reach
-from rules.d20.health import AnyHealth, D20Play, HitKind, health_of
+from rules.d20.combat import damage, odds, swings
+from rules.d20.combat.health import AnyHealth, D20Play, HitKind, health_of
+from rules.d20.combat.swings import PlannedSwing, Swing
+from rules.d20.model.creature import AttackRequest, Fighter, FullAttack
+from rules.d20.model.damage_types import is_weapon, whole_formula
+from rules.d20.model.steps import Apply, Drain, DrainLevels, Incubate, OwedRoll
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers import immunities, offence, sight
+from rules.d20.numbers.conditions import conditions, first_with, is_standing, why_unable
+from rules.d20.numbers.defences import INCORPOREAL_CHANCE, reach
 from rules.d20.powers import grappling, outlook, using
 from rules.d20.powers.casting import Casting
-from rules.d20.steps import Apply, Drain, DrainLevels, Incubate, OwedRoll
-from rules.d20.swings import PlannedSwing, Swing
-from rules.d20.weapons import Attack
 from rules.fight import owed
 from rules.fight.events import Fact
 from rules.fight.state import Options

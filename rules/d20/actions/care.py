@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from rules.d20 import drain, fallen, healing
-from rules.d20.health import D20Play, health_of
-from rules.d20.steps import Heal
+from rules.d20.combat import drain, fallen, healing
+from rules.d20.combat.health import D20Play, health_of
+from rules.d20.model.steps import Heal
 from rules.dice.formula import Formula
 from rules.dice.rolling import roll
 from rules.refusal import Refusal

@@ -3,13 +3,14 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.d20 import damage, fallen, immunities, numbers
-from rules.d20.conditions import first_with
-from rules.d20.creature import Fighter
-from rules.d20.damage_types import Blow, Part, is_weapon, whole_formula
-from rules.d20.defences import INCORPOREAL_CHANCE, defences_of, defend, reach
-from rules.d20.health import D20Play, HitKind, health_of
-from rules.d20.steps import SaveKind
+from rules.d20.combat import damage, fallen
+from rules.d20.combat.health import D20Play, HitKind, health_of
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Blow, Part, is_weapon, whole_formula
+from rules.d20.model.steps import SaveKind
+from rules.d20.numbers import immunities, totals
+from rules.d20.numbers.conditions import first_with
+from rules.d20.numbers.defences import INCORPOREAL_CHANCE, defences_of, defend, reach
 from rules.dice.rolling import highest, lowest
 from rules.fight.events import AS_ANNOUNCED
 from rules.refusal import Message
@@ -106,8 +107,8 @@ class Strike(Struct, frozen=True, kw_only=True):
         is_a_weapon = is_weapon(self.parts[0].tags) and self.save is None
         if "never" in reach(sheet, [part.tags for part in self.parts], None):
             play.warn("rule.incorporeal", who=target.name)
-        if numbers.spell_resistance(target) and not is_a_weapon:
-            play.warn("rule.has-sr", who=target.name, sr=numbers.spell_resistance(target))
+        if totals.spell_resistance(target) and not is_a_weapon:
+            play.warn("rule.has-sr", who=target.name, sr=totals.spell_resistance(target))
         images = sum(effect.images for effect in target.effects)
         if images and is_a_weapon:
             play.warn("rule.has-images", who=target.name, images=images)

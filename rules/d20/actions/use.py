@@ -6,15 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import limits
-from rules.d20 import abilities, contests
-from rules.d20.conditions import conditions, why_unable
-from rules.d20.creature import Fighter
-from rules.d20.health import D20Play, health_of
-from rules.d20.power import Power
+from rules.d20.combat.health import D20Play, health_of
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.model.steps import Aimed, Begun, D20Effect
+from rules.d20.numbers import abilities, contests
+from rules.d20.numbers.conditions import conditions, why_unable
 from rules.d20.powers import full_healing, hit_dice, long_casting, outlook, uses, using
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.outlook import Outlook
-from rules.d20.steps import Aimed, Begun, D20Effect
 from rules.dice.formula import Formula
 from rules.dice.rolling import roll
 from rules.fight import effects, summoning

@@ -3,33 +3,30 @@
 import re
 from typing import NamedTuple
 
-from rules.d20.damage_types import TAGS, Part, energy_of
+from rules.d20.model.damage_types import TAGS, Part, energy_of
 from rules.d20.notation.damage_lines import is_an_extra, split_extra
 from rules.dice.formula import Formula, read_formula, refuse_too_many
 from rules.notation.words import fold
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 LOWEST_THREAT = 10
 HIGHEST_MULTIPLIER = 6
 
 _TERM = r"(?:[0-9]*d[0-9]+|[0-9]+)"
-_FORMULA = lazy_pattern(rf"(?<![^\W_])(?<![-.]){_TERM}(?: ?[+-] ?{_TERM})*(?![0-9]|d\b|\.[0-9])", re.I)
-_CRITICAL = lazy_pattern(
+_FORMULA = re.compile(rf"(?<![^\W_])(?<![-.]){_TERM}(?: ?[+-] ?{_TERM})*(?![0-9]|d\b|\.[0-9])", re.I)
+_CRITICAL = re.compile(
     r"(?:(?:^|[/,;] ?| )(?:crit\w*\.?:? ?)?(?P<threat>[0-9]{1,2}) ?- ?(?P<top>20)"
     r"|[/,] ?(?P<low>[0-9]{1,2}) ?- ?(?P<high>[0-9]{1,2})"
     r"|(?:[/,;] ?| |^|(?<=[0-9]))(?:crit\w*\.?:? ?)?x ?(?P<times>[0-9]{1,3})"
     r"|/ ?(?P<bare>[0-9]{1,3}))(?![0-9d+])",
     re.I,
 )
-_JOINT = lazy_pattern(
-    r"((?:[,;/]|\bplus(?![a-ce-z])|\b(?:and|et|or|ou)\b|\+(?= ?(?!d[0-9])[^\W\d]))(?![^()]*\)))", re.I
-)
-_NOT_HIT_POINTS = lazy_pattern(
+_JOINT = re.compile(r"((?:[,;/]|\bplus(?![a-ce-z])|\b(?:and|et|or|ou)\b|\+(?= ?(?!d[0-9])[^\W\d]))(?![^()]*\)))", re.I)
+_NOT_HIT_POINTS = re.compile(
     r"\b(?:str|dex|con|int|wis|cha|for|sag|strength|dexterit[ye]|constitution|intelligence|wisdom|sagesse|charism[ae]"
     r"|de force$|drain|ability|levels?|niveaux?|rounds?|minutes?|hours?|heures?|dc|dd|ft|feet|m|affaiblissement)\b"
 )
-_FILLER = lazy_pattern(r"\b(?:damage|dmg|degats?|points?|pts|hp|pv|of|de|d|energy|energie|each|chacune?)\b")
+_FILLER = re.compile(r"\b(?:damage|dmg|degats?|points?|pts|hp|pv|of|de|d|energy|energie|each|chacune?)\b")
 
 
 class HitLine(NamedTuple):

@@ -7,11 +7,10 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from rules import limits
+from rules.d20.model.weapons import Attack, Routine
 from rules.d20.notation import weapon_names
 from rules.d20.notation.attack_damage import read_hit_line
-from rules.d20.weapons import Attack, Routine
 from rules.notation.words import fold, plain
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 LONGEST_LINE = 1_000
@@ -24,12 +23,12 @@ _MODE = (
     r"(?:(?:de |au |en |[àa] )?(?:m[eê]l[eé]e|ranged?|touch|contact|corps[ -][àa][ -]corps|c[àa]c|distance)"
     r"|incorporeal|attacks?|to hit|each|chacune?)(?![^\W\d])"
 )
-_MODES = lazy_pattern(rf"(?: ?{_MODE})+", re.I)
-_FRENCH_ORDER = lazy_pattern(rf"\( ?({_BONUSES})(?:((?: ?{_MODE})+) ?[,;:(]?| ?[,;]) ?", re.I)
+_MODES = re.compile(rf"(?: ?{_MODE})+", re.I)
+_FRENCH_ORDER = re.compile(rf"\( ?({_BONUSES})(?:((?: ?{_MODE})+) ?[,;:(]?| ?[,;]) ?", re.I)
 _DICE = r"(?<![^\W_])[0-9]*d[0-9]+(?: ?[+-] ?[0-9]+(?:d[0-9]+)?)*"
-_BONUS_OR_DICE = lazy_pattern(rf"{_DICE}|[0-9]-20|({_BONUSES})", re.I)
-_JOINT = lazy_pattern(r"(?:[,;&] ?|\b(?:and|et|or|ou|plus)(?![^\W\d]) ?)+", re.I)
-_COUNT = lazy_pattern(r"([0-9]+) ?(?:x )?(?<= )(.+)|(.+?) \(?x ?([0-9]+)\)?", re.I)
+_BONUS_OR_DICE = re.compile(rf"{_DICE}|[0-9]-20|({_BONUSES})", re.I)
+_JOINT = re.compile(r"(?:[,;&] ?|\b(?:and|et|or|ou|plus)(?![^\W\d]) ?)+", re.I)
+_COUNT = re.compile(r"([0-9]+) ?(?:x )?(?<= )(.+)|(.+?) \(?x ?([0-9]+)\)?", re.I)
 _DEPTH_CHANGE = {"(": 1, ")": -1}
 _COUNT_WORDS = {"two": 2, "three": 3, "four": 4, "six": 6, "deux": 2, "trois": 3, "quatre": 4}
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from rules.d20.damage_types import TAGS
-from rules.d20.guards import Guard
+from rules.d20.model.damage_types import TAGS
+from rules.d20.model.guards import Guard
 from rules.notation import values
 from rules.notation.words import fold, plain
 from rules.refusal import Refusal

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection, Sequence
 
-from rules.d20.damage_types import ENERGIES, TAGS, Part, energy_of
-from rules.d20.steps import SaveKind
+from rules.d20.model.damage_types import ENERGIES, TAGS, Part, energy_of
+from rules.d20.model.steps import SaveKind
 from rules.dice.formula import is_formula, read_formula, refuse_too_many, with_sums_joined
 from rules.notation import values
 from rules.notation.phrases import take_word
 from rules.notation.words import Vocabulary
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 SAVES = Vocabulary(
@@ -20,10 +19,10 @@ SAVES = Vocabulary(
 SAVE_KINDS: dict[str, SaveKind] = {"fort": "fort", "ref": "ref", "will": "will"}
 DC_WORDS = ("dc", "dd")
 
-_NEXT_PART = lazy_pattern(r" (?:\+|plus) |(?<=[^\W\d]{2})\+(?=[0-9]*d[0-9])", re.IGNORECASE)
-_LAST_DICE = lazy_pattern(r"(.*d.*)\+ ?([0-9]*d[0-9]+(?: ?[+-] ?[0-9]+)?)", re.IGNORECASE)
-_LAST_NUMBER = lazy_pattern(r"(.*[+-] ?[0-9]+) ?\+ ?([0-9]+)", re.IGNORECASE)
-_DICE_AFTER_A_TOTAL = lazy_pattern(r"([0-9]+)\+([0-9]*d[0-9]+)", re.IGNORECASE)
+_NEXT_PART = re.compile(r" (?:\+|plus) |(?<=[^\W\d]{2})\+(?=[0-9]*d[0-9])", re.IGNORECASE)
+_LAST_DICE = re.compile(r"(.*d.*)\+ ?([0-9]*d[0-9]+(?: ?[+-] ?[0-9]+)?)", re.IGNORECASE)
+_LAST_NUMBER = re.compile(r"(.*[+-] ?[0-9]+) ?\+ ?([0-9]+)", re.IGNORECASE)
+_DICE_AFTER_A_TOTAL = re.compile(r"([0-9]+)\+([0-9]*d[0-9]+)", re.IGNORECASE)
 
 
 def is_an_extra(tags: Collection[str]) -> bool:

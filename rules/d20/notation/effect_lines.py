@@ -6,15 +6,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.d20.conditions import CONDITION_WORDS
-from rules.d20.damage_types import ENERGY_WORDS, TAGS, Part
-from rules.d20.guards import Resistance
-from rules.d20.immunities import IMMUNITIES
+from rules.d20.model.damage_types import ENERGY_WORDS, TAGS, Part
+from rules.d20.model.guards import Resistance
+from rules.d20.model.sheet import SUBTYPES, TYPES
+from rules.d20.model.stats import BONUS_TYPES, STATS
+from rules.d20.model.steps import Apply, D20Effect, SaveKind
 from rules.d20.notation.bypass import read_guard
 from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts, take_save
-from rules.d20.sheet import SUBTYPES, TYPES
-from rules.d20.stats import BONUS_TYPES, STATS
-from rules.d20.steps import Apply, D20Effect, SaveKind
+from rules.d20.numbers.conditions import CONDITION_WORDS
+from rules.d20.numbers.immunities import IMMUNITIES
 from rules.dice.formula import is_formula, read_formula
 from rules.fight import durations
 from rules.fight.effect_lines import SECRET_WORDS, name_length, read_effect_line
@@ -22,7 +22,6 @@ from rules.fight.system import EffectWords
 from rules.notation import values
 from rules.notation.phrases import unquoted
 from rules.notation.words import Vocabulary, fold
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 WORDS = EffectWords(CONDITION_WORDS, STATS, BONUS_TYPES, TAGS)
@@ -44,7 +43,7 @@ EFFECT_KEYS = Vocabulary(
     },
 )
 FLAGS = Vocabulary("value", {"once": "unique", "encounter": "rencontre"})
-_TEMPORARY = lazy_pattern(r"temp(?:orary|oraires?)?\+(.+)", re.IGNORECASE)
+_TEMPORARY = re.compile(r"temp(?:orary|oraires?)?\+(.+)", re.IGNORECASE)
 _THEN = ("then", "puis")
 _DAMAGE = ("damage", "degats")
 _MOST_STAGES = 8

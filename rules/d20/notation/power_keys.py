@@ -6,14 +6,14 @@ from functools import lru_cache, partial
 from typing import Any
 
 from rules import limits
-from rules.d20.classes import CLASS_WORDS
-from rules.d20.immunities import DESCRIPTORS
+from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.power import Area, Power, PowerAttack, Summons, Uses, trial_value
+from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.steps import SAVES_TO_CURE, Apply
 from rules.d20.notation.damage_lines import SAVES
 from rules.d20.notation.effect_lines import WORDS
 from rules.d20.notation.step_lines import read_instruction, read_test
-from rules.d20.power import Area, Power, PowerAttack, Summons, Uses, trial_value
-from rules.d20.sheet import ABILITIES
-from rules.d20.steps import SAVES_TO_CURE, Apply
+from rules.d20.numbers.immunities import DESCRIPTORS
 from rules.dice.formula import Formula, is_formula, read_formula
 from rules.fight import durations
 from rules.fight.durations import Duration
@@ -23,7 +23,6 @@ from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.notation.lengths import feet_in
 from rules.notation.parsed import Parsed, Scaled
 from rules.notation.words import Vocabulary, fold, nearest
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
 SCRIPTS = ("does", "saved", "second", "then")
@@ -41,12 +40,10 @@ _ATTACKS = Vocabulary(
 _SHAPES = Vocabulary(
     "value", {"radius": "rayon", "cone": "cône", "line": "ligne", "cube": "", "half circle": "demi-cercle"}
 )
-_AREA = lazy_pattern(
-    r"(?P<length>[0-9]{1,4}(?:[.,][0-9]{1,2})?) ?(?P<unit>ft|feet|m)\b\.? ?(?P<shape>.*)", re.IGNORECASE
-)
+_AREA = re.compile(r"(?P<length>[0-9]{1,4}(?:[.,][0-9]{1,2})?) ?(?P<unit>ft|feet|m)\b\.? ?(?P<shape>.*)", re.IGNORECASE)
 _HALF = ("half", "moitie", "demi")
 _NOTHING = ("negates", "annule", "nothing", "rien")
-_USES = lazy_pattern(r"([0-9]{1,6})(?: ?(?:/|a |per |par ) ?(day|jour)| charges?)?", re.IGNORECASE)
+_USES = re.compile(r"([0-9]{1,6})(?: ?(?:/|a |per |par ) ?(day|jour)| charges?)?", re.IGNORECASE)
 _VARIABLES = ("level", "hd", "bab", "ability", "n", "choice", *ABILITIES)
 _MOST_SHOTS = 100
 

@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from rules.d20.abilities import AVERAGE_SCORE
-from rules.d20.classes import CLASS_WORDS
-from rules.d20.damage_types import ENERGY_WORDS, TAGS, VULNERABILITIES
-from rules.d20.guards import Resistance
-from rules.d20.immunities import IMMUNITIES
+from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.damage_types import ENERGY_WORDS, TAGS, VULNERABILITIES
+from rules.d20.model.guards import Resistance
+from rules.d20.model.power import Power
+from rules.d20.model.sheet import SIZES, SUBTYPES, TYPES, Sheet
 from rules.d20.notation.attack_lines import read_attack_line
 from rules.d20.notation.bypass import read_guard
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
-from rules.d20.power import Power
-from rules.d20.sheet import SIZES, SUBTYPES, TYPES, Sheet
+from rules.d20.numbers.abilities import AVERAGE_SCORE
+from rules.d20.numbers.immunities import IMMUNITIES
 from rules.dice.formula import read_formula
 from rules.notation import values
 from rules.notation.keys import Key, KeyRefusal, Keys

@@ -5,15 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import cast
 
-from rules.d20.conditions import CONDITION_WORDS
-from rules.d20.immunities import DESCRIPTORS
-from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts
-from rules.d20.notation.effect_lines import FLAGS, WORDS, read_effect, take_effect_save
-from rules.d20.power import THE_POWERS_DC, Comparison, Instruction, Test
-from rules.d20.powers.plans import AS_THE_POWER
-from rules.d20.powers.targeting import ALWAYS, MEASURES, OPERATORS
-from rules.d20.sheet import ABILITIES, HARMED_BY_SUNLIGHT, SIZES, SUBTYPES, TYPES, ability_named
-from rules.d20.steps import (
+from rules.d20.model.power import ALWAYS, AS_THE_POWER, OPERATORS, THE_POWERS_DC, Comparison, Instruction, Test
+from rules.d20.model.sheet import ABILITIES, HARMED_BY_SUNLIGHT, SIZES, SUBTYPES, TYPES, ability_named
+from rules.d20.model.steps import (
     AnyStep,
     Dispel,
     Drain,
@@ -29,15 +23,19 @@ from rules.d20.steps import (
     Steps,
     Temporary,
 )
+from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts
+from rules.d20.notation.effect_lines import FLAGS, WORDS, read_effect, take_effect_save
+from rules.d20.numbers.conditions import CONDITION_WORDS
+from rules.d20.numbers.immunities import DESCRIPTORS
 from rules.dice.formula import Formula, is_formula, read_formula, refuse_too_many, with_sums_joined
 from rules.fight import durations
 from rules.fight.effect_lines import name_length, take_duration
 from rules.notation import values
 from rules.notation.phrases import unquoted, words_of
 from rules.notation.words import Vocabulary, fold, plain
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 
+MEASURES = ("hd", "hp", "size", "targets", *ABILITIES)
 ABILITY_WORDS = Vocabulary(
     "ability",
     {
@@ -70,9 +68,9 @@ _RELATIONS = Vocabulary(
 _MEASURES = Vocabulary(
     "test", dict.fromkeys(MEASURES, "") | {"hd": "dv", "hp": "pv", "size": "taille", "targets": "cibles"}
 )
-_COMPARISON = lazy_pattern(rf"(\w+) ?({'|'.join(OPERATORS)}) ?(.+)")
-_PREFIX = lazy_pattern(r"(self|soi|(?:if|si) [^:]+?) ?: *(.*)", re.IGNORECASE)
-_NEW_SAVE = lazy_pattern(r"(?:save|sauvegarde)\+(\d+)")
+_COMPARISON = re.compile(rf"(\w+) ?({'|'.join(OPERATORS)}) ?(.+)")
+_PREFIX = re.compile(r"(self|soi|(?:if|si) [^:]+?) ?: *(.*)", re.IGNORECASE)
+_NEW_SAVE = re.compile(r"(?:save|sauvegarde)\+(\d+)")
 _HALVED = ("halved", "moitie")
 _MOST_DRAINED = 100  # dice, or points
 

@@ -2,9 +2,8 @@
 
 import re
 
-from rules.d20.weapons import Grip
+from rules.d20.model.weapons import Grip
 from rules.notation.words import fold
-from rules.patterns import lazy_pattern
 
 _B, _P, _S = "bludgeoning", "piercing", "slashing"
 # The first row that matches wins, so that a tail spike is a spike and a "coup de griffes" a claw.
@@ -71,7 +70,7 @@ _NATURAL = (
     " tentacule, hoof, hoove, sabot, stamp, wing, aile, tail, queue, butt, arm, bra, pincer, pince, rake, snake,"
     " serpent"
 )
-_COMPOUND = lazy_pattern(r"(sword|axe|bow|hammer|club|spear|staff|claw)s?\b")
+_COMPOUND = re.compile(r"(sword|axe|bow|hammer|club|spear|staff|claw)s?\b")
 
 
 def _spaced(name: str) -> str:

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from rules.d20 import healing, offence
-from rules.d20.conditions import CONDITIONS
-from rules.d20.creature import Fighter
-from rules.d20.damage_types import whole_formula
-from rules.d20.health import D20Play
-from rules.d20.steps import Apply, Cause, D20Effect
+from rules.d20.combat import healing
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import whole_formula
+from rules.d20.model.steps import Apply, Cause, D20Effect
+from rules.d20.numbers import offence
+from rules.d20.numbers.conditions import CONDITIONS
 from rules.dice.rolling import Dice, roll
 from rules.fight import effects
 from rules.fight.durations import lasting, roll_duration

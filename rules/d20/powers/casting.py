@@ -4,12 +4,12 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from rules.d20 import abilities
-from rules.d20.classes import CLASSES
-from rules.d20.creature import Fighter
-from rules.d20.power import Power
-from rules.d20.sheet import ability_named
-from rules.d20.steps import Ability, Cause
+from rules.d20.model.classes import CLASSES
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.model.sheet import ability_named
+from rules.d20.model.steps import Ability, Cause
+from rules.d20.numbers import abilities
 from rules.fight.state import Options
 from rules.notation.parsed import Scaled
 from rules.refusal import Refusal

@@ -6,15 +6,16 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rules.d20 import abilities, contests, damage, numbers
-from rules.d20.conditions import first_with
-from rules.d20.creature import Fighter
-from rules.d20.damage_types import Blow
-from rules.d20.health import D20Play, HitKind
-from rules.d20.numbers import Total
+from rules.d20.combat import damage
+from rules.d20.combat.health import D20Play, HitKind
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Blow
+from rules.d20.model.steps import Apply, CasterCheck, Cause, Contest, OwedRoll, Repeat, SaveKind, Simple, Steps, Turning
+from rules.d20.numbers import abilities, contests, totals
+from rules.d20.numbers.conditions import first_with
+from rules.d20.numbers.totals import Total
 from rules.d20.powers import hit_dice, uses, using
 from rules.d20.powers.playing import contest_bonus, play_steps
-from rules.d20.steps import Apply, CasterCheck, Cause, Contest, OwedRoll, Repeat, SaveKind, Simple, Steps, Turning
 from rules.dice.chances import chance
 from rules.dice.rolling import roll
 from rules.fight.events import Fact
@@ -69,7 +70,7 @@ def bonus_for(fighter: Fighter, options: Options, owed: OwedRoll, source: Fighte
             return contest_bonus(fighter, options, contest, is_user=fighter.id == cause.by)
         case Turning():
             return contests.turning(fighter, options)
-    return numbers.save(fighter, options, owed.kind, cause.descriptors, source, owed.resistance)
+    return totals.save(fighter, options, owed.kind, cause.descriptors, source, owed.resistance)
 
 
 def roll_save(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, **more: Fact) -> int:

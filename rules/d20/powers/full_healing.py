@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from rules.d20 import healing
-from rules.d20.creature import Fighter
-from rules.d20.health import D20Play, health_of, pool_changes
+from rules.d20.combat import healing
+from rules.d20.combat.health import D20Play, health_of, pool_changes
+from rules.d20.model.creature import Fighter
+from rules.d20.model.steps import Heal
 from rules.d20.powers import uses, using
 from rules.d20.powers.casting import Casting
-from rules.d20.steps import Heal
 from rules.refusal import Refusal
 
 _MOST_CHARGES = 500  # in one command, where nothing else bounds them

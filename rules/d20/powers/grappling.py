@@ -1,12 +1,13 @@
 """A grapple is a `grappling` effect on each of two creatures, which names the other."""
 
-from rules.d20 import abilities, damage, numbers, swings
-from rules.d20.conditions import first_with
-from rules.d20.creature import Fighter
-from rules.d20.damage_types import Part
-from rules.d20.health import D20Play
-from rules.d20.steps import Cause, D20Effect
-from rules.d20.weapons import singular
+from rules.d20.combat import damage, swings
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Part
+from rules.d20.model.steps import Cause, D20Effect
+from rules.d20.model.weapons import singular
+from rules.d20.numbers import abilities, totals
+from rules.d20.numbers.conditions import first_with
 from rules.dice.formula import Formula
 from rules.fight import effects
 
@@ -89,6 +90,6 @@ def _damage(play: D20Play, user: Fighter, weapon: str) -> tuple[Part, ...]:
     for attack in user.sheet.weapons:
         if weapon and singular(attack.name) == singular(weapon):
             return swings.damage_parts(user, play.options, attack)
-    size = min(max(numbers.size_steps(user), min(_UNARMED_SIDES)), max(_UNARMED_SIDES))
+    size = min(max(totals.size_steps(user), min(_UNARMED_SIDES)), max(_UNARMED_SIDES))
     strength = abilities.current_modifier(user, play.options, "str")
     return (Part(Formula(((1, _UNARMED_SIDES[size]),), strength), ("bludgeoning", "nonlethal")),)

@@ -2,11 +2,11 @@
 
 from msgspec import MsgspecError, json
 
-from rules.d20.conditions import why_unable
-from rules.d20.creature import Fighter
-from rules.d20.health import D20Play
-from rules.d20.power import Power
-from rules.d20.steps import CASTING, Begun, D20Effect
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.model.steps import CASTING, Begun, D20Effect
+from rules.d20.numbers.conditions import why_unable
 from rules.fight import effects
 from rules.refusal import Refusal
 

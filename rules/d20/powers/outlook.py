@@ -6,14 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.d20 import contests, numbers, offence
-from rules.d20.creature import Fighter
-from rules.d20.damage_types import energy_of, whole_formula
-from rules.d20.defences import defences_of, defend, reach
-from rules.d20.powers import applying, checks, hit_dice, using
-from rules.d20.powers.casting import Casting
-from rules.d20.powers.playing import contest_bonus, rolled_blow, swing_of
-from rules.d20.steps import (
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import energy_of, whole_formula
+from rules.d20.model.steps import (
     AnyStep,
     Apply,
     AttackRoll,
@@ -36,6 +31,11 @@ from rules.d20.steps import (
     Steps,
     Temporary,
 )
+from rules.d20.numbers import contests, offence, totals
+from rules.d20.numbers.defences import defences_of, defend, reach
+from rules.d20.powers import applying, checks, hit_dice, using
+from rules.d20.powers.casting import Casting
+from rules.d20.powers.playing import contest_bonus, rolled_blow, swing_of
 from rules.dice.chances import chance, ways
 from rules.dice.formula import Formula
 from rules.dice.rolling import highest
@@ -95,7 +95,7 @@ def branches(
             wins = _chance_to_win(user, target, options, step)
             return [(wins, step.won), (1 - wins, ())]
         case SavingThrow():
-            bonus = numbers.save(target, options, step.kind, cause.descriptors, user).total
+            bonus = totals.save(target, options, step.kind, cause.descriptors, user).total
             fails = checks.chance_to_fail(bonus, step.dc)
             failed, passed = _after_a_save(target, options, step)
             return [(fails, failed), (1 - fails, passed)]
@@ -169,7 +169,7 @@ def _is_harmless(found: Outlook) -> bool:
 
 
 def _of_a_save(user: Fighter | None, target: Fighter, options: Options, cause: Cause, save: SavingThrow) -> Outlook:
-    fails = checks.chance_to_fail(numbers.save(target, options, save.kind, cause.descriptors, user).total, save.dc)
+    fails = checks.chance_to_fail(totals.save(target, options, save.kind, cause.descriptors, user).total, save.dc)
     failed = tuple(step for step in save.failed if step not in save.passed) or save.failed
     otherwise = _suffered(user, target, cause, tuple(step for step in save.passed if step not in save.failed))
     if save.for_half is None:

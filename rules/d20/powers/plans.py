@@ -7,16 +7,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rules.d20 import healing, immunities, numbers
-from rules.d20.abilities import usual_modifier
-from rules.d20.conditions import CONDITIONS
-from rules.d20.creature import Fighter
-from rules.d20.damage_types import Part, energy_of, is_weapon
-from rules.d20.power import THE_POWERS_DC, Power, Script
-from rules.d20.powers import targeting, uses
-from rules.d20.powers.casting import Casting
-from rules.d20.powers.targeting import Target
-from rules.d20.steps import (
+from rules.d20.combat import healing
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Part, energy_of, is_weapon
+from rules.d20.model.power import AS_THE_POWER, THE_POWERS_DC, Power, Script
+from rules.d20.model.steps import (
     AnyStep,
     Apply,
     AttackRoll,
@@ -39,10 +34,15 @@ from rules.d20.steps import (
     Simple,
     Steps,
 )
+from rules.d20.numbers import immunities, totals
+from rules.d20.numbers.abilities import usual_modifier
+from rules.d20.numbers.conditions import CONDITIONS
+from rules.d20.powers import targeting, uses
+from rules.d20.powers.casting import Casting
+from rules.d20.powers.targeting import Target
 from rules.fight.clock import MINUTE
 from rules.fight.durations import lasting
 
-AS_THE_POWER = "*"  # the name of an effect that takes its power's
 UNAFFECTED = Simple("unaffected")
 _HARMLESS_AIMS = ("self", "ally", "allies")
 _MOST_SIZES_LARGER = 1  # for a trip or a hold
@@ -264,8 +264,8 @@ def _with_contest(casting: Casting, fighter: Fighter, won: Steps, does: Steps) -
     if power.contest not in ("grapple", "trip"):
         return won
     user = casting.user_for("")
-    is_new_hold = Simple("hold") in does and not numbers.is_grappling_with(user, fighter)
-    is_too_large = numbers.size_steps(fighter) - numbers.size_steps(user) > _MOST_SIZES_LARGER
+    is_new_hold = Simple("hold") in does and not totals.is_grappling_with(user, fighter)
+    is_too_large = totals.size_steps(fighter) - totals.size_steps(user) > _MOST_SIZES_LARGER
     if is_too_large and not power.sets_a_size and (power.contest == "trip" or is_new_hold):
         return (Immune("too large"),)
     bonus = None if power.bonus is None else casting.value(power.bonus)
@@ -276,19 +276,19 @@ def _with_attack(casting: Casting, fighter: Fighter, hit: Steps) -> Steps:
     if casting.power.attack is None:
         return hit
     user = casting.user_for("")
-    if casting.power.contest == "grapple" and numbers.is_grappling_with(user, fighter):
+    if casting.power.contest == "grapple" and totals.is_grappling_with(user, fighter):
         return hit
     ranged, touch, bonus, by_itself = casting.value(casting.power.attack)
     if bonus is None:
         sheet = user.sheet
         ability = usual_modifier(sheet, "dex" if ranged or sheet.strength == "none" else "str")
-        bonus = sheet.base_attack + ability + numbers.SIZE_TO_AC[sheet.size]
+        bonus = sheet.base_attack + ability + totals.SIZE_TO_AC[sheet.size]
     return (AttackRoll(bonus, ranged, touch, hit, by_itself),)
 
 
 def _with_resistance(casting: Casting, fighter: Fighter, passed: Steps) -> Steps:
     """Spell resistance never stops a creature's own spells, and is checked only once for each casting."""
-    resistance = numbers.spell_resistance(fighter)
+    resistance = totals.spell_resistance(fighter)
     is_own = casting.user is not None and casting.user.id == fighter.id
     if not casting.power.sr or not resistance or is_own:
         return passed

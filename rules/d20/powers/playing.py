@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from rules.d20 import contests, damage, drain, fallen, healing, numbers, swings
-from rules.d20.creature import AttackRequest, Fighter
-from rules.d20.damage_types import Blow, Points
-from rules.d20.health import D20Play, HitKind, health_of
-from rules.d20.powers import applying, grappling
-from rules.d20.steps import (
+from rules.d20.combat import damage, drain, fallen, healing, swings
+from rules.d20.combat.health import D20Play, HitKind, health_of
+from rules.d20.combat.swings import Swing
+from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.model.damage_types import Blow, Points
+from rules.d20.model.steps import (
     AnyStep,
     Apply,
     AttackRoll,
@@ -32,8 +32,9 @@ from rules.d20.steps import (
     Temporary,
     Turning,
 )
-from rules.d20.swings import Swing
-from rules.d20.weapons import Attack
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers import contests, totals
+from rules.d20.powers import applying, grappling
 from rules.dice.formula import Formula
 from rules.dice.rolling import Dice, roll
 from rules.fight import effects, summoning
@@ -79,7 +80,7 @@ def swing_of(user: Fighter, target: Fighter, options: Options, name: str, step: 
     swing = swings.swing(user, target, options, attack, step.bonus, AttackRequest())
     if step.by_itself:
         situation = swings.situation(user, target, options, attack, AttackRequest())
-        swing = swing._replace(bonus=numbers.Total(step.bonus, situation))
+        swing = swing._replace(bonus=totals.Total(step.bonus, situation))
     return swing._replace(drains=any(_is_hurt_by_a_critical(each) for each in step.hit))
 
 
@@ -312,12 +313,12 @@ def _size_passed(user: Fighter | None, cause: Cause, target: Fighter) -> str | N
     """Gives the power's size limit, if that is what spares the target."""
     for power in user.sheet.powers if user else ():
         limit = power.size_limit
-        if power.label == cause.power and limit is not None and numbers.size_steps(target) > limit:
+        if power.label == cause.power and limit is not None and totals.size_steps(target) > limit:
             return power.largest
     return None
 
 
-def contest_bonus(fighter: Fighter, options: Options, contest: Contest, *, is_user: bool) -> numbers.Total:
+def contest_bonus(fighter: Fighter, options: Options, contest: Contest, *, is_user: bool) -> totals.Total:
     if contest.kind == "grapple":
         return contests.grapple(fighter, options, contest.bonus if is_user else None)
     if is_user:

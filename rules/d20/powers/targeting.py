@@ -1,26 +1,13 @@
 """The tests that say whom a power, or one of its commands, affects."""
 
-import operator
-from collections.abc import Callable
-
 from msgspec import Struct
 
-from rules.d20 import abilities, numbers
-from rules.d20.conditions import conditions
-from rules.d20.creature import Fighter
-from rules.d20.power import Comparison, Test
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import OPERATORS, Comparison, Test
+from rules.d20.model.sheet import ability_named
+from rules.d20.numbers import abilities, totals
+from rules.d20.numbers.conditions import conditions
 from rules.d20.powers.casting import Casting
-from rules.d20.sheet import ABILITIES, ability_named
-
-OPERATORS: dict[str, Callable[[int, int], bool]] = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "<": operator.lt,
-    ">": operator.gt,
-    "=": operator.eq,
-}
-ALWAYS = "always"  # what a comparison of two figures comes to, or its opposite
-MEASURES = ("hd", "hp", "size", "targets", *ABILITIES)
 
 
 class Target(Struct, frozen=True):
@@ -60,11 +47,11 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
         case "first":
             return target.is_first
         case "smaller":
-            return user is None or numbers.size_steps(fighter) < numbers.size_steps(user)
+            return user is None or totals.size_steps(fighter) < totals.size_steps(user)
         case "enemy":
             return fighter.side == "foe" if user is None else fighter.is_enemy_of(user)
         case "held":
-            return numbers.is_grappling_with(fighter, user)
+            return totals.is_grappling_with(fighter, user)
     if term.name in casting.power.choices:
         return term.name == (casting.choice or casting.power.choices[0])
     return term.name in fighter.sheet.traits or term.name in conditions(fighter, casting.options)
@@ -78,7 +65,7 @@ def _measure(name: str, casting: Casting, fighter: Fighter) -> int:
     if name == "hp":
         return fighter.points_left
     if name == "size":
-        return numbers.size_steps(fighter)
+        return totals.size_steps(fighter)
     ability = ability_named(name)
     if fighter.sheet.score(ability) == "none":
         return 0

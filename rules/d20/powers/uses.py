@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.d20.creature import Fighter, Spent
-from rules.d20.health import D20Play
-from rules.d20.power import Power, Uses
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter, Spent
+from rules.d20.model.power import Power, Uses
+from rules.d20.model.steps import Cause, D20Effect, Running
 from rules.d20.powers.casting import Casting
-from rules.d20.steps import Cause, D20Effect, Running
 from rules.fight import effects
 from rules.fight.durations import roll_duration
 from rules.fight.state import Options

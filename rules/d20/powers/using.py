@@ -5,18 +5,19 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rules.d20 import damage, numbers
-from rules.d20.creature import Fighter
-from rules.d20.damage_types import Blow
-from rules.d20.health import D20Play, health_of
-from rules.d20.power import Power
+from rules.d20.combat import damage
+from rules.d20.combat.health import D20Play, health_of
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Blow
+from rules.d20.model.power import Power
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.steps import Aimed, AnyStep, CasterCheck, Cause, Hit, Immune, SavingThrow, Simple, Steps, Turning
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers import totals
 from rules.d20.powers import hit_dice, plans, targeting, uses
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.playing import play_steps, rolled_blow
 from rules.d20.powers.targeting import Target
-from rules.d20.sheet import Sheet
-from rules.d20.steps import Aimed, AnyStep, CasterCheck, Cause, Hit, Immune, SavingThrow, Simple, Steps, Turning
-from rules.d20.weapons import Attack
 from rules.dice.rolling import roll
 from rules.refusal import Message, Refusal
 
@@ -179,7 +180,7 @@ def has_nothing_to_add(casting: Casting, user: Fighter, target: Fighter) -> bool
     if not targeting.can_affect(casting, Target(target)) or targeting.is_inured(casting, target):
         return True
     steps = [casting.value(line).step for line in power.does]
-    if Simple("hold") in steps and numbers.is_grappling_with(user, target):
+    if Simple("hold") in steps and totals.is_grappling_with(user, target):
         return True
     if power.contest == "trip" and any(effect.answers_to("prone") for effect in target.effects):
         return True

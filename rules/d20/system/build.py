@@ -6,20 +6,22 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.d20 import experience, numbers, stats
 from rules.d20.actions import attack
-from rules.d20.classes import CLASS_WORDS
-from rules.d20.conditions import CONDITION_WORDS, conditions, is_standing, why_unable, why_unable_to_flee
-from rules.d20.damage_types import TAGS
-from rules.d20.drain import EFFECT_NAMES
-from rules.d20.fallen import STATES
-from rules.d20.health import D20Play, D20System, F, HealthModel, Opt
-from rules.d20.immunities import IMMUNITIES
+from rules.d20.combat import experience
+from rules.d20.combat.drain import EFFECT_NAMES
+from rules.d20.combat.fallen import STATES
+from rules.d20.combat.health import D20Play, D20System, F, HealthModel, Opt
+from rules.d20.model import stats
+from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.damage_types import TAGS
+from rules.d20.model.sheet import SUBTYPES, TYPES, Sheet
+from rules.d20.model.steps import D20Effect, OwedRoll
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
 from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
+from rules.d20.numbers import totals
+from rules.d20.numbers.conditions import CONDITION_WORDS, conditions, is_standing, why_unable, why_unable_to_flee
+from rules.d20.numbers.immunities import IMMUNITIES
 from rules.d20.powers import checks, grappling, long_casting, using
-from rules.d20.sheet import SUBTYPES, TYPES, Sheet
-from rules.d20.steps import D20Effect, OwedRoll
 from rules.d20.system import effects, public, reminders, rolls, time
 from rules.notation import values
 from rules.notation.keys import Key, Keys
@@ -77,7 +79,7 @@ def d20_system(
         conditions=conditions,
         why_unable=why_unable,
         why_unable_to_flee=why_unable_to_flee,
-        initiative=lambda fighter, options: numbers.initiative(fighter, options).total,
+        initiative=lambda fighter, options: totals.initiative(fighter, options).total,
         bounty=partial(experience.bounty, health),
         experience=partial(experience.shares, health),
         remarks=lambda fighter: [*remarks(fighter), *using.riders_without_a_weapon(fighter)],

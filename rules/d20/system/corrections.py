@@ -5,11 +5,11 @@ from typing import Any, cast
 
 import msgspec
 
-from rules.d20.creature import AbilityPoints, Fighter
-from rules.d20.fallen import STATES
-from rules.d20.health import D20Play
-from rules.d20.sheet import ABILITIES, Sheet
-from rules.d20.steps import Ability
+from rules.d20.combat.fallen import STATES
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import AbilityPoints, Fighter
+from rules.d20.model.sheet import ABILITIES, Sheet
+from rules.d20.model.steps import Ability
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.refusal import Refusal

@@ -2,18 +2,18 @@
 
 from msgspec.structs import replace
 
-from rules.d20 import damage, drain
 from rules.d20.actions import use
-from rules.d20.creature import Fighter
-from rules.d20.damage_types import Part
-from rules.d20.fallen import STATES
-from rules.d20.health import D20Play, F
+from rules.d20.combat import damage, drain
+from rules.d20.combat.fallen import STATES
+from rules.d20.combat.health import D20Play, F
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Part
+from rules.d20.model.steps import Apply, Cause, D20Effect
 from rules.d20.powers import applying, grappling
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.plans import plan
 from rules.d20.powers.playing import play_steps
 from rules.d20.powers.targeting import Target
-from rules.d20.steps import Apply, Cause, D20Effect
 from rules.dice.formula import read_formula
 from rules.dice.rolling import lowest
 from rules.fight.effects import end_one

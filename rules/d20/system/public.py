@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from rules.d20.conditions import conditions
-from rules.d20.creature import Fighter
-from rules.d20.health import AnyHealth
-from rules.d20.sheet import ABILITIES
-from rules.d20.steps import D20Effect
+from rules.d20.combat.health import AnyHealth
+from rules.d20.model.creature import Fighter
+from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.steps import D20Effect
+from rules.d20.numbers.conditions import conditions
 from rules.fight.events import Fact, Shown, Witnessed
 from rules.fight.public import health_shown
 from rules.fight.state import Options

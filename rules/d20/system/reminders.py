@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rules.d20.conditions import conditions, is_conscious
-from rules.d20.creature import Fighter
-from rules.d20.health import D20Play
-from rules.d20.power import Power
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.numbers.conditions import conditions, is_conscious
 from rules.d20.powers import uses, using
 from rules.d20.powers.casting import Casting
 from rules.fight.effects import rounds_left

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from rules.d20.creature import Fighter
-from rules.d20.fallen import PERCENT_TO_RALLY
-from rules.d20.health import AnyHealth, D20Play, health_of
+from rules.d20.combat.fallen import PERCENT_TO_RALLY
+from rules.d20.combat.health import AnyHealth, D20Play, health_of
+from rules.d20.model.creature import Fighter
+from rules.d20.model.steps import OwedRoll, Simple
 from rules.d20.powers import checks
-from rules.d20.steps import OwedRoll, Simple
 from rules.fight.state import Answer
 from rules.refusal import Refusal
 

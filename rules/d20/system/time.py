@@ -1,11 +1,11 @@
 """What time alone does: regeneration, fast healing, natural healing, recharging, and the saves that come round."""
 
-from rules.d20 import drain, fallen
-from rules.d20.creature import Fighter
-from rules.d20.healing import restore
-from rules.d20.health import D20Play, health_of, pool_changes
+from rules.d20.combat import drain, fallen
+from rules.d20.combat.healing import restore
+from rules.d20.combat.health import D20Play, health_of, pool_changes
+from rules.d20.model.creature import Fighter
+from rules.d20.model.steps import Cause, End, Restore
 from rules.d20.powers import uses
-from rules.d20.steps import Cause, End, Restore
 from rules.fight import effects
 from rules.fight.clock import DAY, HOUR, NIGHT
 from rules.fight.effects import bonus_to

@@ -2,8 +2,8 @@
 
 import re
 
-from rules.d20.damage_types import TAGS
-from rules.d20.sheet import SUBTYPES, TYPES
+from rules.d20.model.damage_types import TAGS
+from rules.d20.model.sheet import SUBTYPES, TYPES
 from rules.notation.words import fold
 from saves.importers.block import Block, field_name
 from saves.importers.draft import Draft

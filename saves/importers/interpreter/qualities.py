@@ -2,7 +2,7 @@
 
 import re
 
-from rules.d20.immunities import IMMUNITIES
+from rules.d20.numbers.immunities import IMMUNITIES
 from rules.notation.words import fold
 from saves.importers.text import cut
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from rules.d20.damage_types import ENERGIES, TAGS, WEAPON_QUALITIES
+from rules.d20.model.damage_types import ENERGIES, TAGS, WEAPON_QUALITIES
 from rules.notation.words import fold
 from saves.importers.draft import Draft
 from saves.importers.text import excerpt, one_line

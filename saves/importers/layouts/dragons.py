@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rules.d20.damage_types import ENERGIES, TAGS
-from rules.d20.sheet import modifier
+from rules.d20.model.damage_types import ENERGIES, TAGS
+from rules.d20.model.sheet import modifier
 from saves.importers.block import Block, BlockStart
 from saves.importers.heading import last_name
 from saves.importers.labels import any_of, letters

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from rules.d20.model.sheet import SIZES
 from rules.d20.notation import weapon_names
-from rules.d20.sheet import SIZES
 from saves.importers.block import Block, BlockStart
 from saves.importers.heading import last_name
 from saves.importers.layouts import compact_fields

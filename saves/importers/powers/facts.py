@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rules.d20.sheet import SIZES
+from rules.d20.model.sheet import SIZES
 
 DICE = r"[0-9]{1,3}d[0-9]{1,3}(?: ?[+-] ?[0-9]{1,3}(?![0-9d]))?"
 

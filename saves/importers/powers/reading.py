@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from rules import limits
+from rules.d20.model.weapons import Attack
 from rules.d20.notation.attack_lines import read_attack_line
-from rules.d20.weapons import Attack
 from saves.importers.block import Block
 from saves.importers.draft import Draft
 from saves.importers.paragraphs import Paragraph, paragraphs, untagged_paragraph

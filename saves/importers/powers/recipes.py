@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from rules.d20.sheet import SIZES
+from rules.d20.model.sheet import SIZES
 from saves.importers.powers import facts
 from saves.importers.powers.special_attack import SpecialAttack, stem
 from saves.importers.text import excerpt

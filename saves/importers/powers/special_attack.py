@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from rules.d20.sheet import SIZES, modifier
-from rules.d20.weapons import Attack
+from rules.d20.model.sheet import SIZES, modifier
+from rules.d20.model.weapons import Attack
 from saves.importers.powers import facts
 from saves.importers.text import one_line
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from rules.patterns import lazy_pattern
 from rules.systems import system_named
 from saves.library.bestiary.dragons import true_dragons
 from saves.library.bestiary.entry import Monster
@@ -15,7 +14,7 @@ from saves.text.document import Table
 
 _FOLDER = Path(__file__).parent
 _HEADER = "\n[[creature]]\n"
-_NAMES = lazy_pattern(r'name = "(?P<name>.+)"\nfrench = "(?P<french>.+)"\n(?:aliases = (?P<aliases>.+)\n)?')
+_NAMES = re.compile(r'name = "(?P<name>.+)"\nfrench = "(?P<french>.+)"\n(?:aliases = (?P<aliases>.+)\n)?')
 
 
 def built_in(system_name: str) -> list[Monster]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rules.d20.sheet import modifier
+from rules.d20.model.sheet import modifier
 from rules.notation.lengths import french_metres
 from saves.library.bestiary.entry import Monster
 from saves.text.document import Table

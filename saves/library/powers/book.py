@@ -8,7 +8,6 @@ from rules import limits
 from rules.d20.notation.power_keys import POWER_KEYS, SCRIPTS, make_power
 from rules.notation.keys import KeyRefusal
 from rules.notation.words import fold, nearest
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal, Refusals, causes_of
 from saves.library.powers.entries import Clean, PowerEntry, own_entry
 from saves.library.powers.items import item_of, read_item_name
@@ -23,7 +22,7 @@ _OUR_SPELLINGS = {
     "neutralise": "neutralize",
     "splendour": "splendor",
 }
-_LISTED_DETAIL = lazy_pattern(
+_LISTED_DETAIL = re.compile(
     r" (?:(?:level|niveau|cl|nls) (?P<level>[0-9]+)|(?:dc|dd) (?P<dc>[0-9]+)"
     r"|(?P<uses>[0-9]+ ?/ ?(?:day|jour)|[0-9]+(?: charges?)?)|(?P<at_will>at will|[àa] volont[ée]))$",
     re.IGNORECASE,

@@ -1,5 +1,6 @@
 """The [[power]] tables of a file, each known by its names before it is read."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ from typing import Any
 
 from rules.d20.notation.power_keys import POWER_KEYS
 from rules.notation.words import fold
-from rules.patterns import lazy_pattern
 
 Clean = dict[str, Any]
 """A power's clean values, under their English keys."""
@@ -17,7 +17,7 @@ Clean = dict[str, Any]
 # A begun name takes its first match, so a new file or a new power goes after those that were released.
 _FILES = ("actions", "class-features", *(f"spells-{level}" for level in range(10)), "poisons", "special-attacks")
 _HEADER = "\n[[power]]\n"
-_NAMES = lazy_pattern(r'name = "([^"\n]+)"\nfrench = "([^"\n]+)"\n')
+_NAMES = re.compile(r'name = "([^"\n]+)"\nfrench = "([^"\n]+)"\n')
 
 
 @dataclass(frozen=True, eq=False)

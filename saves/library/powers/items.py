@@ -7,13 +7,12 @@ from typing import NamedTuple
 from rules.d20.powers.casting import BASE_DC
 from rules.notation.french import after
 from rules.notation.words import Vocabulary
-from rules.patterns import lazy_pattern
 from rules.refusal import Refusal
 from saves.library.powers.entries import Clean
 
 ITEMS = Vocabulary("item", {"wand": "baguette", "potion": "", "scroll": "parchemin"})
 _CHARGES = {"wand": "50", "potion": "1", "scroll": "1"}
-_ITEM = lazy_pattern(r"(\w+) (?:of |de |d['’ ] ?)(.+)", re.IGNORECASE)
+_ITEM = re.compile(r"(\w+) (?:of |de |d['’ ] ?)(.+)", re.IGNORECASE)
 
 # The lowest caster level for each spell level. An item is made by the first kind of class that has its spell.
 _FULL_CASTER = (1, 1, 3, 5, 7, 9, 11, 13, 15, 17)

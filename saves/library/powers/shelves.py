@@ -10,7 +10,7 @@ from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.notation.keys import KeyRefusal
 from rules.refusal import Refusal, Refusals
-from saves import folders
+from saves.disk import folders
 from saves.disk.atomic import Stamp, stamp_of
 from saves.library.index import POWER_HEADERS, sections_of
 from saves.library.powers.book import Book, read_tables

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.d20.threats import bounds, listing, one_swing
+from rules.analysis.threats import bounds, listing, one_swing
 from tests.support.forecasts import creature, monster
 from tests.support.table import Table
 from tui.reports.as_json import odds_json

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from rules.d20.conditions import is_conscious
+from rules.d20.numbers.conditions import is_conscious
 from rules.dice.rolling import fair_dice
 from tests.support.desk import Desk
 from tests.support.forecasts import assert_near, creature, monster

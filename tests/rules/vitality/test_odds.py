@@ -4,8 +4,8 @@ from math import sqrt
 import icepool
 import pytest
 
-from rules.d20 import odds, swings
-from rules.d20.creature import AttackRequest
+from rules.d20.combat import odds, swings
+from rules.d20.model.creature import AttackRequest
 from rules.dice.rolling import fair_dice
 from rules.vitality.system import HEALTH
 from tests.support.fighters import HERO, ORC, fight

@@ -4,9 +4,9 @@ import re
 import tomllib
 from fractions import Fraction
 
+from rules.d20.model.sheet import SIZES, TYPES
 from rules.d20.notation import weapon_names
 from rules.d20.notation.attack_lines import read_attack_line
-from rules.d20.sheet import SIZES, TYPES
 from tests.support.srd_monsters import LIBRARY, MONSTERS, PLANAR, powers_of
 
 TABLES = {name: monster.table for name, monster in MONSTERS.items()}

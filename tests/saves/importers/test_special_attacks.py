@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from saves import folders
+from saves.disk import folders
 from saves.importers.reading import read_blocks
 from tests.support.monster_files import DRAGON, PATHFINDER, SAMPLES
 from tests.support.processes import estocade

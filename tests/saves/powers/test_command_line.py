@@ -2,7 +2,7 @@
 
 import json
 
-from saves import folders
+from saves.disk import folders
 from tests.support.processes import estocade
 
 OWN = """

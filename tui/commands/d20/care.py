@@ -4,11 +4,11 @@ import re
 
 from msgspec.structs import replace
 
-from rules.d20 import experience
 from rules.d20.actions.care import ChangeCon, Exert, GiveHealing, GiveTemporaryPoints, Stabilise, Tend
+from rules.d20.combat import experience
+from rules.d20.model.steps import Heal
 from rules.d20.notation.power_keys import make_power
 from rules.d20.powers.casting import Casting
-from rules.d20.steps import Heal
 from rules.dice.formula import Formula, is_formula, read_formula, with_sums_joined
 from rules.fight import turns
 from rules.notation import values

@@ -8,18 +8,17 @@ from msgspec.structs import replace
 
 from rules.d20.actions.attack import MakeAttack, last_choice
 from rules.d20.actions.strike import Strike
-from rules.d20.creature import AttackRequest, Fighter, fighters_of
-from rules.d20.damage_types import TAGS, energy_of
-from rules.d20.health import HitKind
+from rules.d20.combat.health import HitKind
+from rules.d20.combat.swings import damage_parts
+from rules.d20.model.creature import AttackRequest, Fighter, fighters_of
+from rules.d20.model.damage_types import TAGS, energy_of
+from rules.d20.model.weapons import Attack
 from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts, take_save
-from rules.d20.swings import damage_parts
-from rules.d20.weapons import Attack
 from rules.dice.formula import is_formula
 from rules.fight.state import Creature
 from rules.notation import values
 from rules.notation.phrases import unquoted
 from rules.notation.words import Vocabulary, fold
-from rules.patterns import lazy_pattern
 from tui.commands.attacking import attacker_and_targets, likely_attacker
 from tui.commands.command import Command, Context, Request
 
@@ -35,7 +34,7 @@ _MANNERS = Vocabulary(
     },
     later=["flanking"],
 )
-_MULTIPLIER = lazy_pattern(r"(.*?)/?[x*]([0-9]+)", re.IGNORECASE)
+_MULTIPLIER = re.compile(r"(.*?)/?[x*]([0-9]+)", re.IGNORECASE)
 
 
 def _strike(kind: HitKind, request: Request) -> Strike:

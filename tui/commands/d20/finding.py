@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from rules.d20.creature import Fighter, fighters_of
+from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.model.power import Power
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
-from rules.d20.power import Power
 from rules.notation.words import fold
 from rules.refusal import Refusal
 from saves.library.powers.book import Book, closest_name

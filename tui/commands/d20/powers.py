@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.d20.actions.use import Summoned, Use
-from rules.d20.creature import Fighter, fighters_of
+from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.model.power import Power
 from rules.d20.notation.damage_lines import DC_WORDS
-from rules.d20.power import Power
 from rules.d20.powers import grappling
 from rules.notation import values
 from rules.notation.phrases import unquoted
 from rules.notation.words import Vocabulary, fold
-from rules.patterns import lazy_pattern
 from rules.refusal import Message, Refusal
 from tui.commands import targets
 from tui.commands.command import Command, Context, Request
@@ -21,8 +20,8 @@ from tui.systems.d20.powers import listed
 if TYPE_CHECKING:
     from tui.commands.d20.finding import Meant
 
-_UNTIL_FULL = lazy_pattern(r" (?:until full|full|[àa] fond)$", re.IGNORECASE)
-_AT_ONCE = lazy_pattern(r" (?:now|aussit[ôo]t)$", re.IGNORECASE)
+_UNTIL_FULL = re.compile(r" (?:until full|full|[àa] fond)$", re.IGNORECASE)
+_AT_ONCE = re.compile(r" (?:now|aussit[ôo]t)$", re.IGNORECASE)
 _LEVEL_WORDS = ("level", "niveau", "cl", "nls")
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from rules.d20.actions.use import Summoned
-from rules.d20.creature import Fighter
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power, Summons
 from rules.d20.notation.power_keys import make_power, read_summons
-from rules.d20.power import Power, Summons
 from rules.dice.formula import is_formula, read_formula
 from rules.fight.shared_keys import recruits
 from rules.notation.words import fold

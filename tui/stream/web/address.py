@@ -8,13 +8,12 @@ import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 
-from rules.patterns import lazy_pattern
 from rules.refusal import Message, Refusal
 from tui.stream.web import network
 
 LOOPBACK = "127.0.0.1"
 _SSH_PORT = "22"
-_HOST_HEADER = lazy_pattern(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::\d{1,5})?", re.ASCII)
+_HOST_HEADER = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::\d{1,5})?", re.ASCII)
 _REASONS = {errno.EADDRINUSE: "port-taken", errno.EACCES: "port-forbidden", errno.EADDRNOTAVAIL: "not-this-machine"}
 
 

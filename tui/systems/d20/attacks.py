@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.d20 import offence, swings
-from rules.d20.creature import AttackRequest, Fighter
-from rules.d20.damage_types import whole_formula
-from rules.d20.health import AnyHealth
-from rules.d20.weapons import Attack
+from rules.d20.combat import swings
+from rules.d20.combat.health import AnyHealth
+from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.model.damage_types import whole_formula
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers import offence
 from rules.fight.state import Options
 from tui.text.lines import Line, Span, span, width_of
 from tui.wording.words import Words, signed

@@ -1,6 +1,6 @@
 """What the demo teaches of a d20 fight."""
 
-from rules.d20.creature import Fighter
+from rules.d20.model.creature import Fighter
 from rules.fight.events import Entry
 from tui.systems.presenter import Lesson, begins_with
 

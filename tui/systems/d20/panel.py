@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from rules.d20 import abilities, armour, contests, numbers
-from rules.d20.creature import Fighter, fighters_of
-from rules.d20.guards import Guard
-from rules.d20.health import AnyHealth
-from rules.d20.numbers import Total
-from rules.d20.power import Power
+from rules.d20.combat.health import AnyHealth
+from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.model.guards import Guard
+from rules.d20.model.power import Power
+from rules.d20.model.sheet import ABILITIES
+from rules.d20.numbers import abilities, armour, contests, totals
+from rules.d20.numbers.totals import Total
 from rules.d20.powers import uses
-from rules.d20.sheet import ABILITIES
 from rules.fight.state import Fight, Options
 from tui.systems.d20 import attacks, powers
 from tui.systems.d20.row import pool_bar
@@ -94,7 +94,7 @@ def _defences(words: Words, fighter: Fighter, options: Options, width: int) -> I
     key = "screen.other-ac" if width > _NARROW else "screen.other-ac-short"
     yield (*_figure(words.word("ac"), ac, str), span(f" {words(key, touch=touch.total, flat=flat.total)}", "muted"))
 
-    saves = [(words.word(kind), numbers.save(fighter, options, kind)) for kind in ("fort", "ref", "will")]
+    saves = [(words.word(kind), totals.save(fighter, options, kind)) for kind in ("fort", "ref", "will")]
     with_usual = joined((_figure(label, save, signed) for label, save in saves), "  ")
     if width_of(with_usual) <= width:
         yield with_usual
@@ -119,7 +119,7 @@ def _guards(words: Words, fighter: Fighter, width: int) -> Iterator[Line]:
     text = words(
         "screen.guards" if width > _NARROW else "screen.guards-short",
         dr=[_guard(words, guard) for guard in reductions],
-        sr=numbers.spell_resistance(fighter) or None,
+        sr=totals.spell_resistance(fighter) or None,
         images=sum(ward.images for ward in wards) or None,
         incorporeal="incorporeal" in sheet.traits,
         resist=[f"{words.word(each.energy)}\u00a0{each.amount}" for each in resistances],
@@ -171,7 +171,7 @@ def _power(words: Words, fighter: Fighter, options: Options, power: Power) -> Li
 def threat(health: AnyHealth, words: Words, fighter: Fighter, fight: Fight, width: int) -> Iterator[Line]:
     if fighter.side == "foe":
         return
-    from rules.d20.threats.listing import worst_threat  # `show` and a foe's panel do without it
+    from rules.analysis.threats.listing import worst_threat  # `show` and a foe's panel do without it
 
     worst = worst_threat(health, fighters_of(fight), fighter, fight.options)
     if worst is None:

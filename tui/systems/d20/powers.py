@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from rules.d20.creature import Fighter
-from rules.d20.power import Power
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
 from rules.d20.powers import uses
 from rules.d20.powers.casting import Casting
 from rules.fight.state import Fight, Options

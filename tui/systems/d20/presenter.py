@@ -4,15 +4,15 @@ from fractions import Fraction
 from functools import partial
 from operator import attrgetter
 
-from rules.d20 import abilities, armour, numbers, offence
-from rules.d20.conditions import CONDITIONS
-from rules.d20.creature import D20Options, Fighter, fighters_of
-from rules.d20.fallen import PERCENT_TO_RALLY
-from rules.d20.health import AnyHealth, D20System
+from rules.d20.combat.fallen import PERCENT_TO_RALLY
+from rules.d20.combat.health import AnyHealth, D20System
+from rules.d20.model.creature import D20Options, Fighter, fighters_of
+from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.steps import Contest, D20Effect, OwedRoll
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers import abilities, armour, offence, totals
+from rules.d20.numbers.conditions import CONDITIONS
 from rules.d20.powers import applying, checks, outlook
-from rules.d20.sheet import ABILITIES
-from rules.d20.steps import Contest, D20Effect, OwedRoll
-from rules.d20.weapons import Attack
 from rules.fight.state import Fight
 from rules.refusal import Message
 from tui.systems.d20 import attacks, panel, powers, row
@@ -83,7 +83,7 @@ def _creature_json(health: AnyHealth, fighter: Fighter, options: D20Options) -> 
         "nonlethal": fighter.nonlethal,
         "temporary": fighter.temporary,
         "ac": armour.armour_class(fighter, options).total,
-        **{kind: numbers.save(fighter, options, kind).total for kind in ("fort", "ref", "will")},
+        **{kind: totals.save(fighter, options, kind).total for kind in ("fort", "ref", "will")},
         "cr": health.challenge_rating(fighter.sheet, options) or None,
         "attacks": [_attack_json(health, fighter, options, weapon) for weapon in fighter.sheet.weapons],
         "abilities": {ability: abilities.score(fighter, options, ability) for ability in ABILITIES},
@@ -112,7 +112,7 @@ def _dc(owed: OwedRoll) -> int | None:
 
 
 def _threats(health: AnyHealth, fight: Fight) -> list[Json]:
-    from rules.d20.threats.listing import threats
+    from rules.analysis.threats.listing import threats
 
     rows = []
     for each in sorted(threats(health, fighters_of(fight), fight.options), key=attrgetter("danger"), reverse=True):

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from rules.d20 import armour
-from rules.d20.creature import D20Options, Fighter
+from rules.d20.model.creature import D20Options, Fighter
+from rules.d20.numbers import armour
 from rules.fight.state import Gauge
 from tui.text.lines import Line, Role, Span, cells_for, health_role, line
 from tui.wording.words import Words, with_minus

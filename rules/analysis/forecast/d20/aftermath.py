@@ -1,0 +1,110 @@
+"""Once a fight is over, poison and acid run their course, and the dying make their saves."""
+
+from collections.abc import Callable
+
+from rules.analysis.forecast.d20 import curing
+from rules.analysis.forecast.playout import Playout, Winner
+from rules.d20.actions.care import Stabilise
+from rules.d20.combat import fallen
+from rules.d20.combat.health import health_of
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.numbers import abilities
+from rules.d20.numbers.conditions import why_unable
+from rules.fight import effects
+from rules.fight.clock import MINUTE
+
+_MOST_ROUNDS = 3 * MINUTE
+_MOST_SAVES = 200
+
+Cures = Callable[[Fighter], tuple[Power, ...]]
+
+
+def play_out(playout: Playout, winner: Winner, cures: Cures) -> None:
+    """The winners tend their own. All others are left alone, until they wake or die."""
+    play = playout.play
+    horizon = play.fight.clock + MINUTE + 1
+    for _ in range(_MOST_ROUNDS):
+        in_danger = [each for each in play.creatures.values() if _is_in_danger(each, winner, horizon)]
+        if not in_danger:
+            break
+        _play_round(playout, winner, in_danger, cures)
+    for id in list(play.fallen):
+        fighter = play.find(id)
+        if fighter is None or fighter.state not in ("dying", "stable"):
+            continue
+        if _has_won(fighter, winner):
+            fallen.aid(play, fighter)
+        else:
+            _leave_alone(playout, id)
+    play.blame_the_deed()
+
+
+def _has_won(fighter: Fighter, winner: Winner) -> bool:
+    return winner == ("foes" if fighter.side == "foe" else "party")
+
+
+def _is_in_danger(fighter: Fighter, winner: Winner, horizon: int) -> bool:
+    """An effect matters if it burns, or if something follows its end within the minute.
+
+    The winners put out what would burn for ever. Nobody cuts a loser out of a worm's gizzard.
+    """
+    if fighter.is_dead:
+        return False
+    if fighter.state == "dying" and _has_won(fighter, winner):
+        return True
+    for effect in fighter.effects:
+        ends_soon = effect.ends is not None and effect.ends <= horizon
+        lends_con = any(bonus.stat == "con" for bonus in effect.bonuses)
+        if ends_soon and (effect.due or lends_con or effects.is_burning(effect)):
+            return True
+        if effect.ends is None and effects.is_burning(effect) and not _has_won(fighter, winner):
+            return True
+    return False
+
+
+def _play_round(playout: Playout, winner: Winner, in_danger: list[Fighter], cures: Cures) -> None:
+    """The round in which the fight ended goes on in its order, so a save may come before any help."""
+    play = playout.play
+    ids = {each.id for each in in_danger}
+    is_help_needed = any(each.state == "dying" for each in in_danger)
+    for listed in play.order():
+        fighter = play.find(listed.id)
+        if fighter is None or fighter.is_dead or (play.fight.round and fighter.last_turn >= play.fight.round):
+            continue
+        is_a_helper = is_help_needed and _has_won(fighter, winner) and fighter.state == "normal"
+        if is_a_helper or fighter.id in ids or fighter.state == "dying":
+            playout.begin_turn(fighter)
+            play.reminders.clear()
+        if is_a_helper and fighter.id in play.creatures:
+            _help(playout, play[fighter.id], ids, cures)
+    playout.open_round()
+
+
+def _help(playout: Playout, helper: Fighter, in_danger: set[int], cures: Cures) -> None:
+    """Without a cure, it makes a Heal check. A sheet gives no skills, so only its Wis counts."""
+    play = playout.play
+    dying = [id for id in sorted(in_danger) if id in play.creatures and play[id].state == "dying"]
+    friends = [id for id in dying if not play[id].is_enemy_of(helper)]
+    if not friends or helper.state != "normal" or why_unable(helper, play.options):
+        return
+    if cures(helper) and curing.cure_the_fallen(playout, helper, cures(helper)):
+        return
+    total = play.dice(20) + abilities.current_modifier(helper, play.options, "wis")
+    playout.do(Stabilise((friends[0],), helper.id, total))
+
+
+def _leave_alone(playout: Playout, id: int) -> None:
+    """Time leaps from each of its rolls to the next."""
+    play = playout.play
+    health = health_of(play)
+    for _ in range(_MOST_SAVES):
+        fighter = play[id]
+        if fighter.state not in ("dying", "stable"):
+            return
+        rounds = fallen.rounds_to_next_roll(fighter) or 1
+        if fighter.sheet.fast_healing or fighter.effects:
+            play.system.time_passes(play, fighter, rounds)
+        else:
+            health.linger(play, fighter, rounds)
+        playout.referee.roll_owed(play)

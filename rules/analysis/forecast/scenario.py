@@ -1,0 +1,242 @@
+"""Plays out a question's fights many times, and counts how they end."""
+
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from rules.analysis.forecast.playout import Conduct, Playout, Winner
+from rules.analysis.forecast.question import Question
+from rules.analysis.forecast.quiet_play import FOES, PARTY, Blame, QuietPlay
+from rules.analysis.forecast.tally import Tally
+from rules.fight import campaign, effects
+from rules.fight.state import Creature, Fight
+from rules.fight.system import AnySystem
+from rules.notation.words import fold
+from rules.refusal import Message
+from rules.systems import system_named
+
+_CONDUCTS = {"d20": "rules.analysis.forecast.d20.conduct", "rhapsody": "rules.analysis.forecast.rhapsody"}  # by family
+
+Plain = Literal["", "empty", "no-party", "no-foes", "stalemate"]
+"""Why a fight needs no playing out."""
+
+
+class _Ending(NamedTuple):
+    winner: Winner
+    rounds: int
+    falls: dict[str, Blame | None]
+    deaths: set[str]
+    maimed: set[str]
+    used: set[tuple[str, str]]
+
+
+class Scenario:
+    """Its tallies are one for each fight and then, for a day, one for the whole of it."""
+
+    def __init__(self, question: Question, *, by_the_book: bool = False) -> None:
+        """`by_the_book` takes no shortcut, and so gives what the shortcuts are held to."""
+        first, *later = question.fights
+        self.system = system_named(first.system)
+        self._question = question
+        self.fights = [first]  # as each would open if nobody were hurt in those before it
+        self._arrivals: list[list[Creature]] = [[]]
+        for fight in later:
+            self._arrivals.append(_newcomers(self.system, fight, self.fights[-1]))
+            self.fights.append(self._following(fight, self._arrivals[-1], self.fights[-1]))
+        self.conducts = [_conduct(self.system, fight, by_the_book) for fight in self.fights]
+        self.plain = [self._why_plain(index) for index in range(len(self.fights))]
+        self.can_maim = any(self.conducts[0].lasting_injuries(each) is not None for each in first.creatures)
+        self.rosters = [_counted(self.system, fight) for fight in self.fights]
+        if later:
+            party = {each.name: each for listed in self.rosters for each in listed if each.side != "foe"}
+            self.rosters.append(list(party.values()))
+
+    def new_tallies(self) -> list[Tally]:
+        return [Tally() for _ in self.rosters]
+
+    def play(self, seed: int, numbers: Iterable[int]) -> list[Tally]:
+        """Each number has its own dice, so the sum is the same however the numbers are shared out."""
+        tallies = self.new_tallies()
+        for number in numbers:
+            endings = self._play_day(f"{seed}/{number}")
+            for tally, listed, ending in zip(tallies, self.rosters, endings, strict=False):
+                _count(tally, listed, ending)
+            if len(self.fights) > 1:
+                _count(tallies[-1], self.rosters[-1], _whole_day(endings))
+        return tallies
+
+    @property
+    def is_certain(self) -> bool:
+        """Says whether no die can change the answer: there is no fight to play, and nobody is in danger."""
+        creatures = [each for fight in self.fights for each in fight.creatures]
+        is_anyone_in_danger = any(self.system.quiet_rounds(each) or _has_a_timed_effect(each) for each in creatures)
+        has_owed_rolls = any(roll.roll != "initiative" for roll in self.fights[0].owed)
+        return all(self.plain) and not is_anyone_in_danger and not has_owed_rolls
+
+    def not_played(self, tally: Tally) -> list[Message]:
+        """`tally` is that of the one fight, or of the whole day."""
+        messages = []
+        for conduct, fight in zip(self.conducts, self.fights, strict=True):
+            messages += conduct.not_played(fight, tally)
+        dead = [each.name for each in self.fights[0].creatures if each.side == "pc" and _is_dead(self.system, each)]
+        if dead:
+            messages.insert(0, Message("forecast.already-dead", who=dead))
+        if len(self.fights) > 1:
+            messages.append(Message("forecast.no-rest"))
+        messages.append(Message("forecast.no-map"))
+        return list(dict.fromkeys(messages))
+
+    def _play_day(self, seed: str) -> list[_Ending]:
+        """The day goes on for as long as the party wins."""
+        endings = []
+        fight = self.fights[0]
+        for index, conduct in enumerate(self.conducts):
+            playout = Playout(self.system, conduct, fight, f"{seed}/{index}")
+            is_stalemate = self.plain[index] == "stalemate"
+            if index == 0:
+                playout.play.reminders += self._question.reminders
+            winner = playout.play_out(has_acted=self._question.has_acted and index == 0, is_stalemate=is_stalemate)
+            endings.append(self._ending(fight, playout, winner))
+            if winner != "party" or index + 1 == len(self.fights):
+                break
+            fight = self._following(self.fights[index + 1], self._arrivals[index + 1], playout.play.result())
+        return endings
+
+    def _ending(self, fight: Fight, playout: Playout, winner: Winner) -> _Ending:
+        """Those who were dead as the fight opened are not counted again."""
+        play = playout.play
+        falls = {}
+        deaths = set()
+        for creature in fight.creatures:
+            if creature.id in play.fallen and not _is_dead(self.system, creature):
+                falls[creature.name] = play.fallen[creature.id]
+                if creature.id in play.creatures and _is_dead(self.system, play[creature.id]):
+                    deaths.add(creature.name)
+        maimed = _maimed(fight, playout) if self.can_maim else set()
+        return _Ending(winner, playout.rounds, falls, deaths, maimed, play.used)
+
+    def _following(self, fight: Fight, arrivals: Sequence[Creature], after: Fight) -> Fight:
+        timed = [_on_the_clock(each, after.clock) for each in arrivals]
+        return campaign.new_fight(self.system, fight.title, fight.options, timed, after).fight
+
+    def _why_plain(self, index: int) -> Plain:
+        fight = self.fights[index]
+        playout = Playout(self.system, self.conducts[index], fight, "")
+        play = playout.play
+        if not play.standing[PARTY]:
+            return "no-party" if play.standing[FOES] else "empty"
+        if not play.standing[FOES]:
+            return "no-foes"
+        # An effect that will end may be all that keeps someone from harm, and whoever is down may get up again.
+        living = _counted(self.system, fight)
+        may_change = any(_has_a_timed_effect(each) or not self.system.is_standing(each) for each in living)
+        if may_change or _can_anyone_hurt(playout, play):
+            return ""
+        return "stalemate"
+
+
+def _conduct(system: AnySystem, fight: Fight, by_the_book: bool) -> Conduct:
+    conduct: Conduct = import_module(_CONDUCTS[system.family]).conduct_for(system, fight, by_the_book=by_the_book)
+    return conduct
+
+
+def _can_anyone_hurt(playout: Playout, play: QuietPlay) -> bool:
+    for side in play.standing.values():
+        for attacker in (play[id] for id in side):
+            if playout.tactics[attacker.id] == "passive":
+                continue
+            if any(playout.conduct.can_hurt(play, attacker, play[id]) for id in playout.enemies(attacker)):
+                return True
+    return False
+
+
+def _newcomers(system: AnySystem, fight: Fight, before: Fight) -> list[Creature]:
+    """A later fight brings its foes, and those of its party that the day has not met. Their clock starts at 0."""
+    known = {fold(each.name) for each in before.creatures if each.side != "foe"}
+    arrivals = []
+    for creature in sorted(_counted(system, fight), key=lambda each: each.id):
+        if creature.summoned or (creature.side != "foe" and fold(creature.name) in known):
+            continue
+        moved = _on_the_clock(campaign.moving_on(system, fight, creature), -fight.clock)
+        score = None if fight.round else creature.initiative
+        arrivals.append(replace(moved, name=creature.kind, number=0, initiative=score))
+    return arrivals
+
+
+def _on_the_clock(creature: Creature, rounds: int) -> Creature:
+    if not creature.effects:
+        return creature
+    moved = []
+    for effect in creature.effects:
+        if effect.ends is not None:
+            effect = replace(effect, ends=effect.ends + rounds)
+        moved.append(effect)
+    return replace(creature, effects=tuple(moved))
+
+
+def _has_a_timed_effect(creature: Creature) -> bool:
+    return any(effect.ends is not None or effects.is_burning(effect) for effect in creature.effects)
+
+
+def _is_dead(system: AnySystem, creature: Creature) -> bool:
+    """Whoever is turned to stone for good is as lost as the dead."""
+    for effect in creature.effects:
+        if effect.ends is None and effect.answers_to("petrified") and not system.is_standing(creature):
+            return True
+    return system.state(creature) == "dead"
+
+
+def _counted(system: AnySystem, fight: Fight) -> list[Creature]:
+    """The party comes first, and each side in the order of its arrival."""
+    living = [each for each in fight.creatures if not _is_dead(system, each)]
+    return sorted(living, key=lambda each: (each.side == "foe", each.side != "pc", each.id))
+
+
+def _maimed(fight: Fight, playout: Playout) -> set[str]:
+    injuries = playout.conduct.lasting_injuries
+    still_here = [each for each in fight.creatures if each.id in playout.play.creatures]
+    return {each.name for each in still_here if injuries(playout.play[each.id]) != injuries(each)}
+
+
+def _whole_day(endings: Sequence[_Ending]) -> _Ending:
+    falls: dict[str, Blame | None] = {}
+    for ending in reversed(endings):
+        falls |= ending.falls
+    deaths = {name for ending in endings for name in ending.deaths}
+    maimed = {name for ending in endings for name in ending.maimed}
+    used = {use for ending in endings for use in ending.used}
+    return _Ending(endings[-1].winner, sum(ending.rounds for ending in endings), falls, deaths, maimed, used)
+
+
+def _count(tally: Tally, listed: Sequence[Creature], ending: _Ending) -> None:
+    tally.fights += 1
+    tally.winners[ending.winner] += 1
+    tally.rounds[ending.rounds] += 1
+    tally.used.update(ending.used)
+    any_falls = False
+    any_dies = False
+    any_maimed = False
+    for creature in listed:
+        name = creature.name
+        if name in ending.maimed:
+            tally.maimed[name] += 1
+            any_maimed = any_maimed or creature.side == "pc"
+        if name not in ending.falls:
+            continue
+        tally.falls[name] += 1
+        blame = ending.falls[name]
+        if blame is not None:
+            tally.blames[name, blame] += 1
+        if name in ending.deaths:
+            tally.dies[name] += 1
+        if creature.side == "pc":
+            any_falls = True
+            any_dies = any_dies or name in ending.deaths
+    if any_falls:
+        tally.any_falls += 1
+    if any_dies:
+        tally.any_dies += 1
+    if any_maimed:
+        tally.any_maimed += 1

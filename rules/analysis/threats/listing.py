@@ -1,0 +1,166 @@
+"""Every threat between two sides, and the worst that one creature faces."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from rules.analysis.stances import Stance, stance_of
+from rules.analysis.threats import bounds, one_swing, whole_turn
+from rules.analysis.threats.whole_turn import TurnOdds
+from rules.d20.combat import odds
+from rules.d20.combat.health import AnyHealth
+from rules.d20.combat.odds import Footing, Odds
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.numbers.conditions import conditions, is_conscious, why_unable
+from rules.fight.state import Options
+
+_MOST_WORK = 8_000_000  # for all the turns of a fight, as `TurnOdds.work` counts it
+_LEAST_WORK = 2_000_000  # what is left for them, however many the pairs
+_WORK_OF_A_PAIR = 400  # for its single swings
+_SKIPPED = TurnOdds(None, is_skipped=True)
+_HARMLESS = TurnOdds(0.0)
+
+
+class Threat(NamedTuple):
+    attacker: Fighter
+    attack: str
+    target: Fighter
+    odds: Odds | None  # of one swing, if it has a weapon
+    turn: TurnOdds
+    danger: tuple[float, ...]  # threats sort by this
+
+
+class _Menace(NamedTuple):
+    """Attackers that no target can tell apart are equal, which keeps a horde cheap."""
+
+    stance: Stance
+    powers: tuple[Power, ...]
+
+
+class _Target(NamedTuple):
+    """It stands for all the targets that no attacker can tell apart."""
+
+    fighter: Fighter
+    guard: Stance
+    footing: Footing
+
+
+class _Pair:
+    __slots__ = ("menace", "target", "turn", "weapons")
+
+    def __init__(self, health: AnyHealth, menace: _Menace, target: _Target) -> None:
+        self.menace = menace
+        self.target = target
+        self.turn = _SKIPPED
+        self.weapons: list[tuple[str, Odds, tuple[float, float, float]]] = []  # each with what it sorts by
+        made = one_swing.of_each_weapon(health, menace.stance, target.guard)
+        sharing = max(1, len(made) // 2)
+        for name, chances, critical, hit in made:
+            swing = odds.against(chances, target.footing, sharing)
+            self.weapons.append((name, swing, (_at_worst(swing.drop), critical, hit)))
+
+    @property
+    def best_swing(self) -> float:
+        return max([danger[0] for _, _, danger in self.weapons], default=0.0)
+
+
+def threats(health: AnyHealth, fighters: Iterable[Fighter], options: Options) -> Iterator[Threat]:
+    """Gives one swing of each weapon at its best bonus, between creatures of opposite sides that still stand."""
+    everyone = list(fighters)
+    targets = _targets(everyone, options)
+    known: dict[_Menace, dict[int, _Pair]] = {}
+    meetings = []
+    for attacker in filter(is_conscious, everyone):
+        menace = _menace(attacker, options)
+        pairs = known.setdefault(menace, {})
+        for target, alike in targets:
+            if attacker.is_enemy_of(target):
+                if alike.fighter.id not in pairs:
+                    pairs[alike.fighter.id] = _Pair(health, menace, alike)
+                meetings.append((attacker, target, pairs[alike.fighter.id]))
+
+    _sum_turns(health, [pair for pairs in known.values() for pair in pairs.values()])
+    for attacker, target, pair in meetings:
+        turn = pair.turn
+        rank = pair.best_swing if turn.is_skipped else _at_worst(turn.drop)
+        for name, swing, danger in pair.weapons:
+            yield Threat(attacker, name, target, swing, turn, (rank, turn.is_skipped, *danger))
+        if not pair.weapons and (turn.power or (turn.is_skipped and pair.menace.powers)):
+            yield Threat(attacker, "", target, None, turn, (rank, turn.is_skipped))
+
+
+def _targets(fighters: list[Fighter], options: Options) -> list[tuple[Fighter, _Target]]:
+    first_alike: dict[tuple[Stance, int, int], _Target] = {}
+    guards: dict[object, Stance] = {}
+    targets = []
+    for fighter in fighters:
+        if fighter.state == "normal":
+            stance = stance_of(fighter, options)
+            footing = odds.footing_of(fighter)
+            likeness = (stance, footing.points, footing.points_by_a_critical)
+            if likeness not in first_alike:
+                guard = guards.setdefault(one_swing.what_a_swing_meets(stance), stance)
+                first_alike[likeness] = _Target(fighter, guard, footing)
+            targets.append((fighter, first_alike[likeness]))
+    return targets
+
+
+def _sum_turns(health: AnyHealth, pairs: list[_Pair]) -> None:
+    """The pairs that look the most dangerous are summed first, since a huge fight spends all the work allowed."""
+    doubtful = []
+    for pair in pairs:
+        stance, powers = pair.menace
+        most = bounds.most_damage(health, stance, pair.target.footing.defences)
+        if not powers and bounds.is_harmless(health, stance, most, pair.target.fighter, pair.target.footing):
+            pair.turn = _HARMLESS
+        else:
+            doubtful.append((_seeming_danger(pair, most), pair))
+    work_left = max(_LEAST_WORK, _MOST_WORK - _WORK_OF_A_PAIR * len(pairs))
+    for _, pair in sorted(doubtful, key=itemgetter(0), reverse=True):
+        if work_left <= 0:
+            break
+        pair.turn = whole_turn.worst(health, pair.menace.stance, pair.target.fighter, pair.menace.powers)
+        work_left -= pair.turn.work
+
+
+def _seeming_danger(pair: _Pair, most_damage: int) -> float:
+    """This guess only chooses the turns to sum. A power counts as a blow that could just drop the target."""
+    hit = max([danger[2] for _, _, danger in pair.weapons], default=0.0)
+    return hit * most_damage / max(1, pair.target.footing.points) + pair.best_swing + bool(pair.menace.powers)
+
+
+def worst_threat(
+    health: AnyHealth, creatures: Iterable[Fighter], target: Fighter, options: Options
+) -> tuple[Fighter, TurnOdds] | None:
+    """Gives the foe whose whole turn is likeliest to drop the target. Only the foes that are fit to attack count."""
+    if target.state != "normal":
+        return None
+    distinct: dict[_Menace, Fighter] = {}
+    for each in creatures:
+        if each.side == "foe" and each.is_up and not why_unable(each, options):
+            distinct.setdefault(_menace(each, options), each)
+    # A foe that is merely injured is no worse than its unhurt twin.
+    unhurt = {(each.sheet, menace.powers) for menace, each in distinct.items() if _is_as_written(each, options)}
+    found = []
+    for menace, each in distinct.items():
+        is_weaker = not each.effects and each.health_conditions(options) and (each.sheet, menace.powers) in unhurt
+        if not is_weaker:
+            found.append((each, whole_turn.worst(health, menace.stance, target, menace.powers)))
+    return max(found, key=lambda pair: _at_worst(pair[1].drop), default=None)
+
+
+def _is_as_written(fighter: Fighter, options: Options) -> bool:
+    is_drained = any(fighter.ability_damage + fighter.ability_drain) or fighter.negative_levels or fighter.con_change
+    return not is_drained and set(conditions(fighter, options)) <= {"flat-footed"}
+
+
+@lru_cache(maxsize=1024)
+def _menace(attacker: Fighter, options: Options) -> _Menace:
+    return _Menace(stance_of(attacker, options), whole_turn.at_hand(attacker, options))
+
+
+def _at_worst(drop: Fraction | float | None) -> float:
+    return 1.0 if drop is None else float(drop)

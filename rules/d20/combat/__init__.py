@@ -1,0 +1,1 @@
+"""Swings, damage, drain and healing, and the seam to a health model."""

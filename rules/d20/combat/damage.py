@@ -1,0 +1,185 @@
+"""Damage, from its dice to the creature's pools. The health model says what it takes, and what follows."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.d20.combat.health import D20Play, HitKind, health_of, pool_changes
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Blow, Part, Points, at_least_one, whole_formula
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.steps import D20Effect
+from rules.d20.numbers import immunities
+from rules.d20.numbers.conditions import why_unable
+from rules.d20.numbers.defences import INCORPOREAL_CHANCE, Defended, defences_of, defend, reach
+from rules.dice.rolling import Dice, Rolled, roll
+from rules.fight import effects
+from rules.fight.events import Fact
+
+Facts = dict[str, Fact]
+
+_ENDED_BY_DAMAGE = ("asleep", "fascinated")
+_CONCENTRATION_DC = 10
+
+
+class Taken(Struct, frozen=True):
+    """A hit, as one target takes it."""
+
+    critical: bool
+    parts: tuple[Part, ...]
+    reasons: Facts
+
+
+def as_taken(play: D20Play, sheet: Sheet, parts: tuple[Part, ...], multiplier: int | None, *, critical: bool) -> Taken:
+    """A lack of vitals, then fortification, may undo a critical or a sneak attack."""
+    reasons: Facts = {}
+    plain = without_sneak_attack(parts)
+    if not immunities.takes_sneak_attacks(sheet):
+        loses_the_critical = critical and not immunities.takes_criticals(sheet)
+        reasons["no_vitals"] = parts != plain or loses_the_critical
+        critical = critical and not loses_the_critical
+        parts = plain
+    if sheet.fortification and (critical or parts != plain):
+        face = play.percentile()
+        is_fortified = face <= sheet.fortification
+        reasons["fortified" if is_fortified else "unfortified"] = face
+        reasons["fortification"] = sheet.fortification
+        if is_fortified:
+            critical = False
+            parts = plain
+    if critical and parts:
+        usual = parts
+        parts = health_of(play).critical_parts(usual, multiplier, play.options)
+        if parts != usual:
+            reasons["usual"] = str(whole_formula(usual))
+            reasons["multiplier"] = multiplier or 2
+            reasons["becomes"] = str(whole_formula(parts))
+    return Taken(critical, parts, reasons)
+
+
+def without_sneak_attack(parts: Sequence[Part]) -> tuple[Part, ...]:
+    return tuple(part for part in parts if "sneak" not in part.tags)
+
+
+def roll_blow(
+    parts: Sequence[Part], dice: Dice, by: int | None = None, source: str = "", magic: bool | None = None
+) -> Blow:
+    rolls = [roll(part.formula, dice) for part in parts]
+    together = Rolled(0, tuple(face for rolled in rolls for face in rolled.faces))
+    return Blow(
+        tuple(at_least_one(part, rolled.total) for part, rolled in zip(parts, rolls, strict=True)),
+        dice=str(whole_formula(parts)) if together.faces else "",
+        faces=together.listed,
+        by=by,
+        source=source,
+        magic=magic,
+    )
+
+
+def land(
+    play: D20Play,
+    target: Fighter,
+    blow: Blow,
+    kind: HitKind = "hit",
+    *,
+    half: bool = False,
+    reasons: Facts | None = None,
+) -> int:
+    """Deals the blow, and gives the points that got past the target's defences."""
+    health = health_of(play)
+    facts = described(blow) | (reasons or {})
+    points = _reaching(play, target, blow, facts)
+    defended = defend(defences_of(target), points, half=half)
+    loss = health.loss(target, play.options, defended, kind != "hit")
+    after = target
+    if not target.is_dead:
+        after = play.update(target, **loss.pools)
+
+    by = dealer(play, blow, target)
+    facts |= dict(+defended.facts) | loss.facts | pool_changes(target, after)
+    play.tell(kind if by else f"takes-{kind}", target, by, **facts)
+    health.tell_how_it_stands(play, target)
+    if not target.is_dead:
+        health.after_loss(play, target, loss, kind)
+        _wear_out(play, target, defended)
+        _disturb(play, play[target.id], defended.through)
+    return defended.through
+
+
+def described(blow: Blow) -> Facts:
+    """Gives the first part's tags, unless a weapon's name says them, and what each other kind of damage adds."""
+    tags = blow.points[0].tags if blow.points else ()
+    extras = Counter[str]()
+    for points in blow.points[1:]:
+        own = "/".join(tag for tag in points.tags if tag not in tags)
+        if own:
+            extras[own] += points.amount
+    return {
+        "damage": blow.total,
+        "types": "" if blow.source else ",".join(tag for tag in tags if tag != "area"),
+        "extras": dict(extras),
+        "dice": blow.dice,
+        "faces": blow.faces,
+        "source": blow.source,
+    }
+
+
+def dealer(play: D20Play, blow: Blow, target: Fighter) -> Fighter | None:
+    """Caught in its own area, a creature takes damage rather than hits itself."""
+    if blow.by == target.id:
+        return None
+    return play.find(blow.by)
+
+
+def _reaching(play: D20Play, target: Fighter, blow: Blow, facts: Facts) -> Sequence[Points]:
+    """Gives what is left of a blow on an incorporeal creature, and adds the reason to the facts."""
+    by = play.find(blow.by)
+    if "incorporeal" not in target.sheet.traits or (by is not None and "incorporeal" in by.sheet.traits):
+        return blow.points
+    reaches = reach(target.sheet, [points.tags for points in blow.points], blow.magic)
+    passes_through = {"never"}
+    if "half the time" in reaches:
+        face = play.percentile()
+        facts["incorporeal_roll"] = face
+        if face <= INCORPOREAL_CHANCE:
+            passes_through.add("half the time")
+    left = []
+    for points, how_often in zip(blow.points, reaches, strict=True):
+        left.append(Points(0, points.tags) if how_often in passes_through else points)
+    ignored = blow.total - sum(points.amount for points in left)
+    if ignored:
+        facts["incorporeal"] = ignored
+    return left
+
+
+def _disturb(play: D20Play, caster: Fighter, damage: int) -> None:
+    """No sheet has skills, so the Concentration check of a caster who is hurt is left to the table."""
+    for effect in caster.effects:
+        if effect.begun is not None and damage and not why_unable(caster, play.options):
+            dc = _CONCENTRATION_DC + damage + effect.begun.spell_level
+            play.tell("concentration", caster, power=effect.begun.label, dc=dc)
+
+
+def is_worn_by_blows(effect: D20Effect) -> bool:
+    return effect.pool is not None or _is_ended_by_damage(effect)
+
+
+def _is_ended_by_damage(effect: D20Effect) -> bool:
+    return any(name in _ENDED_BY_DAMAGE for name in (effect.name, *effect.conditions))
+
+
+def _wear_out(play: D20Play, target: Fighter, defended: Defended) -> None:
+    """A ward loses what it has stopped, and a sleeper wakes."""
+    for effect in target.effects:
+        if not any(each is effect for each in play[target.id].effects):
+            continue
+        wear = defended.wear[effect] if defended.wear else 0
+        wakes = defended.through > 0 and _is_ended_by_damage(effect)
+        is_worn_out = effect.pool is not None and wear >= effect.pool
+        if wakes or is_worn_out:
+            effects.end_one(play, target.id, effect)
+        elif effect.pool is not None and wear:
+            effects.amend(play, target.id, effect, replace(effect, pool=effect.pool - wear))
+            play.tell("ward-wears", target, effect=effect.name, pool=effect.pool - wear)

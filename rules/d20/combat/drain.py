@@ -1,0 +1,144 @@
+"""Ability damage, ability drain and negative levels, and what a change of Con does to the pools."""
+
+from msgspec.structs import replace
+
+from rules.d20.combat import fallen
+from rules.d20.combat.health import D20Play, health_of, pool_changes
+from rules.d20.model.creature import AbilityPoints, Fighter
+from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.steps import CASTING, Ability, D20Effect, Restore
+from rules.d20.numbers import abilities
+from rules.d20.numbers.conditions import conditions
+from rules.fight import effects
+from rules.fight.events import Fact
+from rules.fight.state import Bonus
+from rules.notation.words import Vocabulary
+
+LOST_LEVEL = "lost level"
+EFFECT_NAMES = Vocabulary("condition", {LOST_LEVEL: "niveau perdu", CASTING: "incantation"})
+_COLLAPSES = ("helpless", "paralysed", "unconscious")
+
+
+def drain_ability(
+    play: D20Play, fighter: Fighter, ability: Ability, points: int, *, permanent: bool, by: int | None, **facts: Fact
+) -> None:
+    """No score falls below 0."""
+    was = abilities.score(fighter, play.options, ability)
+    usual = fighter.sheet.score(ability)
+    taken = points
+    if isinstance(usual, int):
+        highest = max(usual - fighter.points_lost(ability), was or 0)
+        taken = min(points, max(0, highest))
+    else:
+        play.warn("rule.unknown-score", who=fighter.name, name=ability)
+    if permanent:
+        after = play.update(fighter, ability_drain=_with_more(fighter.ability_drain, ability, taken))
+    else:
+        after = play.update(fighter, ability_damage=_with_more(fighter.ability_damage, ability, taken))
+    now = abilities.score(after, play.options, ability)
+    play.tell(
+        "drained",
+        fighter,
+        play.find(by),
+        ability=ability,
+        amount=points,
+        permanent=permanent,
+        score_was=was,
+        score=now,
+        **facts,
+    )
+    for name in _COLLAPSES:
+        if now == 0 and name in conditions(after, play.options) and name not in conditions(fighter, play.options):
+            play.tell("collapses", fighter, condition=name, ability=ability)
+    follow_con(play, fighter)
+
+
+def restore_abilities(play: D20Play, fighter: Fighter, step: Restore, points: int | None) -> bool:
+    """Cures damage first, then drain if the step can. Says whether there was anything to cure."""
+    lost = {ability: _curable(fighter, ability, permanent=step.permanent) for ability in ABILITIES}
+    if step.ability == "all":
+        chosen = list(ABILITIES)
+    elif step.ability == "worst":
+        chosen = [max(ABILITIES, key=lambda ability: lost[ability])]
+    else:
+        chosen = [step.ability]
+    chosen = [ability for ability in chosen if lost[ability]]
+    for ability in chosen:
+        before = play[fighter.id]
+        cured = lost[ability] if points is None else min(points, lost[ability])
+        from_damage = min(cured, before.ability_damage[ABILITIES.index(ability)])
+        after = play.update(
+            before,
+            ability_damage=_with_more(before.ability_damage, ability, -from_damage),
+            ability_drain=_with_more(before.ability_drain, ability, from_damage - cured),
+        )
+        play.tell(
+            "restored", before, ability=ability, amount=cured, score=abilities.score(after, play.options, ability)
+        )
+        follow_con(play, before)
+    return bool(chosen)
+
+
+def change_levels(play: D20Play, before: Fighter, change: int, by: int | None = None, **facts: Fact) -> None:
+    """Gives or takes away negative levels. As many as its level kill a creature."""
+    health = health_of(play)
+    count = min(max(0, before.negative_levels + change), before.sheet.level)
+    play.update(before, negative_levels=count)
+    after = health.move_pools(play, before)
+    kind = "levels-drained" if change > 0 else "levels-restored"
+    amount = change if change > 0 else before.negative_levels - count
+    play.tell(kind, before, play.find(by), amount=amount, levels=count, **facts, **pool_changes(before, after))
+    if count >= before.sheet.level:
+        fallen.become(play, before, "dead", levels_spent=True)
+    _after_moving(play, before)
+
+
+def lose_level(play: D20Play, before: Fighter) -> None:
+    """A negative level becomes a lost one. Only the GM can rewrite the sheet, so an effect stands in for that."""
+    change_levels(play, before, -1)
+    fighter = play.update(before, sheet=replace(before.sheet, level=max(1, before.sheet.level - 1)))
+    play.tell("level-lost", fighter, level=fighter.sheet.level)
+    penalty = -1 + sum(effect.bonuses[0].amount for effect in fighter.effects if _is_lost_level(effect))
+    bonuses = (Bonus("attack", penalty), Bonus("saves", penalty))
+    effects.begin(play, fighter, D20Effect(LOST_LEVEL, bonuses=bonuses), None)
+
+
+def follow_con(play: D20Play, before: Fighter) -> None:
+    """The pools move with their maximums, which is no damage. It is given the creature as it was."""
+    usual = before.sheet.con
+    was = before.con_difference
+    now = play[before.id].con_difference
+    if usual == "none" or was == now:
+        return
+    after = health_of(play).move_pools(play, before)
+    if before.is_dead:  # the dead gain nothing
+        play.update(before, **{name: min(points, after.pools[name]) for name, points in before.pools.items()})
+        return
+    play.tell("con", before, con_was=max(0, usual + was), con=max(0, usual + now), **pool_changes(before, after))
+    if after.has_spent_its_con:
+        fallen.become(play, before, "dead", con_spent=True)
+    _after_moving(play, before)
+
+
+def _after_moving(play: D20Play, before: Fighter) -> None:
+    health = health_of(play)
+    health.tell_how_it_stands(play, before)
+    if not play[before.id].is_dead:
+        health.after_moving(play, before)
+
+
+def _is_lost_level(effect: D20Effect) -> bool:
+    return effect.name == LOST_LEVEL and bool(effect.bonuses)
+
+
+def _curable(fighter: Fighter, ability: Ability, *, permanent: bool) -> int:
+    if permanent:
+        return fighter.points_lost(ability)
+    return fighter.ability_damage[ABILITIES.index(ability)]
+
+
+def _with_more(points: AbilityPoints, ability: Ability, more: int) -> AbilityPoints:
+    changed = list(points)
+    changed[ABILITIES.index(ability)] += more
+    strength, dex, con, intelligence, wis, cha = changed
+    return (strength, dex, con, intelligence, wis, cha)

@@ -1,0 +1,83 @@
+"""Experience, from the challenge ratings of the foes that were beaten."""
+
+from collections import Counter
+from fractions import Fraction
+from math import floor
+
+from rules.d20.combat.health import AnyHealth, D20Play, health_of
+from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.numbers.conditions import is_standing
+from rules.fight.state import Fight, Options
+from rules.refusal import Refusal
+
+_MOST_FOR_CR_1 = 300
+_AT_LEVEL_4 = {5: 1600, 7: 3200, 9: 6400, 11: 12800}  # where the usual table departs from its own formula
+
+
+def is_defeated(fighter: Fighter) -> bool:
+    """A foe that fled counts. A summoned one is part of its summoner's challenge."""
+    return fighter.side == "foe" and not fighter.summoned and not is_standing(fighter)
+
+
+def award(level: int, cr: Fraction) -> int:
+    """Gives what one creature is worth, before it is shared. Below CR 2, it is that fraction of CR 1."""
+    if cr < 2:
+        return _half_up(min(_MOST_FOR_CR_1, _usual_award(level, 1)) * cr)
+    return _usual_award(level, min(floor(cr), level + 40))
+
+
+def tell_experience(play: D20Play) -> None:
+    """It is worked out at each character's level, then divided by the party's size."""
+    party = [fighter for fighter in play.order() if fighter.side == "pc"]
+    if not party:
+        raise Refusal("rule.no-party")
+    beaten = _beaten(health_of(play), play.result())
+    for fighter in filter(is_defeated, play.order()):
+        if not fighter.sheet.cr:
+            play.warn("rule.no-cr", who=fighter.name)
+    ratings = [cr if beaten[cr] == 1 else f"{cr} (×{beaten[cr]})" for cr in sorted(beaten, key=Fraction)]
+    play.tell("defeated", count=beaten.total(), ratings=", ".join(ratings))
+    for fighter in party:
+        whole = _worth(beaten, fighter)
+        play.tell("xp", fighter, xp=whole // len(party), whole=whole, level=fighter.sheet.level, party=len(party))
+
+
+def shares(health: AnyHealth, fight: Fight) -> dict[int, int]:
+    """Gives each PC's share, by id."""
+    party = [fighter for fighter in fighters_of(fight) if fighter.side == "pc"]
+    beaten = _beaten(health, fight)
+    return {fighter.id: _worth(beaten, fighter) // len(party) for fighter in party}
+
+
+def bounty(health: AnyHealth, fighter: Fighter, options: Options) -> str:
+    return health.challenge_rating(fighter.sheet, options) if is_defeated(fighter) else ""
+
+
+def _beaten(health: AnyHealth, fight: Fight) -> Counter[str]:
+    """Counts the beaten foes by their CR, with those that have left the fight."""
+    beaten = Counter(fight.defeated) + Counter(bounty(health, each, fight.options) for each in fighters_of(fight))
+    del beaten[""]
+    return beaten
+
+
+def _worth(beaten: Counter[str], fighter: Fighter) -> int:
+    return sum(count * award(fighter.sheet.level, Fraction(cr)) for cr, count in beaten.items())
+
+
+def _usual_award(level: int, cr: int) -> int:
+    if level == 4 and cr in _AT_LEVEL_4:
+        return _AT_LEVEL_4[cr]
+    level = max(level, 3)
+    gap = cr - level
+    if gap <= -8:
+        return 0
+    scale = Fraction(2 ** (abs(gap) // 2))
+    if gap % 2:
+        scale *= Fraction(3, 2)
+    if gap < 0:
+        scale = 1 / scale
+    return _half_up(300 * level * scale)
+
+
+def _half_up(number: Fraction) -> int:
+    return floor(number + Fraction(1, 2))

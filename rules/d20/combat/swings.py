@@ -1,0 +1,279 @@
+"""One swing of one weapon at one target: every number that decides it, and its roll."""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from rules.d20.combat import damage
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.model.damage_types import Part, is_weapon
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.weapons import Attack, singular
+from rules.d20.numbers import armour, immunities, offence, sight, totals
+from rules.d20.numbers.conditions import first_with
+from rules.d20.numbers.totals import Total
+from rules.dice.chances import chance
+from rules.fight import effects
+from rules.fight.effects import bonus_to
+from rules.fight.events import Fact
+from rules.fight.state import Options
+from rules.notation.words import fold
+from rules.refusal import Refusal
+
+HELPLESS_BONUS = 4
+FLANKING_BONUS = 2
+GRAPPLE_PENALTY = -4
+
+Result = Literal["miss", "hit", "critical"]
+PlannedSwing = tuple[Attack, int | None]
+"""A weapon, and its usual bonus for this swing."""
+
+
+class Swing(NamedTuple):
+    attack: Attack
+    bonus: Total | None  # None where no roll is needed
+    ac: Total
+    miss_chance: int
+    parts: tuple[Part, ...]
+    images: int = 0
+    drains: bool = False  # it may be a critical though it deals no damage
+
+    def hits_on(self, face: int) -> bool:
+        """A natural 1 misses and a natural 20 hits."""
+        return self.bonus is None or _reaches(face, self.bonus.total, self.ac.total)
+
+    @property
+    def chance_to_hit(self) -> Fraction:
+        """The roll must reach the AC, get past the miss chance, and strike no mirror image."""
+        return chance(20, self.hits_on) * (1 - Fraction(self.miss_chance, 100)) / (self.images + 1)
+
+    def threatens_on(self, face: int) -> bool:
+        if self.bonus is None or not (self.parts or self.drains):
+            return False
+        return face >= self.attack.threat and self.hits_on(face)
+
+
+@lru_cache(maxsize=1024)
+def chosen(sheet: Sheet, request: AttackRequest, who: str) -> Attack:
+    """A weapon is named whole, or by the start of any of its words. With no name, it is the first."""
+    known = [attack for attack in sheet.weapons if attack.ranged or not request.ranged]
+    typed = request.weapon
+    if not known:
+        raise Refusal("rule.no-ranged-attack" if request.ranged else "rule.no-attack", who=who)
+    if not typed:
+        return known[0]
+    found = [attack for attack in known if singular(attack.name) == singular(typed)]
+    if not found:
+        found = [attack for attack in known if f" {fold(typed)}" in f" {fold(attack.name)}"]
+    if not found:
+        raise Refusal("rule.no-such-attack", who=who, typed=typed, choices=[each.name for each in known])
+    names = list(dict.fromkeys(attack.name for attack in found))
+    if len(names) > 1:
+        raise Refusal("value.ambiguous", typed=typed, choices=names)
+    return found[0]
+
+
+def in_full_attack(sheet: Sheet, weapon: Attack) -> Attack:
+    """Gives the same weapon with all its swings, where a full attack changes nothing else about it."""
+    for line in sheet.full_attack:
+        for attack in (attack for routine in line.value for attack in routine):
+            is_same = attack.identity == weapon.identity and attack.damage == weapon.damage
+            if is_same and attack.bonuses[:1] == weapon.bonuses[:1]:
+                return attack
+    return weapon
+
+
+def planned(attacker: Fighter, request: AttackRequest) -> list[PlannedSwing]:
+    """Gives each swing that the request calls for. An extra one, such as haste's, is at the best bonus."""
+    weapon = chosen(attacker.sheet, request, attacker.name)
+    if not request.full:
+        return [(weapon, max(weapon.bonuses, default=None))]
+    routines = attacker.sheet.routines
+    if request.weapon or request.ranged:
+        routines = tuple(each for each in routines if any(attack.identity == weapon.identity for attack in each))
+    plan: list[PlannedSwing] = [(attack, bonus) for attack in routines[0] for bonus in attack.bonuses or (None,)]
+    extra = max([0, *bonus_to(attacker, "swings").values()])
+    if plan[0][1] is None:
+        return plan
+    return [plan[0]] * min(extra, len(plan) + 1) + plan
+
+
+def every_plan(
+    attacker: Fighter, target: Fighter, options: Options, *, is_full: bool
+) -> list[tuple[AttackRequest, list[PlannedSwing]]]:
+    """Gives each different way in which it can attack that target, with the request that asks for it."""
+    plans: list[tuple[AttackRequest, list[PlannedSwing]]] = []
+    for weapon in attacker.sheet.weapons:
+        asked = AttackRequest(weapon=weapon.name, ranged=weapon.ranged, full=is_full)
+        request = following(attacker, target, options, asked)
+        try:
+            plan = planned(attacker, request)
+        except Refusal:  # two weapons answer to that name
+            continue
+        if all(plan != other for _, other in plans):
+            plans.append((request, plan))
+    return plans
+
+
+def following(attacker: Fighter, target: Fighter, options: Options, request: AttackRequest) -> AttackRequest:
+    """Gives the same request, as a sneak attack if the attacker has one and this target is denied its Dex bonus."""
+    if attacker.sheet.sneak_attack is None:
+        return request
+    is_unseen = sight.is_invisible_to(target, attacker, options)
+    reason = armour.why_denied_dex(target, options, unaware=is_unseen, opponent=attacker)
+    return replace(request, sneak=reason is not None)
+
+
+def swing(
+    attacker: Fighter, target: Fighter, options: Options, attack: Attack, usual: int | None, request: AttackRequest
+) -> Swing:
+    bonus = None
+    miss_chance = 0
+    images = 0
+    # Only a creature's effects can make its own numbers depend on its opponent.
+    bonus_against = target if attacker.effects else None
+    ac_against = attacker if target.effects else None
+    if usual is not None:
+        own = _attack_bonus(attacker, options, attack, usual, bonus_against)
+        bonus = Total(own.usual, own.modifiers | situation(attacker, target, options, attack, request))
+        miss_chance = sight.miss_chance(attacker, target, options, ranged=attack.ranged)
+        if not sight.is_unseen(attacker, target, options):
+            images = sum(effect.images for effect in target.effects)
+    ac = _armour_class(
+        target,
+        options,
+        touch=attack.touch or request.touch,
+        ranged=attack.ranged,
+        unaware=request.unaware or sight.is_invisible_to(target, attacker, options),
+        opponent=ac_against,
+    )
+    parts = _damage_parts(attacker, options, attack, sneak=request.sneak, opponent=bonus_against)
+    if miss_chance:  # concealment stops a sneak attack
+        parts = damage.without_sneak_attack(parts)
+    return Swing(_sharpened(attacker, attack), bonus, ac, miss_chance, parts, images)
+
+
+def _sharpened(attacker: Fighter, attack: Attack) -> Attack:
+    """A keen edge does nothing for a natural weapon, a spell, or a weapon that only bludgeons."""
+    if not any(effect.keen for effect in attacker.effects) or attack.grip in ("natural", "power") or not attack.damage:
+        return attack
+    tags = attack.damage[0].tags
+    if "bludgeoning" in tags and "piercing" not in tags and "slashing" not in tags:
+        return attack
+    return replace(attack, threat=max(2, 2 * attack.threat - 21))
+
+
+def damage_parts(
+    attacker: Fighter, options: Options, attack: Attack, *, sneak: bool = False, opponent: Fighter | None = None
+) -> tuple[Part, ...]:
+    if not attack.damage:
+        return ()
+    first, *extras = attack.damage
+    if is_weapon(first.tags):
+        bonus = offence.damage_bonus(attacker, options, attack, opponent).total if attack.bonuses else 0
+        if not first.formula.dice:
+            bonus = max(bonus, 1 - first.formula.flat)
+        tags = [*first.tags, *attacker.sheet.strikes_as]
+        for effect in attacker.effects:
+            tags += effect.strikes_as
+            if not effect.against or (opponent is not None and effect.against in opponent.sheet.traits):
+                extras += effect.adds
+        first = Part(offence.resized(attacker, attack, first.formula).plus(bonus), tuple(tags))
+    if sneak:
+        if attacker.sheet.sneak_attack is None:
+            raise Refusal("rule.no-sneak", who=attacker.name)
+        extras.append(Part(attacker.sheet.sneak_attack, (*first.tags, "sneak")))
+    return (first, *extras)
+
+
+# Each creature of a horde meets many others, with the same numbers.
+_attack_bonus = lru_cache(maxsize=2048)(offence.attack_bonus)
+_armour_class = lru_cache(maxsize=2048)(armour.armour_class)
+_damage_parts = lru_cache(maxsize=2048)(damage_parts)
+
+
+def roll_to_hit(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, **more: Fact) -> Result:
+    """Rolls to hit and to confirm, and tells of it. `more` is added to the facts of a hit."""
+    facts: dict[str, Fact] = {"weapon": swing.attack.name}
+    result: Result = "hit"
+    if swing.bonus is not None:
+        is_an_image = swing.images > 0 and play.dice(swing.images + 1) <= swing.images
+        if is_an_image:
+            _strike_an_image(play, attacker, target, swing.attack, swing.bonus.total)
+            _discharge(play, attacker)
+            return "miss"
+        result = _result(play, target, swing, swing.bonus, facts)
+    if result == "miss":
+        play.tell("misses", target, attacker, **facts)
+    else:
+        play.tell("attack-hits", target, attacker, rider=swing.attack.rider, **facts, **more)
+    if swing.bonus is not None:
+        _discharge(play, attacker)
+    return result
+
+
+def _result(play: D20Play, target: Fighter, swing: Swing, bonus: Total, facts: dict[str, Fact]) -> Result:
+    face = play.dice(20)
+    facts |= {"face": face, "bonus": bonus.total, "total": face + bonus.total, "ac": swing.ac.total}
+    facts |= {"modifiers": bonus.modifiers, "ac_modifiers": swing.ac.modifiers}
+    if not swing.hits_on(face):
+        return "miss"
+    if swing.miss_chance:
+        percentile = play.dice(100)
+        facts |= {"percentile": percentile, "miss_chance": swing.miss_chance}
+        if percentile <= swing.miss_chance:
+            return "miss"
+    if not swing.threatens_on(face) or not immunities.takes_criticals(target.sheet):
+        return "hit"
+    second_face = play.dice(20)
+    facts["second_face"] = second_face
+    if swing.hits_on(second_face):
+        facts["confirmed"] = second_face + bonus.total
+        return "critical"
+    facts["unconfirmed"] = second_face + bonus.total
+    return "hit"
+
+
+def _strike_an_image(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack, bonus: int) -> None:
+    face = play.dice(20)
+    ac = armour.image_armour_class(target, play.options)
+    facts: dict[str, Fact] = {"weapon": attack.name, "face": face, "bonus": bonus, "total": face + bonus, "ac": ac}
+    if not _reaches(face, bonus, ac):
+        play.tell("misses", target, attacker, image=True, **facts)
+        return
+    effect = next(each for each in target.effects if each.images)
+    play.tell("image-pops", target, attacker, images=effect.images - 1, **facts)
+    if effect.images == 1:
+        effects.end_one(play, target.id, effect)
+    else:
+        effects.amend(play, target.id, effect, replace(effect, images=effect.images - 1))
+
+
+def _discharge(play: D20Play, attacker: Fighter) -> None:
+    for effect in play[attacker.id].effects:
+        if effect.once:
+            effects.end_one(play, attacker.id, effect)
+
+
+def _reaches(face: int, bonus: int, ac: int) -> bool:
+    return face == 20 or (face > 1 and face + bonus >= ac)
+
+
+def situation(
+    attacker: Fighter, target: Fighter, options: Options, attack: Attack, request: AttackRequest
+) -> dict[str, int]:
+    modifiers = {}
+    if request.modifier:
+        modifiers["circumstances"] = request.modifier
+    if attack.ranged:
+        return modifiers
+    if request.flanking and not any(effect.answers_to("flanking") for effect in attacker.effects):  # `use flanking`
+        modifiers["flanking"] = FLANKING_BONUS
+    if first_with("helpless", target, options):
+        modifiers["helpless target"] = HELPLESS_BONUS
+    if attack.grip != "power" and totals.is_grappling_with(attacker, target):
+        modifiers["grappling"] = GRAPPLE_PENALTY
+    return modifiers

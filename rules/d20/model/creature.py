@@ -1,0 +1,172 @@
+"""What play changes in any d20 creature. A health model adds its pools."""
+
+from typing import Annotated, Literal, cast
+
+from msgspec import Meta
+
+from rules.d20.model.sheet import ABILITIES, Sheet, modifier
+from rules.d20.model.steps import Ability, D20Effect
+from rules.fight.effects import bonus_to
+from rules.fight.state import Count, Creature, Fight, Gauge, Number, Options, Record
+
+State = Literal["normal", "disabled", "dying", "stable", "dead"]
+AbilityPoints = tuple[Count, Count, Count, Count, Count, Count]  # in the order of ABILITIES
+
+POINTS_A_NEGATIVE_LEVEL = 5
+_CON = ABILITIES.index("con")
+
+
+class D20Options(Options, frozen=True, kw_only=True):
+    foes_die_at_zero: bool = False
+
+
+class AttackRequest(Record, frozen=True, kw_only=True, cache_hash=True):
+    """What the GM asked of an attack."""
+
+    weapon: str = ""
+    full: bool = False
+    sneak: bool = False
+    modifier: Number = 0
+    touch: bool = False
+    ranged: bool = False  # of a weapon that may also be thrown
+    unaware: bool = False  # the target loses its Dex bonus, for a reason that the app does not know
+    flanking: bool = False
+
+
+class FullAttack(Record, frozen=True, kw_only=True):
+    """A full attack that has swings left in this turn."""
+
+    request: AttackRequest
+    made: Count
+    round: Count = 0
+    turn: Count | None = None
+    waits_for: tuple[Count, ...] = ()  # the targets that it goes on with, once a save is made
+    hits: tuple[tuple[Count, str], ...] = ()  # each target and weapon that has hit so far, for a rend
+
+
+class Spent(Record, frozen=True):
+    """What has been used of a power."""
+
+    power: str
+    uses: Count = 0
+    wait: Count = 0  # the rounds until it has recharged
+    is_daily: bool = False
+
+
+class Fighter(Creature, frozen=True, kw_only=True):
+    effects: tuple[D20Effect, ...] = ()
+    temporary: Count = 0
+    nonlethal: Count = 0
+    con_change: Number = 0  # by the `con` command; it does not heal
+    ability_damage: AbilityPoints = (0, 0, 0, 0, 0, 0)
+    ability_drain: AbilityPoints = (0, 0, 0, 0, 0, 0)
+    negative_levels: Annotated[int, Meta(ge=0, le=9_999)] = 0
+    hurt_for: Count = 0  # rounds towards its next hour of natural healing
+    fate: State = "normal"  # read it through `state`, which also knows the pools
+    fate_for: Count = 0  # rounds spent in it; for the dying, the saves that they have made
+    aided: bool = False
+    recovering: bool = False
+    tended: bool = False
+    last_weapon: str = ""  # if the GM chose one
+    full_attack: FullAttack | None = None
+    spent: tuple[Spent, ...] = ()
+    inured_to: tuple[tuple[Count, str], ...] = ()  # each creature and power that cannot affect it again today
+    sheet: Sheet
+
+    # A health model's creature gives these.
+
+    @property
+    def state(self) -> State:
+        raise NotImplementedError
+
+    @property
+    def pools(self) -> dict[str, int]:
+        """Gives each field that damage takes from, with its value."""
+        raise NotImplementedError
+
+    @property
+    def is_knocked_out(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def needs_aid(self) -> bool:
+        """Says whether it is so low that it does not heal alone."""
+        raise NotImplementedError
+
+    def gauges(self, options: Options) -> tuple[Gauge, ...]:
+        raise NotImplementedError
+
+    def health_conditions(self, options: Options) -> tuple[str, ...]:
+        """Gives the conditions that follow from its pools."""
+        raise NotImplementedError
+
+    def points_to_drop(self, *, critical: bool) -> int:
+        """Gives the lethal damage that must get past its defences for it to fall."""
+        raise NotImplementedError
+
+    # The rest is the same in every d20 game.
+
+    @property
+    def is_aided(self) -> bool:
+        return self.aided or self.tended
+
+    @property
+    def is_dead(self) -> bool:
+        return self.fate == "dead"
+
+    @property
+    def is_up(self) -> bool:
+        """Its pools do not stop it. A creature with ferocity fights on until it is dead."""
+        state = self.state
+        return state == "normal" or (self.sheet.ferocity and state != "dead")
+
+    @property
+    def is_disabled(self) -> bool:
+        """It has one action a round, and a strenuous one makes it dying."""
+        return self.state == "disabled" and not self.sheet.ferocity
+
+    @property
+    def points_left(self) -> int:
+        """A spell that counts hit points counts these."""
+        return sum(self.pools.values())
+
+    def is_hurt(self, options: Options) -> bool:
+        return self.nonlethal > 0 or any(gauge.current < gauge.max for gauge in self.gauges(options))
+
+    def is_enemy_of(self, other: Creature) -> bool:
+        return (self.side == "foe") != (other.side == "foe")
+
+    def points_lost(self, ability: Ability) -> int:
+        index = ABILITIES.index(ability)
+        return self.ability_damage[index] + self.ability_drain[index]
+
+    @property
+    def con_difference(self) -> int:
+        """Gives how far its Con is from the sheet's. No condition changes Con."""
+        difference = self.con_change - self.ability_damage[_CON] - self.ability_drain[_CON]
+        for effect in self.effects:
+            if effect.bonuses:
+                return difference + sum(bonus_to(self, "con").values())
+        return difference
+
+    @property
+    def con_modifier_difference(self) -> int:
+        con = self.sheet.con
+        difference = self.con_difference
+        if con == "none" or not difference:
+            return 0
+        return modifier(max(0, con + difference)) - modifier(con)
+
+    @property
+    def has_spent_its_con(self) -> bool:
+        return self.sheet.con != "none" and self.sheet.con + self.con_difference <= 0
+
+    def spent_on(self, counter: str) -> Spent:
+        for spent in self.spent:
+            if spent.power == counter:
+                return spent
+        return Spent(counter)
+
+
+def fighters_of(fight: Fight) -> tuple[Fighter, ...]:
+    return cast(tuple[Fighter, ...], fight.creatures)

@@ -1,0 +1,262 @@
+"""A power: anything named that a creature does besides swinging a weapon. docs/writing-powers.md gives its keys."""
+
+import operator
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct, json
+
+from rules.d20.model.steps import SAVES_TO_CURE, AnyStep, DrainLevels, PowerKind, SaveKind, SavingThrow
+from rules.d20.model.weapons import singular
+from rules.dice.formula import Formula
+from rules.fight.durations import Duration
+from rules.notation.parsed import Parsed, Scaled
+
+Aim = Literal["foe", "area", "self", "ally", "allies"]
+
+THE_POWERS_DC = -1  # the DC of a further save, until its power is used
+AS_THE_POWER = "*"  # the name of an effect that takes its power's
+OPERATORS: dict[str, Callable[[int, int], bool]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+ALWAYS = "always"  # what a comparison of two figures comes to, or its opposite
+_TRIAL_LEVEL = 20
+_LIMITED_SIZES = dict(enumerate(("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan"), -4))
+
+
+class Comparison(NamedTuple):
+    """One term of a test: a trait that a creature has, or one of its numbers against a limit."""
+
+    name: str
+    operator: str = ""
+    limit: int = 0
+    negated: bool = False
+
+
+Test = tuple[tuple[Comparison, ...], ...]
+"""A test passes if every term of any one group holds. An empty test always passes."""
+
+
+class Instruction(NamedTuple):
+    """One of the commands that say what a power does."""
+
+    step: AnyStep
+    test: Test = ()
+    on_user: bool = False
+
+
+class PowerAttack(NamedTuple):
+    ranged: bool
+    touch: bool
+    bonus: int | None  # None takes the sheet's numbers
+    by_itself: bool = False  # a conjured weapon strikes, so its user's state does not count
+
+
+class Area(NamedTuple):
+    """The app has no map, so an area is only shown, for the GM to choose the targets by."""
+
+    feet: int
+    shape: str
+
+
+class Uses(NamedTuple):
+    number: int
+    is_daily: bool
+
+
+class Summons(NamedTuple):
+    number: Formula
+    monster: str
+
+
+Script = tuple[Scaled[Instruction], ...]
+
+
+class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True, dict=True):
+    name: str
+    french: str = ""
+    in_french: bool = False  # it was asked for by its French name, so the log uses that one
+    kind: PowerKind = "supernatural"
+    levels: tuple[tuple[str, int], ...] = ()
+    level: int | None = None
+    descriptors: tuple[str, ...] = ()
+    item: bool = False
+    unplayed: str = ""
+    french_unplayed: str = ""
+    # When it is used.
+    on: tuple[str, ...] = ()
+    hits: int = 1
+    aura: bool = False
+    recharge: Parsed[Duration] | None = None
+    uses: Scaled[Uses] | None = None
+    shares: str = ""
+    lasts: Scaled[Duration] | None = None
+    times: Scaled[int] | None = None
+    amount: Scaled[int] | None = None
+    choices: tuple[str, ...] = ()
+    french_choices: tuple[str, ...] = ()
+    # Whom it reaches.
+    aim: Aim = "foe"
+    area: Parsed[Area] | None = None
+    only: Scaled[Test] | None = None
+    hd_pool: Scaled[Formula] | None = None
+    count: Scaled[int] | None = None
+    most_targets: Scaled[int] | None = None
+    sr: bool = False
+    attack: Scaled[PowerAttack] | None = None
+    contest: Literal["", "grapple", "trip", "turning"] = ""
+    bonus: Scaled[int] | None = None
+    save: SaveKind | None = None
+    dc: Scaled[int] | None = None
+    # What it does.
+    does: Script = ()
+    half: bool = False
+    saved: Script = ()
+    second: Script = ()
+    then: Script = ()
+    incubation: Parsed[Duration] | None = None
+    cure: int = SAVES_TO_CURE
+    repeat: bool = False
+    once: bool | Literal["always"] = False
+    summons: tuple[Parsed[Summons], ...] = ()
+    casting_time: int = 0  # in rounds; 0 for a standard action
+
+    @property
+    def label(self) -> str:
+        """The name that the log and the panel show."""
+        if self.in_french and self.french:
+            return self.french
+        return self.name
+
+    @property
+    def note(self) -> str:
+        """It says what is left to the GM."""
+        if self.in_french and self.french_unplayed:
+            return self.french_unplayed
+        return self.unplayed
+
+    def label_of(self, choice: str) -> str:
+        """Gives one of its choices in the language of its label."""
+        if choice and self.in_french and self.french_choices:
+            return self.french_choices[self.choices.index(choice)]
+        return choice
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, self.french) if self.french else (self.name,)
+
+    @property
+    def area_facts(self) -> dict[str, int | str]:
+        return self.area.value._asdict() if self.area else {}
+
+    @property
+    def is_played(self) -> bool:
+        """A power that is not played is only a note."""
+        return bool(self.does or self.second or self.summons)
+
+    @property
+    def has_a_dc(self) -> bool:
+        """A further save, and the saves against negative levels, also take the power's DC."""
+        if self.save is not None:
+            return True
+        return any(_takes_the_powers_dc(each.step) for each in self.on_trial(self.does))
+
+    @property
+    def has_a_level(self) -> bool:
+        if self.kind == "spell" or self.sr or self.summons or self.contest == "turning":
+            return True
+        figures = (self.lasts, self.times, self.only, self.hd_pool, self.count, self.attack, self.bonus, self.dc)
+        scaled = (*figures, *self.does, *self.saved, *self.second, *self.then)
+        return any(each is not None and "level" in each.variables for each in scaled)
+
+    @property
+    def is_passive(self) -> bool:
+        """A rider comes by itself, so it is nothing that its bearer chooses on its turn."""
+        return bool(self.on)
+
+    @cached_property
+    def needs_a_hold(self) -> bool:
+        """It is for a creature that its user holds, as swallowing is."""
+        return any(term.name == "held" and not term.negated for term in _terms(self._only_on_trial()))
+
+    @cached_property
+    def sets_a_size(self) -> bool:
+        """It says how large its target may be, as a choker's grab does. That takes the place of the usual limit."""
+        return any(term.name == "size" for term in _terms(self._only_on_trial()))
+
+    @cached_property
+    def size_limit(self) -> int | None:
+        """The largest size that it ever affects, in steps from Medium."""
+        test = self._only_on_trial()
+        if len(test) != 1:
+            return None
+        limits = [term.limit for term in test[0] if (term.name, term.operator, term.negated) == ("size", "<=", False)]
+        return min(limits, default=None)
+
+    @property
+    def largest(self) -> str | None:
+        """The name of its size limit. Colossal is no limit."""
+        if self.size_limit is None:
+            return None
+        return _LIMITED_SIZES.get(self.size_limit)
+
+    def as_table(self) -> dict[str, Any]:
+        """Gives its keys exactly as a save gives them back, with lists in place of tuples."""
+        table: dict[str, Any] = json.decode(json.encode(self, enc_hook=str))
+        return table
+
+    @cached_property
+    def counts_points(self) -> bool:
+        """Says whether what it does depends on the points that its target has left, as a power word does."""
+        terms = _terms(self._only_on_trial())
+        for instruction in self.on_trial(self.does + self.saved + self.second + self.then):
+            terms += _terms(instruction.test)
+        return any(term.name == "hp" for term in terms)
+
+    def on_trial(self, script: Script) -> list[Instruction]:
+        """Reads commands with no user, to learn what kind they are. Their figures mean nothing."""
+        return [line.at(self._trial_value) for line in script]
+
+    def _only_on_trial(self) -> Test:
+        if self.only is None:
+            return ()
+        return self.only.at(self._trial_value)
+
+    def _trial_value(self, name: str) -> int | str:
+        return trial_value(self.choices[0] if self.choices else "", name)
+
+    def comes_with(self, weapon: str) -> bool:
+        """A rider that comes with "claw" comes with "claws" and with "+1 flaming claw"."""
+        return _names_a_weapon(self.on, weapon)
+
+    @property
+    def counter(self) -> str:
+        """Its uses and its recharge are counted under this name."""
+        return (self.shares or self.name).casefold()
+
+
+def trial_value(choice: str, name: str) -> int | str:
+    """Gives a value to a variable of a power that nobody is using."""
+    if name == "choice":
+        return choice.replace(" ", "-")
+    return _TRIAL_LEVEL if name in ("level", "hd", "bab") else 2
+
+
+def _terms(test: Test) -> list[Comparison]:
+    return [term for group in test for term in group]
+
+
+def _takes_the_powers_dc(step: AnyStep) -> bool:
+    if isinstance(step, DrainLevels):
+        return step.dc is None and not step.duration
+    return isinstance(step, SavingThrow) and step.dc == THE_POWERS_DC
+
+
+@lru_cache(maxsize=1024)
+def _names_a_weapon(names: tuple[str, ...], weapon: str) -> bool:
+    return any(name == "hit" or f" {singular(name)} " in f" {singular(weapon)} " for name in names)

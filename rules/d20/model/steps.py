@@ -1,0 +1,320 @@
+"""What a power or a command does to one creature, as data. rules/d20/powers/ plays it.
+
+Steps are saved with the fight: an owed roll holds those that follow from its answer, and an effect those that
+follow its end. So another process can play them, with no parser.
+"""
+
+from typing import Annotated, Literal, Union
+
+from msgspec import Meta
+
+from rules.d20.model.damage_types import Blow, Part
+from rules.d20.model.guards import Guard, Resistance
+from rules.dice.formula import Formula
+from rules.fight.durations import Duration
+from rules.fight.effects import BonusToRoll
+from rules.fight.state import Count, Effect, Number, Owed, Record
+
+SaveKind = Literal["fort", "ref", "will"]
+Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
+PowerKind = Literal["spell", "supernatural", "extraordinary"]
+Small = Annotated[int, Meta(ge=0, le=9_999)]
+
+FEARS = ("shaken", "frightened", "panicked")
+CASTING = "casting"  # the effect that times a spell which takes a round or more
+SAVES_TO_CURE = 2
+
+
+class Cause(Record, frozen=True, kw_only=True):
+    """Who brought some steps about, and with what. A command that the GM typed has no `power`."""
+
+    by: Count | None = None
+    power: str = ""
+    english: str = ""  # the power's own name, where the log shows its French one
+    kind: PowerKind = "supernatural"
+    level: Small = 0  # the caster level, if it is known
+    descriptors: tuple[str, ...] = ()
+    is_foes: bool = False  # players are not told the name of a foe's power
+    weapon: str = ""  # whose hit it came with
+    needs_a_hold: bool = False  # then its effects end with the hold
+    critical: bool = False
+    follows_a_grapple: bool = False  # then a grapple check that it wins sets off nothing more
+
+
+class Step(Record, frozen=True, tag_field="do"):
+    """One consequence, or a roll that decides between consequences."""
+
+
+class Repeat(Record, frozen=True):
+    """A save that the bearer of an effect can make again, to end it."""
+
+    kind: SaveKind
+    dc: Number
+
+
+class Running(Record, frozen=True, kw_only=True):
+    """What the later uses of one casting need to know, as the bolts of a call lightning do."""
+
+    level: Small | None = None
+    dc: Number | None = None
+    choice: str = ""
+    left: Count | None = None  # its bolts or beams, if it has a number of them
+    checked: tuple[tuple[Count, bool], ...] = ()  # each creature whose spell resistance it has met, and whether it won
+
+
+class Begun(Record, frozen=True, kw_only=True):
+    """A spell that is still being cast, with all that the GM has said of it."""
+
+    name: str
+    label: str
+    spell_level: Small = 0
+    targets: tuple[Count, ...] = ()
+    level: Small | None = None
+    dc: Number | None = None
+    amount: Small = 0
+    choice: str = ""
+    power: str  # its keys, as JSON
+    monsters: Formula | None = None  # how many it summons
+    monster: str = ""
+    monster_notes: str = ""
+    monster_sheet: str = ""  # its keys, as JSON
+
+
+class D20Effect(Effect, frozen=True, kw_only=True):
+    conditions: tuple[str, ...] = ()
+    against: str = ""  # its bonuses count only against a creature with this trait
+    once: bool = False  # it ends with its bearer's next attack roll
+    encounter: bool = False  # it ends with the next rest or fight
+    # Defences.
+    dr: Guard | None = None
+    resist: tuple[Resistance, ...] = ()
+    immune: tuple[str, ...] = ()
+    sr: Small = 0
+    pool: Count | None = None  # the points that its damage reduction or immunity can still stop
+    temporary: Count = 0  # the temporary points that it gave
+    images: Small = 0
+    retaliates: tuple[Part, ...] = ()
+    sees_invisible: bool = False
+    # What it adds to its bearer's weapons.
+    keen: bool = False  # it doubles the threat range of those that pierce or slash
+    strikes_as: tuple[str, ...] = ()
+    adds: tuple[Part, ...] = ()
+    # A grapple.
+    opponent: Count | None = None
+    holds: bool = False  # its bearer began the grapple
+    # Where it comes from, and what follows it.
+    cause: Cause | None = None
+    repeat: Repeat | None = None  # it is made on each turn
+    failed_save: Repeat | None = None  # the one that let it in, which a spell may grant anew
+    note: str = ""  # what its power leaves to the GM, such as how to break free
+    running: Running | None = None  # its bearer may use the power again while it lasts
+    begun: Begun | None = None  # the spell that comes into effect when its time runs out
+    then: "Steps" = ()  # however it ends
+    due: "Steps" = ()  # only if its time runs out
+    countdown: bool = False  # it does nothing but wait for what is due, as a poison does for its second save
+
+    @property
+    def stacks(self) -> bool:
+        is_a_burning_spell = bool(self.damage) and self.is_a_spell  # two acid arrows both burn
+        return self.countdown or is_a_burning_spell or self.name in FEARS or self.opponent is not None
+
+    @property
+    def is_countdown(self) -> bool:
+        return self.countdown or self.begun is not None
+
+    @property
+    def variety(self) -> frozenset[str]:
+        """A ward against cold does not replace one against fire, nor a weaker spell a stronger one."""
+        if self.is_a_spell:
+            return frozenset(map(repr, (*self.immune, *self.resist, *self.bonuses)))
+        return frozenset((*self.immune, *(resistance.energy for resistance in self.resist)))
+
+    @property
+    def is_a_spell(self) -> bool:
+        return self.cause is not None and self.cause.kind == "spell"
+
+    @property
+    def ends_with_the_fight(self) -> bool:
+        """Whoever was knocked down in a fight is on their feet by the next rest."""
+        return self.encounter or (self.name == "prone" and self.cause is not None)
+
+    @property
+    def is_ward(self) -> bool:
+        return bool(self.dr or self.resist or self.immune)
+
+    def answers_to(self, name: str) -> bool:
+        """An effect is ended by its name, by a condition that it gives, or by its power's name or descriptors."""
+        names = [self.name, *self.conditions]
+        if self.cause:
+            names += [self.cause.power, self.cause.english, *self.cause.descriptors]
+        return name.casefold() in (each.casefold() for each in names)
+
+
+class Hit(Step, frozen=True, tag="hit"):
+    parts: tuple[Part, ...]
+    halved: bool = False
+    half_untyped: bool = False  # half of it is no energy, as with a flame strike
+    blow: Blow | None = None  # an area is rolled once, for all its targets
+
+
+class Heal(Step, frozen=True, tag="heal"):
+    formula: Formula
+    energy: Literal["", "positive", "negative"] = ""
+    table_roll: Count | None = None  # dice that the table rolled
+    pool: str = ""  # the one pool that it all goes to
+
+
+class Temporary(Step, frozen=True, tag="temp"):
+    formula: Formula | None = None  # None stands for the damage just dealt
+
+
+class Apply(Step, frozen=True, tag="effect"):
+    effect: D20Effect
+    duration: Duration = ()
+    bonuses: tuple[BonusToRoll, ...] = ()
+    temporary: Formula | None = None
+    images: Formula | None = None
+
+
+class End(Step, frozen=True, tag="end"):
+    names: tuple[str, ...]
+    save_bonus: Small | None = None  # each effect then ends only on a new save, with this resistance bonus
+
+
+class Drain(Step, frozen=True, tag="drain"):
+    formula: Formula
+    ability: Ability
+    permanent: bool = False
+    fatal: bool = False  # a score of 0 kills, as a shadow's touch does
+    halved: bool = False
+
+
+class DrainLevels(Step, frozen=True, tag="drain-levels"):
+    formula: Formula
+    dc: Number | None = None  # of the saves that come a day later
+    duration: Duration = ()  # if they fade instead
+
+
+class Restore(Step, frozen=True, tag="restore"):
+    formula: Formula | None = None  # None restores it all
+    ability: Ability | Literal["worst", "all"] = "worst"
+    permanent: bool = False
+
+
+class RestoreLevels(Step, frozen=True, tag="restore-levels"):
+    count: Count | None = None  # None restores them all
+
+
+class Incubate(Step, frozen=True, tag="disease"):
+    """A disease waits for its next daily save."""
+
+    duration: Duration
+    dc: Number
+    harm: "Steps"
+    passed: Small = 0  # the saves passed in a row
+    cure: Small = SAVES_TO_CURE  # how many of them cure it; 0 if none do
+
+
+class Dispel(Step, frozen=True, tag="dispel"):
+    bonus: Number
+    one: bool = False
+
+
+class Simple(Step, frozen=True, tag="simple"):
+    """A consequence that needs no figure."""
+
+    what: Literal[
+        "hold", "escape", "stabilise", "kill", "flee", "lose-level", "levels-due", "cured", "unaffected", "inured"
+    ]
+
+
+class Immune(Step, frozen=True, tag="immune"):
+    reason: str
+
+
+class OnUser(Step, frozen=True, tag="self"):
+    steps: "Steps"
+
+
+class SavingThrow(Step, frozen=True, tag="save"):
+    kind: SaveKind
+    dc: Number
+    failed: "Steps" = ()
+    passed: "Steps" = ()
+    for_half: Hit | None = None  # the damage that a success halves, and that evasion avoids
+    resistance: Small = 0  # a resistance bonus to this save alone
+
+
+class CasterCheck(Step, frozen=True, tag="caster-level"):
+    """The user's check against spell resistance, or against a spell that it would dispel."""
+
+    dc: Number
+    bonus: Number
+    passed: "Steps"
+    failed: "Steps" = ()
+    spell: str = ""  # the effect to dispel
+
+
+class AttackRoll(Step, frozen=True, tag="attack"):
+    bonus: Number
+    ranged: bool
+    touch: bool
+    hit: "Steps"
+    by_itself: bool = False  # a conjured weapon takes none of its user's bonuses or penalties
+
+
+class Contest(Step, frozen=True, tag="contest"):
+    kind: Literal["grapple", "trip"]
+    won: "Steps"
+    bonus: Number | None = None  # the user's usual modifier, if it is not the sheet's
+
+
+class Aimed(Record, frozen=True):
+    target: Count
+    steps: "Steps"
+
+
+class Turning(Step, frozen=True, tag="turning"):
+    """One check decides for all the undead that it is aimed at, the nearest first."""
+
+    level: Number
+    undead: tuple[Aimed, ...]
+
+
+AnyStep = Union[  # noqa: UP007 (a long union reads best as a list)
+    Hit,
+    Heal,
+    Temporary,
+    Apply,
+    End,
+    Drain,
+    DrainLevels,
+    Restore,
+    RestoreLevels,
+    Incubate,
+    Dispel,
+    Simple,
+    Immune,
+    OnUser,
+    SavingThrow,
+    CasterCheck,
+    AttackRoll,
+    Contest,
+    Turning,
+]
+Steps = tuple[AnyStep, ...]
+
+
+class OwedRoll(Owed, frozen=True, kw_only=True):
+    """A saving throw or a check that is still to be made, with what follows from it."""
+
+    dc: Number = 0
+    kind: SaveKind = "fort"
+    damage: Count = 0  # the damage that set its DC
+    blow: Blow | None = None  # what a success halves
+    resistance: Small = 0
+    failed: Steps = ()
+    passed: Steps = ()
+    cause: Cause | None = None
+    check: CasterCheck | Contest | Turning | None = None
+    opposed: Number | None = None  # the other side's total, once it has rolled

@@ -1,0 +1,46 @@
+"""An attack, as its line in a stat block describes it."""
+
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.d20.model.damage_types import Part
+from rules.notation.words import fold
+
+Grip = Literal["one-handed", "two-handed", "light", "natural", "thrown", "missile", "power"]
+"""How a weapon is held. A power's attack, such as a ray or a rake, is no weapon."""
+
+
+class Attack(Struct, frozen=True, kw_only=True, cache_hash=True):
+    name: str  # as written, less its count: "claws", "+1 longsword"
+    bonuses: tuple[int, ...]  # one for each swing of a full attack; none if it needs no roll, as a swarm's
+    damage: tuple[Part, ...] = ()  # the weapon's part, then its extras; none for a web or a drain
+    ranged: bool = False
+    touch: bool = False
+    threat: int = 20
+    multiplier: int = 2
+    rider: str = ""  # what else its line says that a hit does: "poison"
+    grip: Grip = "one-handed"
+    secondary: bool = False  # the off hand, or a secondary natural attack
+
+    @property
+    def identity(self) -> tuple[str, bool]:
+        return singular(self.name), self.ranged
+
+    @property
+    def label(self) -> str:
+        """The name tells a thrown weapon from the same one in melee."""
+        if self.ranged:
+            return f"{self.name} (ranged)"
+        return self.name
+
+
+Routine = tuple[Attack, ...]
+"""The attacks made together in one full attack."""
+
+
+@lru_cache(maxsize=1024)
+def singular(name: str) -> str:
+    """So "claw" among the attacks and "claws" in the full attack are one weapon."""
+    return " ".join(word.replace("hooves", "hoof").removesuffix("s") for word in fold(name).split())

@@ -1,0 +1,92 @@
+"""A creature's Armour Class as it stands, against one kind of attack."""
+
+from rules.d20.model.creature import Fighter
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.stats import BONUS_TYPES
+from rules.d20.numbers import abilities
+from rules.d20.numbers.abilities import Modifiers, usual_modifier
+from rules.d20.numbers.conditions import CONDITIONS, amounts, conditions, first_with
+from rules.d20.numbers.totals import SIZE_TO_AC, Total, dex_changes, effects_against, is_grappling_with, total_of
+from rules.fight.effects import bonuses_from
+from rules.fight.state import Options
+
+_NOT_AGAINST_TOUCH = ("armour", "natural", "shield", "enhancement")  # an enhancement to AC improves one of the three
+
+
+def armour_class(
+    fighter: Fighter,
+    options: Options,
+    *,
+    touch: bool = False,
+    ranged: bool = False,
+    unaware: bool = False,
+    opponent: Fighter | None = None,
+) -> Total:
+    sheet = fighter.sheet
+    dex = dex_changes(fighter, options, at_zero_if="no_dex")
+    left_out = list(_NOT_AGAINST_TOUCH) if touch else []
+    lost = {}
+    reason = why_denied_dex(fighter, options, unaware=unaware, opponent=opponent)
+    if reason:
+        left_out.append("dodge")
+        bonus_now = _own_dodge(sheet) + max(0, usual_modifier(sheet, "dex") + sum(dex.values()))
+        # Where armour caps the Dex bonus, a Dex of 0 has taken away more than the AC held.
+        if first_with("no_dex", fighter, options):
+            lost[reason] = -bonus_now
+        else:
+            lost[reason] = -max(0, bonus_now)
+    worn = {"armour": sheet.armour or 0, "shield": sheet.shield or 0}
+    of_force = {}
+    if touch and opponent is not None and "incorporeal" in opponent.sheet.traits:
+        of_force = _armour_of_force(fighter)
+    return total_of(
+        _touch(sheet) if touch else sheet.ac,
+        dex,
+        lost,
+        amounts("ac", fighter, options),
+        amounts("ranged_ac" if ranged else "melee_ac", fighter, options),
+        bonuses_from(effects_against(fighter, opponent), ["ac"], left_out, worn),
+        of_force,
+    )
+
+
+def image_armour_class(fighter: Fighter, options: Options) -> int:
+    """A mirror image has only its caster's size and Dex."""
+    return 10 + SIZE_TO_AC[fighter.sheet.size] + abilities.current_modifier(fighter, options, "dex")
+
+
+def why_denied_dex(
+    fighter: Fighter, options: Options, *, unaware: bool = False, opponent: Fighter | None = None
+) -> str | None:
+    """Surprise cannot take away the Dex bonus of a creature with uncanny dodge."""
+    sheet = fighter.sheet
+    reasons = [name for name in conditions(fighter, options) if name in CONDITIONS and CONDITIONS[name].no_dex_bonus]
+    if unaware:
+        reasons.append("flat-footed")
+    has_uncanny_dodge = sheet.has_uncanny_dodge and usual_modifier(sheet, "dex") > 0
+    for reason in reasons:
+        if reason == "flat-footed" and has_uncanny_dodge:
+            continue
+        if reason == "grappling" and is_grappling_with(fighter, opponent):
+            continue
+        return reason
+    return None
+
+
+def _armour_of_force(fighter: Fighter) -> Modifiers:
+    """An incorporeal touch passes through armour, but not through a mage armor or a shield spell."""
+    effects = [effect for effect in fighter.effects if effect.cause and "force" in effect.cause.descriptors]
+    return bonuses_from(effects, ["ac"], {"", *BONUS_TYPES} - {"armour", "shield"})
+
+
+def _own_dodge(sheet: Sheet) -> int:
+    """Gives what the sheet's flat-footed AC loses beyond the Dex bonus. Below 0, its armour caps that bonus."""
+    if sheet.flat_footed is None or sheet.flat_footed == sheet.ac:
+        return 0
+    return sheet.ac - sheet.flat_footed - max(0, usual_modifier(sheet, "dex"))
+
+
+def _touch(sheet: Sheet) -> int:
+    if sheet.touch is not None:
+        return sheet.touch
+    return min(sheet.ac, 10 + usual_modifier(sheet, "dex") + SIZE_TO_AC[sheet.size])

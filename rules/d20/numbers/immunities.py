@@ -1,0 +1,129 @@
+"""What a creature ignores: by its type, by its sheet, and by its effects."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import ENERGIES
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.steps import Ability
+from rules.d20.numbers.conditions import CONDITIONS
+from rules.notation.words import Vocabulary
+
+_RELEASED_DESCRIPTORS = {
+    "stun": "assommé, étourdissement",
+    "poison": "",
+    "disease": "maladie",
+    "sleep": "sommeil",
+    "paralysis": "paralysie",
+    "petrification": "pétrification",
+    "fear": "terreur, peur",
+    "mind-affecting": "effets mentaux",
+}
+_LATER_DESCRIPTORS = {
+    "polymorph": "métamorphose",
+    "death": "mort",
+    "necromancy": "nécromancie",
+    "fatigue": "",
+    "ability damage": "affaiblissement temporaire",
+    "ability drain": "diminution permanente",
+    "energy drain": "absorption d’énergie",
+    "sight": "vue",
+    "hearing": "ouïe",
+    "curse": "malédiction",
+    "magic missile": "projectile magique",
+    "trip": "croc-en-jambe",
+    "grapple": "lutte",
+}
+_SYNONYMS = {"stunning": "stun", "stunned": "stun"}
+DESCRIPTORS = Vocabulary(
+    "descriptor", ENERGIES | _RELEASED_DESCRIPTORS | _LATER_DESCRIPTORS | {"objects": "objets"}, _SYNONYMS
+)
+IMMUNITIES = Vocabulary(
+    "immunity",
+    {
+        **ENERGIES,
+        "critical": "critique, critiques, coups critiques",
+        "sneak": "sournoise, attaque sournoise",
+        "nonlethal": "non létal, non létaux",
+        "weapons": "armes",
+        "magic": "magie",
+        **_RELEASED_DESCRIPTORS,
+        **_LATER_DESCRIPTORS,
+    },
+    _SYNONYMS | {"criticals": "critical", "critical hits": "critical", "crit": "critical"},
+    later=_LATER_DESCRIPTORS,
+)
+
+FORTITUDE = "fortitude effects"
+_NO_BODY_TO_NUMB = {"poison", "sleep", "paralysis", "stun"}
+_NOT_ALIVE = _NO_BODY_TO_NUMB | {"disease", "death", "fatigue", "energy drain", "ability drain", "mind-affecting"}
+_BY_TRAIT = {
+    "construct": _NOT_ALIVE | {"necromancy", "ability damage"},
+    "undead": _NOT_ALIVE,
+    "elemental": _NO_BODY_TO_NUMB,
+    "ooze": _NO_BODY_TO_NUMB | {"mind-affecting", "polymorph", "sight"},
+    "plant": _NO_BODY_TO_NUMB | {"mind-affecting", "polymorph"},
+    "vermin": {"mind-affecting"},
+    "mindless": {"mind-affecting"},
+    "dragon": {"sleep", "paralysis"},
+    "swarm": {"trip", "grapple"},
+    "incorporeal": {"trip", "grapple"},
+}
+_BY_CONDITION = {"blinded": "sight", "deafened": "hearing"}
+_PHYSICAL: tuple[Ability, ...] = ("str", "dex", "con")
+
+
+@lru_cache(maxsize=1024)
+def of_sheet(sheet: Sheet) -> frozenset[str]:
+    immunities = set(sheet.immunities)
+    for trait in sheet.traits & _BY_TRAIT.keys():
+        immunities |= _BY_TRAIT[trait]
+    if not sheet.has_con:
+        immunities |= {FORTITUDE, "stun", "fatigue", "energy drain", "ability drain"}
+    if "mind-affecting" in immunities:  # every fear is a mind-affecting effect
+        immunities.add("fear")
+    return frozenset(immunities)
+
+
+def of(fighter: Fighter) -> frozenset[str]:
+    immunities = of_sheet(fighter.sheet)
+    for effect in fighter.effects:
+        names = (effect.name, *effect.conditions)
+        immunities = immunities.union(effect.immune, (_BY_CONDITION[name] for name in names if name in _BY_CONDITION))
+    return immunities
+
+
+def first_among(fighter: Fighter, descriptors: Iterable[str]) -> str | None:
+    """Gives the first of these that it ignores. An energy is left to the defences, which count its points."""
+    immunities = of(fighter)
+    for descriptor in descriptors:
+        if descriptor in immunities and descriptor not in ENERGIES:
+            return descriptor
+    return None
+
+
+def against_conditions(fighter: Fighter, names: Iterable[str]) -> str | None:
+    return first_among(fighter, (CONDITIONS[name].descriptor for name in names if name in CONDITIONS))
+
+
+def against_drain(fighter: Fighter, ability: Ability, *, permanent: bool) -> str | None:
+    """The undead ignore damage to their bodies' scores, but not to their minds'."""
+    descriptor = "ability drain" if permanent else "ability damage"
+    if fighter.sheet.score(ability) == "none":
+        return descriptor
+    if not fighter.sheet.has_con and ability in _PHYSICAL:
+        return descriptor
+    return first_among(fighter, [descriptor])
+
+
+def can_be_stunned(fighter: Fighter) -> bool:
+    return "stun" not in of(fighter)
+
+
+def takes_criticals(sheet: Sheet) -> bool:
+    return sheet.has_vitals and "critical" not in sheet.immune
+
+
+def takes_sneak_attacks(sheet: Sheet) -> bool:
+    return takes_criticals(sheet) and "sneak" not in sheet.immune

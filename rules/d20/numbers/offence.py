@@ -1,0 +1,163 @@
+"""A creature's attack bonus, damage bonus and dice as they stand, with one weapon."""
+
+from fractions import Fraction
+
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import is_weapon
+from rules.d20.model.sheet import Sheet, modifier
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers.abilities import modifier_changes
+from rules.d20.numbers.conditions import amounts, conditions
+from rules.d20.numbers.sight import is_invisible_to
+from rules.d20.numbers.totals import Total, dex_changes, effects_against, level_penalty, total_of
+from rules.dice.formula import Formula
+from rules.fight.effects import bonus_to, bonuses_from
+from rules.fight.state import Options
+
+INVISIBLE_BONUS = 2
+# The SRD's steps, as under Improved Natural Attack. Dice that are on none of them do not change.
+_LARGER_DICE = {
+    (1, 2): (1, 3),
+    (1, 3): (1, 4),
+    (1, 4): (1, 6),
+    (1, 6): (1, 8),
+    (1, 8): (2, 6),
+    (1, 10): (2, 8),
+    (1, 12): (3, 6),
+    (2, 4): (2, 6),
+    (2, 6): (3, 6),
+    (2, 8): (3, 8),
+    (3, 6): (4, 6),
+    (3, 8): (4, 8),
+    (4, 6): (6, 6),
+    (4, 8): (6, 8),
+    (6, 6): (8, 6),
+    (6, 8): (8, 8),
+    (8, 6): (12, 6),
+    (8, 8): (12, 8),
+}
+_SMALLER_DICE = {
+    (1, 3): (1, 2),
+    (1, 4): (1, 3),
+    (1, 6): (1, 4),
+    (1, 8): (1, 6),
+    (1, 10): (1, 8),
+    (1, 12): (1, 10),
+    (2, 4): (1, 6),
+    (2, 6): (1, 10),
+    (2, 8): (1, 10),
+    (3, 6): (2, 6),
+    (3, 8): (2, 8),
+    (4, 6): (3, 6),
+    (4, 8): (3, 8),
+    (6, 6): (4, 6),
+    (6, 8): (4, 8),
+    (8, 6): (6, 6),
+    (8, 8): (6, 8),
+    (12, 6): (8, 6),
+    (12, 8): (8, 8),
+}
+
+
+def attack_bonus(
+    attacker: Fighter, options: Options, attack: Attack, usual: int, opponent: Fighter | None = None
+) -> Total:
+    if attack.ranged or attacker.sheet.strength == "none":
+        ability = dex_changes(attacker, options)
+    else:
+        ability = modifier_changes(attacker, options, "str")
+    melee = {} if attack.ranged else amounts("melee", attacker, options)
+    unseen = {}
+    sees_nothing_anyway = opponent is not None and "blinded" in conditions(opponent, options)
+    if is_invisible_to(opponent, attacker, options) and not sees_nothing_anyway:
+        unseen["invisible"] = INVISIBLE_BONUS
+    stats = ["attack", "ranged" if attack.ranged else "melee"]
+    return total_of(
+        usual,
+        ability,
+        melee,
+        amounts("attack", attacker, options),
+        unseen,
+        bonuses_from(effects_against(attacker, opponent), stats),
+        level_penalty(attacker),
+    )
+
+
+def _power_attack_factor(attack: Attack) -> int:
+    if attack.ranged or attack.grip == "light":
+        return 0
+    return 2 if attack.grip == "two-handed" else 1
+
+
+def as_wielded(fighter: Fighter, stat: str, amount: int) -> int:
+    """Gives a bonus as it should be shown. Power Attack's is what it adds to the first melee weapon."""
+    weapon = next((each for each in fighter.sheet.weapons if not each.ranged), None)
+    if stat != "power_attack" or weapon is None:
+        return amount
+    return amount * _power_attack_factor(weapon)
+
+
+def damage_bonus(attacker: Fighter, options: Options, attack: Attack, opponent: Fighter | None = None) -> Total:
+    """Gives what is added to a weapon's own damage."""
+    share = strength_share(attacker.sheet, attack)
+    strength = {}
+    if share:
+        # A penalty is never multiplied or halved.
+        strength = modifier_changes(attacker, options, "str", lambda whole: int(whole * share) if whole > 0 else whole)
+    effects = effects_against(attacker, opponent)
+    stats = ["damage"] if attack.ranged else ["damage", "melee_damage"]
+    power_attack = {}
+    times = _power_attack_factor(attack)
+    if times:
+        power_attack = {name: times * amount for name, amount in bonuses_from(effects, ["power_attack"]).items()}
+    return total_of(0, strength, amounts("damage", attacker, options), bonuses_from(effects, stats), power_attack)
+
+
+def strength_share(sheet: Sheet, attack: Attack) -> Fraction:
+    """Gives how many times Str counts in a weapon's damage. A sheet without Str counts it once, in melee alone."""
+    once = Fraction(1)
+    half = Fraction(1, 2)
+    one_and_a_half = Fraction(3, 2)
+    if not isinstance(sheet.strength, int):
+        return Fraction(0) if attack.ranged else once
+    if attack.ranged:
+        return once if attack.grip == "thrown" else Fraction(0)
+    if attack.grip == "two-handed":
+        return one_and_a_half
+    if attack.grip == "natural" and attack.damage:
+        # A stat block's own figure says best how a natural weapon counts it.
+        bonus = modifier(sheet.strength)
+        printed = attack.damage[0].formula.flat
+        fitting = [share for share in (once, half, one_and_a_half) if int(bonus * share) == printed]
+        if bonus > 0 and len(fitting) == 1:
+            return fitting[0]
+    if attack.secondary:
+        return half
+    is_only_weapon = attack.grip == "natural" and len(sheet.weapons) == 1 and len(sheet.routines[0][0].bonuses) == 1
+    return one_and_a_half if is_only_weapon else once
+
+
+def resized(attacker: Fighter, attack: Attack, formula: Formula) -> Formula:
+    """A thrown weapon returns to its size as it leaves the hand."""
+    steps = sum(bonus_to(attacker, "size").values())
+    if not steps or attack.grip == "thrown" or not formula.dice:
+        return formula
+    table = _LARGER_DICE if steps > 0 else _SMALLER_DICE
+    dice = formula.dice[0]
+    for _ in range(min(abs(steps), len(table))):
+        dice = table.get(dice, dice)
+    return Formula((dice, *formula.dice[1:]), formula.flat)
+
+
+def not_resized(fighter: Fighter) -> list[Attack]:
+    """Gives the weapons that should have changed with its size, but whose dice are on no step."""
+    if not sum(bonus_to(fighter, "size").values()):
+        return []
+    unchanged = []
+    for attack in fighter.sheet.weapons:
+        if not attack.damage or attack.grip == "thrown" or not is_weapon(attack.damage[0].tags):
+            continue
+        formula = attack.damage[0].formula
+        if formula.dice and resized(fighter, attack, formula) == formula:
+            unchanged.append(attack)
+    return unchanged

@@ -1,0 +1,101 @@
+"""A creature's numbers as they stand: its sheet's, with each modifier and the reason for it.
+
+Saves and initiative are here, with what `armour`, `offence` and `contests` share to work out the others.
+"""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from rules.d20.model.creature import Fighter
+from rules.d20.model.sheet import SIZES, modifier
+from rules.d20.model.steps import D20Effect, SaveKind
+from rules.d20.numbers import abilities
+from rules.d20.numbers.abilities import Modifiers, modifier_changes, usual_modifier
+from rules.d20.numbers.conditions import Flag, amounts, first_with
+from rules.fight.effects import bonus_to, bonuses_from
+from rules.fight.state import Bonus, Options
+
+SIZE_TO_AC = dict(zip(SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
+MODIFIER_AT_ZERO = modifier(0)
+_SAVE_STATS = ("fear", "poison")
+
+
+class Total(Struct, frozen=True):
+    usual: int
+    modifiers: Modifiers
+
+    @property
+    def total(self) -> int:
+        return self.usual + sum(self.modifiers.values())
+
+
+def save(
+    fighter: Fighter,
+    options: Options,
+    kind: SaveKind,
+    descriptors: Collection[str] = (),
+    opponent: Fighter | None = None,
+    resistance: int = 0,
+) -> Total:
+    """`resistance` is a bonus to this save alone. It does not add to a resistance bonus that an effect gives."""
+    effects = effects_against(fighter, opponent)
+    if resistance:
+        effects.append(D20Effect("resistance", bonuses=(Bonus(kind, resistance, "resistance"),)))
+    if kind == "fort":
+        ability = {"con": fighter.con_modifier_difference}
+    elif kind == "ref":
+        ability = dex_changes(fighter, options)
+    else:
+        ability = modifier_changes(fighter, options, "wis")
+    stats = [kind, "saves", *(stat for stat in _SAVE_STATS if stat in descriptors)]
+    return total_of(
+        getattr(fighter.sheet, kind),
+        ability,
+        amounts("saves", fighter, options),
+        bonuses_from(effects, stats),
+        level_penalty(fighter),
+    )
+
+
+def initiative(fighter: Fighter, options: Options) -> Total:
+    usual = fighter.sheet.init
+    if usual is None:
+        usual = modifier(fighter.sheet.dex or abilities.AVERAGE_SCORE)
+    return total_of(usual, dex_changes(fighter, options), amounts("init", fighter, options), bonus_to(fighter, "init"))
+
+
+def spell_resistance(fighter: Fighter) -> int:
+    return max([fighter.sheet.sr, *(effect.sr for effect in fighter.effects)])
+
+
+def size_steps(fighter: Fighter) -> int:
+    return fighter.sheet.size_steps + sum(bonus_to(fighter, "size").values())
+
+
+def is_grappling_with(fighter: Fighter, other: Fighter | None) -> bool:
+    return other is not None and any(effect.opponent == other.id for effect in fighter.effects)
+
+
+def effects_against(fighter: Fighter, opponent: Fighter | None) -> list[D20Effect]:
+    traits = opponent.sheet.traits if opponent else frozenset()
+    return [effect for effect in fighter.effects if not effect.against or effect.against in traits]
+
+
+def level_penalty(fighter: Fighter) -> Modifiers:
+    return {"negative levels": -fighter.negative_levels}
+
+
+def dex_changes(fighter: Fighter, options: Options, at_zero_if: Flag = "helpless") -> Modifiers:
+    reason = first_with(at_zero_if, fighter, options)
+    if reason:
+        return {reason: MODIFIER_AT_ZERO - usual_modifier(fighter.sheet, "dex")}
+    return modifier_changes(fighter, options, "dex")
+
+
+def total_of(usual: int, *groups: Modifiers) -> Total:
+    modifiers: Modifiers = {}
+    for group in groups:
+        for reason, amount in group.items():
+            modifiers[reason] = modifiers.get(reason, 0) + amount
+    return Total(usual, {reason: amount for reason, amount in modifiers.items() if amount})

@@ -1,0 +1,99 @@
+"""A game is a fight with its log and its undo history: all that a save holds."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+from zlib import crc32
+
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
+
+from rules import limits
+from rules.fight.events import Entry
+from rules.fight.state import Count, Fight, Record
+from rules.fight.system import AnySystem
+from rules.refusal import Refusal
+from rules.systems import system_named
+from saves.fights.save.steps import UndoStep, step_between, take_step
+from saves.text.chunks import Chunk, Values
+
+Link = Annotated[str, Meta(max_length=limits.TEXT)]
+"""The path of another fight's save, from the folder of this one."""
+
+
+class Origin(Record, frozen=True):
+    """The prep file beside the save, as it was when play began."""
+
+    file: str
+    checksum: Count
+    asked_system: str = ""  # by `--system`
+
+
+class Links(Record, frozen=True):
+    """Where a fight came from."""
+
+    previous: Link = ""  # the fight that its party came from, by `new` or by `party`
+    previous_actions: Count = 0  # these two tell that fight from another that has since taken its name
+    previous_checksum: Count = 0
+    continues: Link = ""  # the file that play left for this one, by `new` or by `save NAME`
+
+
+def link_to(save: Path, folder: Path) -> str:
+    return os.path.relpath(save, folder).encode(errors="replace").decode()
+
+
+class Game(Struct, frozen=True):
+    fight: Fight
+    origin: Origin | None = None
+    entries: tuple[Chunk[Entry], ...] = ()
+    undos: tuple[Chunk[UndoStep], ...] = ()
+    redos: tuple[Chunk[UndoStep], ...] = ()
+    links: Links = field(default_factory=Links)
+
+    @property
+    def system(self) -> AnySystem:
+        return system_named(self.fight.system)
+
+    @property
+    def log(self) -> Sequence[Entry]:
+        return Values(self.entries)
+
+    def has_reached(self, other: "Game") -> bool:
+        """Says whether this game has come at least as far as the other, by the same last action."""
+        length = len(other.entries)
+        if length == 0:
+            return True
+        return len(self.entries) >= length and self.log[length - 1] == other.log[-1]
+
+    def log_checksum(self, actions: int) -> int:
+        """Gives the checksum of the first actions in the log."""
+        return crc32(b"".join(entry.text for entry in self.entries[:actions]))
+
+    def links_for_next_fight(self, link: str) -> Links:
+        """Gives the links of a fight whose party comes from this one, which it finds at `link`."""
+        actions = len(self.entries)
+        return Links(previous=link, previous_actions=actions, previous_checksum=self.log_checksum(actions))
+
+    def after(self, fight: Fight, entry: Entry) -> "Game":
+        return replace(self._forward(fight, entry), redos=())
+
+    def undone(self) -> "Game":
+        """What was undone leaves the log."""
+        if not self.undos or not self.entries:
+            raise Refusal("command.nothing-to-undo")
+        fight = take_step(self.system, self.fight, self.undos[-1].value)
+        redo = Chunk.of("redo", UndoStep(step_between(fight, self.fight), self.log[-1]))
+        return replace(self, fight=fight, entries=self.entries[:-1], undos=self.undos[:-1], redos=(*self.redos, redo))
+
+    def redone(self) -> "Game":
+        step = self.redos[-1].value if self.redos else None
+        if step is None or step.entry is None:
+            raise Refusal("command.nothing-to-redo")
+        fight = take_step(self.system, self.fight, step)
+        return replace(self._forward(fight, step.entry), redos=self.redos[:-1])
+
+    def _forward(self, fight: Fight, entry: Entry) -> "Game":
+        undos = (*self.undos, Chunk.of("undo", UndoStep(step_between(fight, self.fight))))
+        entries = (*self.entries, Chunk.of("log", entry))
+        return replace(self, fight=fight, entries=entries, undos=undos[-limits.UNDO_STEPS :])

@@ -1,0 +1,72 @@
+"""Undo keeps what each action changed, never the command: a mended rule must not rewrite an old fight."""
+
+from typing import Any
+
+from rules.fight.events import Entry
+from rules.fight.state import Count, Creature, Fight, Record
+from rules.fight.system import AnySystem
+from rules.refusal import Refusal
+from saves.fights.save import tables
+from saves.text.document import Table
+
+
+class Change(Record, frozen=True):
+    id: Count | None = None  # of a creature; none for the fight itself
+    set: dict[str, Any] = {}
+    unset: tuple[str, ...] = ()
+    remove: bool = False
+
+
+class UndoStep(Record, frozen=True):
+    changes: tuple[Change, ...] = ()
+    entry: Entry | None = None  # what a redo puts back in the log
+
+
+def step_between(now: Fight, wanted: Fight) -> tuple[Change, ...]:
+    """Gives the changes that turn one fight into the other."""
+    changes = [_change(None, tables.head_of(now), tables.head_of(wanted))]
+    present = {creature.id: creature for creature in now.creatures}
+    for creature in wanted.creatures:
+        current = present.pop(creature.id, None)
+        if current is not creature:
+            changes.append(_change(creature.id, _table_of(current), tables.table_of(creature)))
+    changes = [change for change in changes if change.set or change.unset]
+    removals = [Change(id, remove=True) for id in present]
+    return (*changes, *removals)
+
+
+def take_step(system: AnySystem, fight: Fight, step: UndoStep) -> Fight:
+    head = fight
+    creatures = {creature.id: creature for creature in fight.creatures}
+    try:
+        for change in step.changes:
+            if change.id is None:
+                head = tables.read_head(system, _changed(tables.head_of(fight), change))
+            elif change.remove:
+                creatures.pop(change.id, None)
+            else:
+                table = _changed(_table_of(creatures.get(change.id)), change)
+                creatures[change.id] = tables.read_creature(system, head.options, table)
+        for _, clash in tables.clashes(list(creatures.values())):
+            raise clash
+        return tables.assemble(head, list(creatures.values()))
+    except Refusal as refusal:
+        raise Refusal("file.history-unfit", cause=refusal) from None
+
+
+def _table_of(creature: Creature | None) -> Table:
+    """A creature that is not in the fight has no keys."""
+    if creature is None:
+        return {}
+    return tables.table_of(creature)
+
+
+def _change(id: int | None, now: Table, wanted: Table) -> Change:
+    different = {key: value for key, value in wanted.items() if now.get(key) != value}
+    gone = tuple(key for key in now if key not in wanted)
+    return Change(id, set=different, unset=gone)
+
+
+def _changed(table: Table, change: Change) -> Table:
+    kept = {key: value for key, value in table.items() if key not in change.unset}
+    return kept | change.set

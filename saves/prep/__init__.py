@@ -1,0 +1,1 @@
+"""Prep files, which people write and the app never changes."""

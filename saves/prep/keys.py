@@ -1,0 +1,74 @@
+"""The keys of a prep file, and where each belongs in it."""
+
+from rules.fight.shared_keys import COUNT_KEY, CREATURE_KEYS
+from rules.fight.system import AnySystem
+from rules.notation import values
+from rules.notation.keys import Key, KeyRefusal, Keys
+from rules.refusal import Refusal
+from rules.systems import SYSTEMS, foreign_key
+from saves.prep.defaults import option_keys
+
+FROM_KEY = Keys({"from": Key(values.name, "de, depuis, modèle")})
+
+
+def _tables(value: object) -> list[object]:
+    if not isinstance(value, list):
+        raise Refusal("file.not-creatures")
+    return value
+
+
+FILE_KEYS = Keys(
+    {
+        "title": Key(values.label, "titre"),
+        "system": Key(values.choice(SYSTEMS), "système, règles"),
+        "party": Key(values.text, "groupe"),
+        "options": Key(lambda table: table),
+        "creature": Key(_tables, "créatures"),
+        "power": Key(lambda tables: tables, "pouvoir, pouvoirs", later=True),
+    }
+)
+_HEADING_KEYS = ("title", "system", "party")  # TOML gives a key to the table above it, so these must come first
+
+
+def creature_keys(system: AnySystem) -> Keys:
+    return CREATURE_KEYS | COUNT_KEY | FROM_KEY | system.sheet_keys
+
+
+def spellings_in(keys: Keys, table: object) -> dict[str, str]:
+    """Gives each known key of the table as the file spells it."""
+    spellings = {}
+    if isinstance(table, dict):
+        for typed in table:
+            key = keys.words.exact(typed)
+            if key:
+                spellings[key] = typed
+    return spellings
+
+
+def with_true_causes(system: AnySystem, faults: list[Refusal]) -> list[Refusal]:
+    """A key that is unknown where it stands may belong elsewhere in the file, or to another system."""
+    explained: list[Refusal] = []
+    for fault in faults:
+        if isinstance(fault, KeyRefusal) and _is_unknown_key(fault):
+            cause = _misplaced_key(system, fault.spelling) or foreign_key(system, fault.spelling)
+            if cause:
+                fault = KeyRefusal(fault.spelling, cause)
+        explained.append(fault)
+    return explained
+
+
+def _is_unknown_key(fault: KeyRefusal) -> bool:
+    cause = fault.facts["cause"]
+    if not isinstance(cause, Refusal) or isinstance(cause, KeyRefusal):
+        return False
+    return cause.key == "value.unknown" and cause.facts["kind"] == "key"
+
+
+def _misplaced_key(system: AnySystem, typed: str) -> Refusal | None:
+    if FILE_KEYS.words.exact(typed) in _HEADING_KEYS:
+        return Refusal("file.belongs-on-top")
+    if option_keys(system).words.exact(typed):
+        return Refusal("file.belongs-in-options")
+    if creature_keys(system).words.exact(typed):
+        return Refusal("file.belongs-in-a-creature")
+    return None
