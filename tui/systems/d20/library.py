@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.d20.model.power import ALWAYS, Comparison, Power, Script, Test
+from rules.d20.model.power import ALWAYS, AS_THE_POWER, Comparison, Power, Script, Test
 from rules.d20.model.sheet import ABILITIES, SIZES
 from rules.d20.model.steps import AnyStep, Apply
 from rules.d20.notation.power_keys import make_power
 from rules.d20.powers import outlook
-from rules.d20.powers.plans import AS_THE_POWER
 from rules.fight.durations import lasting_for
 from rules.notation.sums import Variables
 from rules.refusal import Message
