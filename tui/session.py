@@ -9,8 +9,8 @@ from rules.fight.events import Entry
 from rules.fight.play import Action
 from rules.fight.state import Fight
 from rules.refusal import Message
-from saves.fights.game import Game
 from saves.fights.store import Store
+from saves.format.game import Game
 from saves.prep.defaults import Defaults
 from tui.commands import playing
 from tui.commands.command import Context, Request

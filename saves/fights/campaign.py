@@ -6,8 +6,8 @@ from pathlib import Path
 
 from rules.refusal import Message, Refusal
 from saves.fights import loading, recent
-from saves.fights.game import Game, Links
-from saves.fights.places import FightPaths, is_spreadsheet, locate, places_set_aside
+from saves.fights.paths import FightPaths, is_spreadsheet, locate, places_set_aside
+from saves.format.game import Game, Links
 from saves.prep.defaults import Defaults
 from saves.prep.prep_file import party_file
 from saves.text.decoding import fault_in, read_text

@@ -12,11 +12,11 @@ from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.refusal import Message, Refusal
 from saves.disk.atomic import backup_of
-from saves.fights.game import Game, Links, Origin, link_to
-from saves.fights.places import FightPaths, is_spreadsheet, locate
+from saves.fights.paths import FightPaths, is_spreadsheet, locate
 from saves.fights.rescue import Rescue, rescue_of, rescues
-from saves.fights.save_reader import NewerFormat, read_save
-from saves.fights.save_writer import fingerprint
+from saves.format.game import Game, Links, Origin, link_to
+from saves.format.reader import NewerFormat, read_save
+from saves.format.writer import fingerprint
 from saves.prep.conversion import are_of_one_family, party_under
 from saves.prep.defaults import Defaults, asked_system, under_system
 from saves.prep.prep_file import ChainTooLong, read_prep

@@ -18,7 +18,7 @@ from rules.systems import SYSTEMS
 from saves.disk import folders
 from saves.disk.atomic import replace_file
 from saves.fights.loading import files_of
-from saves.fights.places import FightPaths, locate, stem_of
+from saves.fights.paths import FightPaths, locate, stem_of
 from saves.fights.rescue import rescue_of, rescues
 from saves.text.document import Table, read_top_keys
 

@@ -10,15 +10,14 @@ from rules.fight.state import Fight
 from rules.refusal import Message, Refusal
 from saves.disk import folders
 from saves.fights import recent
-from saves.fights.fight_file import FightFile, TakenOver
-from saves.fights.game import Game, link_to
 from saves.fights.loading import Loaded
-from saves.fights.opening import Opened, beside
-from saves.fights.places import slug_of, stem_of
+from saves.fights.opening import FightFile, Opened, TakenOver, beside
+from saves.fights.paths import slug_of, stem_of
 from saves.fights.rescue import Rescue, free_copies
-from saves.fights.save_writer import fingerprint, pieces_of, within_the_limit
+from saves.format.game import Game, link_to
+from saves.format.tables import refuse_if_unreadable
+from saves.format.writer import fingerprint, pieces_of, within_the_limit
 from saves.text.decoding import fault_in
-from saves.text.soundness import refuse_if_unreadable
 
 
 class Store:

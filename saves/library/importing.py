@@ -11,9 +11,9 @@ from rules.refusal import Message
 from saves.disk import folders
 from saves.disk.atomic import back_up, replace_file
 from saves.disk.lock import Lock
+from saves.format.history import array_item
 from saves.library.index import sections_of
 from saves.library.monsters import read_library
-from saves.text.chunks import array_item
 from saves.text.decoding import LARGEST_FILE, exists, fault_in, read_text, reason_for
 from saves.text.document import Document
 

@@ -6,7 +6,7 @@ from rules.fight.state import Creature, Fight, Options
 from rules.fight.system import AnySystem
 from rules.refusal import Refusal
 from rules.systems import family_of, system_named
-from saves.fights.save import tables
+from saves.format import tables
 
 
 def are_of_one_family(one: str, other: str) -> bool:

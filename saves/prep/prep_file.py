@@ -18,13 +18,13 @@ from rules.notation.keys import KeyRefusal, Keys
 from rules.notation.words import fold
 from rules.refusal import Message, Refusal, Refusals, causes_of
 from rules.systems import DEFAULT_SYSTEM, system_named
+from saves.format.tables import refuse_if_unreadable
 from saves.library.sheets import with_powers
 from saves.prep.conversion import are_of_one_family
 from saves.prep.defaults import Defaults, asked_system, option_keys, options_with
 from saves.prep.keys import FILE_KEYS, creature_keys, spellings_in, with_true_causes
 from saves.text.decoding import line_number
 from saves.text.document import Document, Table, in_line_order, refuse_too_many_creatures
-from saves.text.soundness import refuse_if_unreadable
 
 PartyReader = Callable[[Path, AnySystem], Fight]
 """Reads the file that `party` names, for a fight of that system."""

@@ -4,7 +4,7 @@ from contextlib import suppress
 from random import Random
 
 from rules.refusal import Refusal
-from saves.fights.save_writer import pieces_of
+from saves.format.writer import pieces_of
 from tests.support.table import Table
 
 _PC = """

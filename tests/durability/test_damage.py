@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from rules.refusal import Refusal
-from saves.fights.places import locate
-from saves.fights.save_reader import read_save
+from saves.fights.paths import locate
+from saves.format.reader import read_save
 from tests.support.fights import BACKUP, FORD, PREP, SAVE, bytes_of, contents, edit, loaded, lost, played, ran, refused
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from saves.disk import atomic, lock
 from saves.fights import recent
-from saves.fights.fight_file import FightFile, TakenOver
+from saves.fights.opening import FightFile, TakenOver
 from tests.support.fights import FORD, PREP, SAVE, complaint, loaded, lost, played, refused, session_of
 from tui.wording.words import Words
 

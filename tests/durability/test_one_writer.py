@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from rules.refusal import Refusal
-from saves.fights import fight_file
-from saves.fights.fight_file import FightFile, TakenOver
+from saves.fights import opening
+from saves.fights.opening import FightFile, TakenOver
 from tests.support.fights import PREP, SAVE, contents, dashboard, loaded, lost, played, ran, refused
 
 
@@ -54,7 +54,7 @@ def test_a_frozen_dashboard_is_taken_over_and_never_writes_again():
 def test_a_writer_taken_over_after_its_last_check_cannot_finish(monkeypatch):
     played("hit 1 A")
     old, game, before = FightFile(SAVE.resolve()), loaded(SAVE), SAVE.read_bytes()
-    monkeypatch.setattr(fight_file, "back_up", lambda path: FightFile(path, take_over=True).close())
+    monkeypatch.setattr(opening, "back_up", lambda path: FightFile(path, take_over=True).close())
     with pytest.raises(TakenOver):
         old.write(game.undone())
     old.close()

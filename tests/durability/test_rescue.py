@@ -12,7 +12,7 @@ import pytest
 from saves.disk import atomic, folders
 from saves.fights import recent
 from saves.fights.campaign import now_playing
-from saves.fights.places import locate
+from saves.fights.paths import locate
 from saves.fights.rescue import rescues
 from tests.support.fights import FORD, PREP, SAVE, edit, lost, played, ran, refused, session_of
 from tests.support.processes import estocade

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from saves.fights import opening, recent
-from saves.fights.places import locate
+from saves.fights.paths import locate
 from saves.fights.store import Store
 from saves.prep.defaults import under_system
 from tests.support.fights import contents, refused

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from saves.fights import loading
-from saves.fights.places import locate
+from saves.fights.paths import locate
 from tests.support.desk import Desk
 from tests.support.fights import FORD, PREP, complaint, dashboard, loaded, lost, played, ran
 from tests.support.table import example

@@ -5,7 +5,7 @@ from zlib import crc32
 
 import pytest
 
-from saves.fights.save_reader import read_save
+from saves.format.reader import read_save
 from tests.support.fights import SAVE, bytes_of, holds
 from tests.support.frozen import frozen, frozen_text
 from tui.wording.events import sentence

@@ -5,7 +5,8 @@ from contextlib import closing, suppress
 import pytest
 
 from rules.refusal import Refusal
-from saves.fights import fight_file, save_writer
+from saves.fights import opening
+from saves.format import writer
 from tests.support.fights import FORD, PREP, SAVE, bytes_of, complaint, edit, loaded, lost, played, session_of
 
 ORCS = '[[creature]]\nname = "Orc"\nnpc = true\ncon = 12\n'
@@ -139,7 +140,7 @@ def test_as_many_effects_as_a_creature_may_have_are_read_back():
 
 
 def test_near_the_size_limit_old_undo_steps_go_first_and_then_actions_are_refused(monkeypatch):
-    for module in (save_writer, fight_file):
+    for module in (writer, opening):
         monkeypatch.setattr(module, "LARGEST_FILE", 3000)
     assert "new TITLE" in complaint(lambda: [played("hit 1 A") for _ in range(100)])
     game = loaded(SAVE)
@@ -150,7 +151,7 @@ def test_near_the_size_limit_old_undo_steps_go_first_and_then_actions_are_refuse
 @pytest.mark.sample(1)
 @pytest.mark.parametrize("limit", range(3000, 3300, 60))
 def test_at_the_size_limit_undo_and_new_still_work(monkeypatch, limit):
-    for module in (save_writer, fight_file):
+    for module in (writer, opening):
         monkeypatch.setattr(module, "LARGEST_FILE", limit)
     assert "new TITLE" in complaint(lambda: [played("hit 1 A") for _ in range(100)])
     actions = len(loaded(SAVE).log)

@@ -7,7 +7,7 @@ import pytest
 
 from saves.fights import recent
 from saves.fights.campaign import fights_back_from, now_playing
-from saves.fights.places import locate, stem_of
+from saves.fights.paths import locate, stem_of
 from tests.support.fights import FORD, PREP, SAVE, complaint, edit, played, ran
 from tests.support.processes import estocade
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from rules.dice.formula import read_formula
 from rules.fight.public import public_view
 from rules.refusal import Refusal
-from saves.fights.save_reader import read_save
+from saves.format.reader import read_save
 from saves.prep.prep_file import read_prep
 from saves.text.decoding import decode
 from saves.text.document import Document

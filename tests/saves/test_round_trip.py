@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from saves.fights.save_reader import read_save
-from saves.text.soundness import refuse_if_unreadable
+from saves.format.reader import read_save
+from saves.format.tables import refuse_if_unreadable
 from tests.support.fights import bytes_of
 from tests.support.needs import seeds
 from tests.support.random_play import SYSTEMS, random_play

@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from saves.fights.fight_file import FightFile
+from saves.fights.opening import FightFile
 from tests.support.table import Table, example
 
 _PCS = (("Tancrède", 52), ("Aldric", 44), ("Bérénice", 31), ("Ysolde la Rousse", 38))

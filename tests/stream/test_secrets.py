@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from saves.fights.fight_file import FightFile
+from saves.fights.opening import FightFile
 from tests.support.desk import Desk
 from tests.support.needs import IS_LONG, seeds, sizes
 from tests.support.processes import Terminal, estocade

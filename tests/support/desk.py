@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rules.dice.rolling import fair_dice
 from saves.fights import opening
-from saves.fights.places import locate
+from saves.fights.paths import locate
 from saves.fights.store import Store
 from tests.support.headless import Headless
 from tests.support.table import example

@@ -6,9 +6,9 @@ from pathlib import Path
 from rules.dice.rolling import fair_dice
 from rules.refusal import Refusal
 from saves.fights import loading, opening
-from saves.fights.places import locate
-from saves.fights.save_writer import pieces_of
+from saves.fights.paths import locate
 from saves.fights.store import Store
+from saves.format.writer import pieces_of
 from tests.support.processes import Terminal, estocade
 from tui.config import read_config
 from tui.session import Session

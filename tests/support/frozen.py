@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from saves.fights.save_reader import read_save
+from saves.format.reader import read_save
 from tests.support.fights import SAVE
 
 _FROZEN = Path(__file__).parents[1] / "saves/frozen"

@@ -6,8 +6,8 @@ from pathlib import Path
 from rules.dice.rolling import fair_dice
 from rules.fight.public import public_view
 from rules.refusal import Refusal
-from saves.fights.game import Game
 from saves.fights.opening import EXAMPLES
+from saves.format.game import Game
 from saves.prep.prep_file import read_prep
 from tui.commands import playing
 from tui.commands.command import Context

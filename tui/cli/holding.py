@@ -22,7 +22,7 @@ def opening_options(command: Callable[..., None]) -> Callable[..., None]:
 def open_fight(invocation: Invocation, file: Path | None, fresh: bool, take_over: bool, restore: bool) -> "Opened":
     """With no file, the last fight is resumed, unless `--system` asks for a new one."""
     from saves.fights import opening, recent
-    from saves.fights.places import locate
+    from saves.fights.paths import locate
 
     place = None
     if file:

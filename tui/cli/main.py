@@ -91,7 +91,7 @@ def _refuse_if_misspelt(word: str) -> None:
         return
     meant = nearest(word, _TYPED_SUBCOMMANDS, 0.7)
     if meant:
-        from saves.fights.places import locate
+        from saves.fights.paths import locate
 
         if not locate(Path(word)).exists:
             raise Refusal("value.unknown", kind="command", typed=word, meant=meant)

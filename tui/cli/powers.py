@@ -91,7 +91,7 @@ def _book(invocation: Invocation, system: str) -> "Book":
 
 def _as_json(power: "Power") -> dict[str, object]:
     """It has the keys of a [[power]] table, and is the same in either language."""
-    from saves.fights.save.tables import table_of
+    from saves.format.tables import table_of
 
     keys = table_of(power)
     keys.pop("in_french", None)

@@ -10,8 +10,8 @@ from tui.cli.framework import FILE, Invocation, Subcommand, json_option, system_
 from tui.cli.standard_streams import write, write_json
 
 if TYPE_CHECKING:
-    from saves.fights.game import Game
-    from saves.fights.places import FightPaths
+    from saves.fights.paths import FightPaths
+    from saves.format.game import Game
 
 
 def read_fight(invocation: Invocation, file: Path, *, is_public: bool = False) -> "Game":
@@ -47,7 +47,7 @@ def refuse_another_system(invocation: Invocation, file: Path | None) -> None:
 
 
 def existing_fight(file: Path) -> "FightPaths":
-    from saves.fights.places import locate
+    from saves.fights.paths import locate
 
     place = locate(file)
     if not place.exists:
@@ -157,7 +157,7 @@ def _check(invocation: Invocation, file: Path) -> int | None:
     """Refuses a faulty file, and gives the number of creatures in a sound one."""
     from rules.systems import SYSTEMS, system_named
     from saves.disk import folders
-    from saves.fights.places import full_path
+    from saves.fights.paths import full_path
     from saves.library.monsters import read_library
     from saves.text.decoding import read_text
     from saves.text.document import Document
@@ -175,7 +175,7 @@ def _check(invocation: Invocation, file: Path) -> int | None:
 def _check_fight(invocation: Invocation, file: Path) -> "Game":
     """A prep file is checked itself, even once it has a save."""
     from saves.fights import loading
-    from saves.fights.places import full_path
+    from saves.fights.paths import full_path
 
     place = existing_fight(file)
     if place.prep and full_path(file) != place.save:

@@ -13,7 +13,7 @@ from rules.notation.phrases import unquoted
 from rules.notation.words import fold
 from rules.refusal import Message, Refusal
 from saves.fights import loading, opening, recent
-from saves.fights.places import SUFFIX, FightPaths, locate, stem_of
+from saves.fights.paths import SUFFIX, FightPaths, locate, stem_of
 from tui.commands.command import Command, CommandSession, Request
 from tui.commands.targets import begins_words
 from tui.wording.events import explanation

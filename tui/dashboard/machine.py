@@ -5,7 +5,7 @@ from string import ascii_uppercase, digits
 
 from rules.fight.state import Creature
 from rules.refusal import Message, Refusal
-from saves.fights.fight_file import TakenOver
+from saves.fights.opening import TakenOver
 from tui.commands import registry
 from tui.dashboard import second_attack
 from tui.dashboard.ambiguity import Reading, reading_of

@@ -1,7 +1,7 @@
 """The full attack's key has no preview, so a press too many would otherwise go unnoticed."""
 
 from rules.refusal import Message
-from saves.fights.game import Game
+from saves.format.game import Game
 
 _SWINGS = ("attack-hits", "misses", "image-pops")
 _UNFINISHED = ("swings-left", "attack-waits")

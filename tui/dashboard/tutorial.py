@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from rules.fight.events import Entry
 from rules.fight.state import Creature, Fight
 from rules.systems import system_named
-from saves.fights.game import Game
+from saves.format.game import Game
 from tui.keymap import key_for, shown
 from tui.session import Session
 from tui.systems.presenter import presenter_of

@@ -7,7 +7,7 @@ from time import monotonic, sleep
 from typing import TYPE_CHECKING
 
 from rules.fight.state import Fight
-from saves.fights.game import Game
+from saves.format.game import Game
 from tui.forecasting.crew import Crew, cores
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.analysis.forecast.question import Question
 from rules.fight.state import Fight
 from rules.systems import system_named
-from saves.fights.save import tables
+from saves.format import tables
 from saves.text.document import Table
 
 _NO_SHEET: Table = {"sheet": None}  # each system's creature has this field

@@ -12,10 +12,10 @@ from saves.disk import folders
 from saves.disk.atomic import Stamp, stamp_of
 from saves.disk.folder import OpenFolder
 from saves.fights import campaign, loading, recent
-from saves.fights.game import Game
-from saves.fights.places import FightPaths, locate, neighbour_like
+from saves.fights.paths import FightPaths, locate, neighbour_like
+from saves.format.game import Game
+from saves.format.history import Chunk, Values
 from saves.prep.defaults import under_system
-from saves.text.chunks import Chunk, Values
 from tui.config import Config
 from tui.stream.board import Board, board_of
 from tui.wording.words import Words

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rules.fight.public import PublicCreature, public_experience, public_view
 from rules.fight.public_log import PublicEvent
-from saves.fights.game import Game
+from saves.format.game import Game
 from tui.stream.board import moment_of
 
 _FOE_FATES = {"death": "dead", "fall": "down"}

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.fight.campaign import new_fight
-from saves.fights.game import Game
+from saves.format.game import Game
 from tests.support.powers import D20_SYSTEMS, duel, lost, pending
 
 both = pytest.mark.parametrize("system", D20_SYSTEMS)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rules.notation.words import fold
 from rules.refusal import Refusal
-from saves.fights.fight_file import TakenOver
+from saves.fights.opening import TakenOver
 from tui.commands.completion import Completion, complete
 from tui.dashboard.line_editor import LineEditor
 from tui.dashboard.modes.help import Help

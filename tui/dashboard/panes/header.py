@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rules.fight.clock import SECONDS_IN_A_ROUND
 from rules.fight.state import Fight
-from saves.fights.places import stem_of
+from saves.fights.paths import stem_of
 from tui.text.lines import Line, Span, joined, line, spread
 from tui.wording.words import Words
 

@@ -7,8 +7,8 @@ from math import ceil
 
 from rules.fight.events import Entry
 from rules.refusal import Message
-from saves.fights.game import Game
-from saves.text.chunks import Chunk
+from saves.format.game import Game
+from saves.format.history import Chunk
 from tui.dashboard.panes import out_of_sight
 from tui.text.lines import Box, Line, Span, line, wrap
 from tui.wording.digest import digest

@@ -15,8 +15,7 @@ from rules.fight.state import Count, Fight, Record
 from rules.fight.system import AnySystem
 from rules.refusal import Refusal
 from rules.systems import system_named
-from saves.fights.save.steps import UndoStep, step_between, take_step
-from saves.text.chunks import Chunk, Values
+from saves.format.history import Chunk, UndoStep, Values, step_between, take_step
 
 Link = Annotated[str, Meta(max_length=limits.TEXT)]
 """The path of another fight's save, from the folder of this one."""

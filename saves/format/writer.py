@@ -11,9 +11,9 @@ from rules import limits
 from rules.fight.events import Entry
 from rules.fight.state import Creature
 from rules.refusal import Refusal
-from saves.fights.game import Game
-from saves.fights.save import tables
-from saves.text.chunks import Chunk, array_item
+from saves.format import tables
+from saves.format.game import Game
+from saves.format.history import Chunk, array_item
 from saves.text.decoding import LARGEST_FILE
 
 FORMAT = 2

@@ -11,7 +11,7 @@ from rules.notation.words import fold, nearest
 from rules.refusal import Refusal
 from saves.disk.atomic import backup_of
 from saves.fights.rescue import rescue_of
-from saves.fights.save_reader import FORMAT_IS_WITHIN, declared_format
+from saves.format.reader import FORMAT_IS_WITHIN, declared_format
 from saves.text.decoding import exists
 
 SUFFIX = ".fight.toml"

@@ -19,6 +19,7 @@ from rules.notation import values
 from rules.notation.keys import KeyRefusal
 from rules.notation.words import fold, nearest
 from rules.refusal import Refusal, Refusals, causes_of
+from rules.systems import system_named
 from saves.text.document import Table
 
 T = TypeVar("T")
@@ -159,3 +160,41 @@ def _under(key: str) -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise Refusals(KeyRefusal(key, cause) for cause in causes_of(refusal)) from None
+
+
+def refuse_if_unreadable(fight: Fight, sound: Fight | None = None) -> None:
+    """Whatever the fight shares with one that is known to be `sound` is not looked at again."""
+    system = system_named(fight.system)
+    if sound is None or replace(fight, creatures=()) != replace(sound, creatures=()):
+        with _refusing():
+            read_head(system, head_of(fight))
+
+    before = {creature.id: creature for creature in sound.creatures} if sound else {}
+    changed = list(fight.creatures)
+    if sound and sound.options == fight.options:
+        changed = [creature for creature in changed if creature is not before.get(creature.id)]
+
+    sound_sheets = {sheet_of(before[creature.id]) for creature in changed if creature.id in before}
+    for creature in changed:
+        sheet = sheet_of(creature)
+        known_sheet = sheet if sheet in sound_sheets else None
+        with _refusing(creature.name):
+            read_creature(system, fight.options, table_of(creature), known_sheet)
+        sound_sheets.add(sheet)
+
+    if any(_may_clash(creature, before.get(creature.id)) for creature in changed):
+        for index, clash in clashes(list(fight.creatures)):
+            with _refusing(fight.creatures[index].name):
+                raise clash
+
+
+def _may_clash(creature: Creature, before: Creature | None) -> bool:
+    return before is None or before.name != creature.name or before.handle != creature.handle
+
+
+@contextmanager
+def _refusing(creature: str = "") -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal("file.would-be-unreadable", creature=creature, cause=refusal) from None

@@ -15,11 +15,10 @@ from rules.fight.state import Creature, Fight
 from rules.notation import values
 from rules.refusal import Message, Refusal, Refusals
 from rules.systems import SYSTEMS, system_named
-from saves.fights.game import Game, Links, Origin
-from saves.fights.save import tables
-from saves.fights.save.steps import UndoStep
-from saves.fights.save_writer import END, FORMAT
-from saves.text.chunks import Chunk
+from saves.format import tables
+from saves.format.game import Game, Links, Origin
+from saves.format.history import Chunk, UndoStep
+from saves.format.writer import END, FORMAT
 from saves.text.decoding import decode, fault_in
 from saves.text.document import Document, Table, refuse_too_many_creatures
 from saves.text.syntax import refuse_if_in_conflict

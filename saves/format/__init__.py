@@ -1,0 +1,1 @@
+"""What a save holds, and how it is written as TOML. Nothing here touches the disk."""
