@@ -1,6 +1,6 @@
 """Where results come from. The rules never reach for randomness themselves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from random import Random
 from typing import NamedTuple
 
@@ -24,6 +24,30 @@ class Rolled(NamedTuple):
         return ", ".join(map(str, self.faces))
 
 
+Judge = Callable[[int], Hashable]
+"""Gives what a face comes to, such as a hit or a miss."""
+
+
+class Oracle:
+    """Dice that hear what a rule asks, so that each answer can be weighed or remembered. Plain dice only roll."""
+
+    def __call__(self, sides: int) -> int:
+        return self.face(sides, int)
+
+    def face(self, sides: int, judge: Judge) -> int:
+        raise NotImplementedError
+
+    def total(self, formula: Formula) -> Rolled:
+        raise NotImplementedError
+
+
+def roll_die(sides: int, dice: Dice, judge: Judge) -> int:
+    """Gives a face. The log may show it, but only what `judge` makes of it may decide what follows."""
+    if isinstance(dice, Oracle):
+        return dice.face(sides, judge)
+    return dice(sides)
+
+
 def fair_dice(seed: int | None = None) -> Dice:
     source = Random(seed)
     # random() is the one method whose sequence Python keeps from version to version.
@@ -40,6 +64,8 @@ def highest(sides: int) -> int:
 
 def roll(formula: Formula, dice: Dice) -> Rolled:
     """With `lowest` and `highest`, it gives the two ends of the formula's range, even for 2d6-1d4."""
+    if isinstance(dice, Oracle):
+        return dice.total(formula)
     subtracted = dice
     if any(count > 0 for count, _ in formula.dice):
         subtracted = _opposite(dice)

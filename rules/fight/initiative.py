@@ -1,5 +1,6 @@
 """Places in the order: highest score first, then the higher modifier, then a roll-off made once and kept."""
 
+from rules.dice.rolling import Judge, roll_die
 from rules.fight.play import AnyPlay
 from rules.fight.state import UNRANKED, Answer, Creature, Place
 from rules.refusal import Refusal
@@ -7,11 +8,11 @@ from rules.refusal import Refusal
 ROLL_OFF = 1000
 
 
-def d20(play: AnyPlay, given: Answer, modifier: int) -> tuple[int | None, int]:
+def d20(play: AnyPlay, given: Answer, modifier: int, judge: Judge = int) -> tuple[int | None, int]:
     """Gives the face, if it is known, and the total. A total from the table is taken as given."""
     if given.value is not None and not given.is_face:
         return None, given.value
-    face = play.dice(20) if given.value is None else given.value
+    face = roll_die(20, play.dice, judge) if given.value is None else given.value
     if not 1 <= face <= 20:
         raise Refusal("rule.not-a-face", face=face)
     return face, face + modifier

@@ -5,7 +5,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar, cast, runtime_check
 
 from msgspec.structs import replace
 
-from rules.dice.rolling import Dice
+from rules.dice.rolling import Dice, roll_die
 from rules.fight.events import PUBLIC_EVENTS, Event, Fact
 from rules.fight.state import Creature, Fight, Options, Owed, in_turn_order
 from rules.fight.system import RuleSystem
@@ -66,9 +66,11 @@ class Play(Generic[C, Opt]):
         if warning not in self.warnings:
             self.warnings.append(warning)
 
-    def percentile(self) -> int:
-        """Rolls a d100 that may spare a target. A preview shows the worst, so there it never does."""
-        return 100 if self.is_preview else self.dice(100)
+    def percentile(self, chance: int) -> int:
+        """Rolls a d100 that spares a target on `chance` or less. A preview shows the worst, so there it never does."""
+        if self.is_preview:
+            return 100
+        return roll_die(100, self.dice, lambda face: face <= chance)
 
     def add_preview(self, describe: Callable[[], Message]) -> None:
         """Exact chances are slow to work out, so `describe` is called only in a preview."""

@@ -13,8 +13,8 @@ from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import D20Effect
 from rules.d20.numbers import immunities
 from rules.d20.numbers.conditions import why_unable
-from rules.d20.numbers.defences import INCORPOREAL_CHANCE, Defended, defences_of, defend, reach
-from rules.dice.rolling import Dice, Rolled, roll
+from rules.d20.numbers.defences import INCORPOREAL_CHANCE, Defences, Defended, defences_of, defend, reach
+from rules.dice.rolling import Dice, Oracle, Rolled, roll
 from rules.fight import effects
 from rules.fight.events import Fact
 
@@ -32,6 +32,33 @@ class Taken(Struct, frozen=True):
     reasons: Facts
 
 
+class Impact(Struct, frozen=True):
+    """A blow that has reached a creature, and has yet to meet its defences."""
+
+    blow: Blow
+    kind: HitKind
+    is_halved: bool
+    ignored: tuple[int, ...]  # the parts that pass through an incorporeal creature
+    facts: Facts
+
+    def against(self, defences: Defences, rolled: Sequence[Points] = ()) -> Defended:
+        """`rolled` stands in for the blow's own points, to learn what another roll would have done."""
+        points = list(rolled or self.blow.points)
+        for index in self.ignored:
+            points[index] = Points(0, points[index].tags)
+        return defend(defences, points, half=self.is_halved)
+
+
+class DamageOracle(Oracle):
+    """Damage has too many totals to follow one by one, so such dice are told of each blow as a whole."""
+
+    def damage(self, parts: tuple[Part, ...]) -> tuple[Points, ...]:
+        raise NotImplementedError
+
+    def land(self, play: D20Play, target: Fighter, impact: Impact) -> int:
+        raise NotImplementedError
+
+
 def as_taken(play: D20Play, sheet: Sheet, parts: tuple[Part, ...], multiplier: int | None, *, critical: bool) -> Taken:
     """A lack of vitals, then fortification, may undo a critical or a sneak attack."""
     reasons: Facts = {}
@@ -42,7 +69,7 @@ def as_taken(play: D20Play, sheet: Sheet, parts: tuple[Part, ...], multiplier: i
         critical = critical and not loses_the_critical
         parts = plain
     if sheet.fortification and (critical or parts != plain):
-        face = play.percentile()
+        face = play.percentile(sheet.fortification)
         is_fortified = face <= sheet.fortification
         reasons["fortified" if is_fortified else "unfortified"] = face
         reasons["fortification"] = sheet.fortification
@@ -66,6 +93,8 @@ def without_sneak_attack(parts: Sequence[Part]) -> tuple[Part, ...]:
 def roll_blow(
     parts: Sequence[Part], dice: Dice, by: int | None = None, source: str = "", magic: bool | None = None
 ) -> Blow:
+    if isinstance(dice, DamageOracle):
+        return Blow(dice.damage(tuple(parts)), by=by, source=source, magic=magic)
     rolls = [roll(part.formula, dice) for part in parts]
     together = Rolled(0, tuple(face for rolled in rolls for face in rolled.faces))
     return Blow(
@@ -88,21 +117,26 @@ def land(
     reasons: Facts | None = None,
 ) -> int:
     """Deals the blow, and gives the points that got past the target's defences."""
-    health = health_of(play)
     facts = described(blow) | (reasons or {})
-    points = _reaching(play, target, blow, facts)
-    defended = defend(defences_of(target), points, half=half)
-    loss = health.loss(target, play.options, defended, kind != "hit")
+    impact = Impact(blow, kind, half, _passing_through(play, target, blow, facts), facts)
+    if isinstance(play.dice, DamageOracle):
+        return play.dice.land(play, target, impact)
+    return suffer(play, target, impact, impact.against(defences_of(target)))
+
+
+def suffer(play: D20Play, target: Fighter, impact: Impact, defended: Defended) -> int:
+    """Takes what has got past the defences from the pools. Only this part of a blow depends on the target's points."""
+    health = health_of(play)
+    loss = health.loss(target, play.options, defended, impact.kind != "hit")
     after = target
     if not target.is_dead:
         after = play.update(target, **loss.pools)
-
-    by = dealer(play, blow, target)
-    facts |= dict(+defended.facts) | loss.facts | pool_changes(target, after)
-    play.tell(kind if by else f"takes-{kind}", target, by, **facts)
+    by = dealer(play, impact.blow, target)
+    facts = impact.facts | dict(+defended.facts) | loss.facts | pool_changes(target, after)
+    play.tell(impact.kind if by else f"takes-{impact.kind}", target, by, **facts)
     health.tell_how_it_stands(play, target)
     if not target.is_dead:
-        health.after_loss(play, target, loss, kind)
+        health.after_loss(play, target, loss, impact.kind)
         _wear_out(play, target, defended)
         _disturb(play, play[target.id], defended.through)
     return defended.through
@@ -133,25 +167,23 @@ def dealer(play: D20Play, blow: Blow, target: Fighter) -> Fighter | None:
     return play.find(blow.by)
 
 
-def _reaching(play: D20Play, target: Fighter, blow: Blow, facts: Facts) -> Sequence[Points]:
-    """Gives what is left of a blow on an incorporeal creature, and adds the reason to the facts."""
+def _passing_through(play: D20Play, target: Fighter, blow: Blow, facts: Facts) -> tuple[int, ...]:
+    """Gives the index of each part that an incorporeal creature ignores, and adds the reason to the facts."""
     by = play.find(blow.by)
     if "incorporeal" not in target.sheet.traits or (by is not None and "incorporeal" in by.sheet.traits):
-        return blow.points
+        return ()
     reaches = reach(target.sheet, [points.tags for points in blow.points], blow.magic)
     passes_through = {"never"}
     if "half the time" in reaches:
-        face = play.percentile()
+        face = play.percentile(INCORPOREAL_CHANCE)
         facts["incorporeal_roll"] = face
         if face <= INCORPOREAL_CHANCE:
             passes_through.add("half the time")
-    left = []
-    for points, how_often in zip(blow.points, reaches, strict=True):
-        left.append(Points(0, points.tags) if how_often in passes_through else points)
-    ignored = blow.total - sum(points.amount for points in left)
-    if ignored:
-        facts["incorporeal"] = ignored
-    return left
+    ignored = tuple(index for index, how_often in enumerate(reaches) if how_often in passes_through)
+    points = sum(blow.points[index].amount for index in ignored)
+    if points:
+        facts["incorporeal"] = points
+    return ignored
 
 
 def _disturb(play: D20Play, caster: Fighter, damage: int) -> None:

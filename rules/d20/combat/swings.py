@@ -16,6 +16,7 @@ from rules.d20.numbers import armour, immunities, offence, sight, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
 from rules.dice.chances import chance
+from rules.dice.rolling import roll_die
 from rules.fight import effects
 from rules.fight.effects import bonus_to
 from rules.fight.events import Fact
@@ -49,6 +50,9 @@ class Swing(NamedTuple):
     def chance_to_hit(self) -> Fraction:
         """The roll must reach the AC, get past the miss chance, and strike no mirror image."""
         return chance(20, self.hits_on) * (1 - Fraction(self.miss_chance, 100)) / (self.images + 1)
+
+    def picks_an_image(self, face: int) -> bool:
+        return face <= self.images
 
     def threatens_on(self, face: int) -> bool:
         if self.bonus is None or not (self.parts or self.drains):
@@ -200,7 +204,7 @@ def roll_to_hit(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing,
     facts: dict[str, Fact] = {"weapon": swing.attack.name}
     result: Result = "hit"
     if swing.bonus is not None:
-        is_an_image = swing.images > 0 and play.dice(swing.images + 1) <= swing.images
+        is_an_image = swing.images > 0 and roll_die(swing.images + 1, play.dice, swing.picks_an_image) <= swing.images
         if is_an_image:
             _strike_an_image(play, attacker, target, swing.attack, swing.bonus.total)
             _discharge(play, attacker)
@@ -216,19 +220,19 @@ def roll_to_hit(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing,
 
 
 def _result(play: D20Play, target: Fighter, swing: Swing, bonus: Total, facts: dict[str, Fact]) -> Result:
-    face = play.dice(20)
+    face = roll_die(20, play.dice, lambda face: (swing.hits_on(face), swing.threatens_on(face)))
     facts |= {"face": face, "bonus": bonus.total, "total": face + bonus.total, "ac": swing.ac.total}
     facts |= {"modifiers": bonus.modifiers, "ac_modifiers": swing.ac.modifiers}
     if not swing.hits_on(face):
         return "miss"
     if swing.miss_chance:
-        percentile = play.dice(100)
+        percentile = roll_die(100, play.dice, lambda face: face <= swing.miss_chance)
         facts |= {"percentile": percentile, "miss_chance": swing.miss_chance}
         if percentile <= swing.miss_chance:
             return "miss"
     if not swing.threatens_on(face) or not immunities.takes_criticals(target.sheet):
         return "hit"
-    second_face = play.dice(20)
+    second_face = roll_die(20, play.dice, swing.hits_on)
     facts["second_face"] = second_face
     if swing.hits_on(second_face):
         facts["confirmed"] = second_face + bonus.total
@@ -238,8 +242,8 @@ def _result(play: D20Play, target: Fighter, swing: Swing, bonus: Total, facts: d
 
 
 def _strike_an_image(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack, bonus: int) -> None:
-    face = play.dice(20)
     ac = armour.image_armour_class(target, play.options)
+    face = roll_die(20, play.dice, lambda face: _reaches(face, bonus, ac))
     facts: dict[str, Fact] = {"weapon": attack.name, "face": face, "bonus": bonus, "total": face + bonus, "ac": ac}
     if not _reaches(face, bonus, ac):
         play.tell("misses", target, attacker, image=True, **facts)

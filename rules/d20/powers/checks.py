@@ -1,5 +1,6 @@
 """The answers to the rolls that steps leave owed: saves, caster level checks, opposed checks and turning."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
@@ -75,17 +76,23 @@ def bonus_for(fighter: Fighter, options: Options, owed: OwedRoll, source: Fighte
 
 def roll_save(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, **more: Fact) -> int:
     """Makes a saving throw, tells of it, and gives its margin."""
-    face, total, facts = _roll(play, fighter, owed, given)
+    shows_margin = owed.roll in ("dying", "stable")
+
+    def judge(face: int, total: int) -> int:
+        if shows_margin:
+            return margin(face, total, owed.dc)
+        return margin(face, total, owed.dc) >= 0
+
+    face, total, facts = _roll(play, fighter, owed, given, judge)
     won_by = margin(face, total, owed.dc)
     outcome = "failed" if won_by < 0 else "passed"
-    shows_margin = won_by >= 0 and owed.roll in ("dying", "stable")
     play.tell(
         f"{owed.roll}-{outcome}",
         fighter,
         save=owed.kind,
         dc=owed.dc,
         damage=owed.damage or None,
-        margin=won_by if shows_margin else None,
+        margin=won_by if shows_margin and won_by >= 0 else None,
         **facts,
         **more,
     )
@@ -118,10 +125,13 @@ def _remembering_the_save(owed: OwedRoll) -> Steps:
     return tuple(steps)
 
 
-def _roll(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> tuple[int | None, int, dict[str, Fact]]:
+def _roll(
+    play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, judge: Callable[[int, int], int]
+) -> tuple[int | None, int, dict[str, Fact]]:
+    """`judge` says what a face and its total come to."""
     source = play.find(owed.cause.by if owed.cause else None)
     bonus = bonus_for(fighter, play.options, owed, source)
-    face, total = d20(play, given, bonus.total)
+    face, total = d20(play, given, bonus.total, lambda face: judge(face, face + bonus.total))
     facts: dict[str, Fact] = {"total": total}
     if face is not None:
         facts |= {"face": face, "bonus": bonus.total, "modifiers": bonus.modifiers}
@@ -140,7 +150,7 @@ def _take_area_damage(play: D20Play, fighter: Fighter, owed: OwedRoll, blow: Blo
 def _answer_caster_check(
     play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, check: CasterCheck, cause: Cause
 ) -> None:
-    _, total, facts = _roll(play, fighter, owed, given)
+    _, total, facts = _roll(play, fighter, owed, given, lambda _, total: total >= check.dc)
     target = play.find(owed.target) or fighter
     succeeds = total >= check.dc
     if check.spell:
@@ -159,7 +169,13 @@ def _answer_contest(
     other = play.find(owed.target)
     if other is None or cause.by not in (fighter.id, other.id):
         return
-    _, total, facts = _roll(play, fighter, owed, given)
+
+    def judge(_: int, total: int) -> int:
+        if owed.opposed is None:
+            return total
+        return (total > owed.opposed) - (total < owed.opposed)
+
+    _, total, facts = _roll(play, fighter, owed, given, judge)
     own = contest_bonus(fighter, play.options, contest, is_user=fighter.id == cause.by).total
     theirs = contest_bonus(other, play.options, contest, is_user=other.id == cause.by).total
     play.tell("opposed-check", fighter, check=contest.kind, **facts)
@@ -191,7 +207,9 @@ def _answer_contest(
 def _answer_turning(
     play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, turning: Turning, cause: Cause
 ) -> None:
-    _, total, facts = _roll(play, fighter, owed, given)
+    _, total, facts = _roll(
+        play, fighter, owed, given, lambda _, total: hit_dice.strongest_turned(turning.level, total)
+    )
     strongest = hit_dice.strongest_turned(turning.level, total)
     charisma = abilities.current_modifier(fighter, play.options, "cha")
     pool = max(0, roll(hit_dice.turning_damage(turning.level, charisma), play.dice).total)
