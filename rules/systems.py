@@ -10,7 +10,6 @@ from rules.refusal import Refusal
 SYSTEMS = Vocabulary(
     "system",
     {"vitality": "vitalité, vitalité et blessures", "rhapsody": "rhapsodie", "hit-points": "points de vie"},
-    later=["hit-points"],
 )
 DEFAULT_SYSTEM = "vitality"
 # The families of several systems are listed here, so that finding a message or a folder imports no system.

@@ -69,11 +69,19 @@ def test_a_macro_that_fails_halfway_changes_nothing():
     assert desk["Brakka"]["vitality"]["current"] == 44
 
 
-def test_a_macro_takes_no_abbreviation_from_a_command():
+def test_a_start_that_fits_a_macro_and_a_command_is_refused():
     configure('[macros]\ncrush = "hit 20"\nx = "hit 1"')
+    assert "crush, crit" in Desk().type(":cr 2\r")
     desk = Desk()
-    desk.type(":cr 2\rx:cru\r")
-    assert (desk["Brakka"]["wounds"]["current"], desk["Brakka"]["vitality"]["current"]) == (15, 23)
+    desk.type("x:cru\r")
+    assert desk["Brakka"]["vitality"]["current"] == 23
+
+
+def test_a_macro_wins_over_a_command_of_its_name_and_a_digit_still_hits():
+    configure('[macros]\nhit = "hit 20"')
+    desk = Desk()
+    desk.type(":hit\r3\r")
+    assert desk["Brakka"]["vitality"]["current"] == 21
 
 
 @pytest.mark.parametrize(
@@ -85,7 +93,6 @@ def test_a_macro_takes_no_abbreviation_from_a_command():
         ('[keys]\nnext = "N"', 3, "Capitals are handles"),
         ('[keys]\nnxet = "x"', 3, "Did you mean “next”?"),
         ('[keys]\nnext = "x"\nundo = "x"', 4, "already stands for next"),
-        ('[macros]\nhit = "crit 3"', 3, "already the name of a command"),
         ('[macros]\nzap = "hti 3"', 3, "“hti” is not a command"),
     ],
 )

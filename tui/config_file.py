@@ -14,8 +14,8 @@ from rules.refusal import Refusal, Refusals, causes_of
 from rules.systems import SYSTEMS, system_named
 from saves.text.decoding import read_text
 from saves.text.document import Document
-from tui.commands.registry import commands_of, verbs_of
-from tui.keymap import DASHBOARD_COMMANDS, LATER_COMMANDS
+from tui.commands.registry import commands_of
+from tui.keymap import DASHBOARD_COMMANDS
 
 _THEMES = Vocabulary("theme", {"dark": "sombre", "light": "clair", "high-contrast": "contraste élevé, contrasté"})
 _LANGUAGES = Vocabulary("language", {"en": "anglais", "fr": "français"}, {"english": "en", "french": "fr"})
@@ -96,9 +96,6 @@ def _take_macro(macros: Lists, name: str, value: object) -> None:
     """A name of one character is a key too."""
     if not re.fullmatch(r"[^\W\d][\w-]{1,39}", name) and not (len(name) == 1 and _FREE_KEY.fullmatch(name)):
         raise Refusal("config.macro-name")
-    verb = _bindable().exact(name)
-    if verb and verb not in _bindable().later:  # the GM's own macro wins over a command that came later
-        raise Refusal("config.macro-is-a-command")
     commands = values.several(values.text, ";")(value)
     if not commands or not all(commands):
         raise Refusal("value.empty")
@@ -132,5 +129,4 @@ def _key(value: object) -> str:
 @cache
 def _bindable() -> Vocabulary:
     verbs = {verb: command.french for system in SYSTEMS for verb, command in commands_of(system).items()}
-    later = {verb for system in SYSTEMS for verb in verbs_of(system).later} | set(LATER_COMMANDS)
-    return Vocabulary("command", verbs | DASHBOARD_COMMANDS, {"cast": "use"}, later=later)
+    return Vocabulary("command", verbs | DASHBOARD_COMMANDS, {"cast": "use"})

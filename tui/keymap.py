@@ -50,9 +50,6 @@ DASHBOARD_COMMANDS = {
 }
 
 
-LATER_COMMANDS = ("full-attack", "forecast")  # a GM's macro of the same name wins over these
-
-
 @cache
 def keymap(system: str, own: Rebinding = (), macros: tuple[str, ...] = ()) -> Mapping[str, str]:
     """Maps each key to what it stands for. The GM's own keys for something replace the usual ones.

@@ -14,13 +14,12 @@ from rules.fight.play import AnyPlay
 from rules.fight.state import Effect
 from rules.fight.system import EffectWords
 from rules.notation import values
-from rules.notation.phrases import take_word, unquoted, word_in
+from rules.notation.phrases import take_word, unquoted
 from rules.notation.words import nearest
 from rules.refusal import Message, Refusal
 
 _MOST_DICE_A_ROUND = 100  # a rest may roll them thousands of times
 _LARGEST_BONUS = 999
-_SHORTEST_LATER_START = 5
 _TERM = r"(?:[0-9]*[dD][0-9]+|[0-9]+)"
 _BONUS = re.compile(rf"([^\W\d]+)([+-]{_TERM}(?:[+-]{_TERM})*)%?(?:[/:,](.+))?")
 _SIGNED = re.compile(rf"[+-]{_TERM}%?")
@@ -64,7 +63,7 @@ def rolled_duration(who: list[str], name: str, duration: Duration) -> list[Messa
     return [Message("preview.effect", who=who, effect=name, time=durations.lasting_for(duration))]
 
 
-def read_effect_line(words: Sequence[str], known: EffectWords, *, in_french: bool = False) -> EffectLine:
+def read_effect_line(words: Sequence[str], known: EffectWords) -> EffectLine:
     """The words must start with a name."""
     rest = [word for index, word in enumerate(words) if not (index and word in SECRET_WORDS)]
     is_secret = len(rest) < len(words)
@@ -80,7 +79,7 @@ def read_effect_line(words: Sequence[str], known: EffectWords, *, in_french: boo
     if not duration:
         duration = _take_later_duration(rest, known)
     line = EffectLine(name, duration, conditions=conditions, secret=is_secret)
-    line = _with_details(line, rest, known, in_french)
+    line = _with_details(line, rest, known)
     if name in line.conditions:  # in `Daze 1 dazed`, the name is not short for the condition
         return line._replace(name=unquoted(" ".join(name_words)))
     return line
@@ -201,9 +200,7 @@ def _name(typed: str, known: EffectWords) -> str:
     condition = known.conditions.exact(name)
     if condition is None and not (name.isupper() and len(name) > 1):  # initials, such as PA, begin no word
         condition = known.conditions.find(name)
-    # Short words, such as "out" and "turn", were plain labels before the later conditions came.
-    may_be_a_later_one = name.islower() and len(name) >= _SHORTEST_LATER_START
-    if condition is not None and (may_be_a_later_one or condition not in known.conditions.later):
+    if condition is not None:
         return condition
     if name[0].islower():
         _refuse_a_slip(name, known)
@@ -215,15 +212,12 @@ def _refuse_a_slip(name: str, known: EffectWords) -> None:
     for length in range(1, len(words)):
         if known.conditions.exact(" ".join(words[:length])):
             raise Refusal("command.after-condition", typed=" ".join(words[length:]))
-    released = [
-        word for word in known.conditions.spellings() if known.conditions.exact(word) not in known.conditions.later
-    ]
-    meant = nearest(name, released, 0.8)
+    meant = nearest(name, known.conditions.spellings(), 0.8)
     if name.islower() and meant:
         raise Refusal("command.near-condition", typed=name, meant=meant)
 
 
-def _with_details(line: EffectLine, words: list[str], known: EffectWords, in_french: bool) -> EffectLine:
+def _with_details(line: EffectLine, words: list[str], known: EffectWords) -> EffectLine:
     """A type follows its bonus, or stands before them all. Tags follow the damage."""
     bonuses: list[BonusToRoll] = []
     usual_type = ""
@@ -236,7 +230,7 @@ def _with_details(line: EffectLine, words: list[str], known: EffectWords, in_fre
         word = words.pop(0)
         match = _BONUS.fullmatch(word)
         if match:
-            stat = word_in(known.stats, match[1], in_french=in_french)
+            stat = known.stats.read(match[1])
             type = known.bonus_types.read(match[3]) if match[3] else usual_type
             bonuses.append(BonusToRoll(stat, _amount(match[2]), type))
             follows_damage = False

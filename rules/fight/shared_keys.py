@@ -26,7 +26,7 @@ CREATURE_KEYS = Keys(
         "alias": Key(values.label),
         "notes": Key(values.text, "note"),
         "initiative": Key(values.whole(-999, 999)),
-        "tactics": Key(values.choice(TACTICS), "tactique", later=True),
+        "tactics": Key(values.choice(TACTICS), "tactique"),
     }
 )
 COUNT_KEY = Keys({"count": Key(values.whole(1, limits.CREATURES), "nombre")})
@@ -35,10 +35,10 @@ OPTION_KEYS = Keys(
         "rolls": Key(values.choice(_ROLLS), "jets"),
         "enemy_health": Key(values.choice(_HEALTH), "santé ennemie, santé des ennemis"),
         "tutorial": Key(values.flag, "tutoriel"),
-        "group_initiative": Key(values.flag, "initiative de groupe", later=True),
-        "party_tactics": Key(values.choice(TACTICS), "tactique du groupe", later=True),
-        "foe_tactics": Key(values.choice(TACTICS), "tactique ennemie", later=True),
-        "area_share": Key(values.whole(1, 100), "part de zone", later=True),
+        "group_initiative": Key(values.flag, "initiative de groupe"),
+        "party_tactics": Key(values.choice(TACTICS), "tactique du groupe"),
+        "foe_tactics": Key(values.choice(TACTICS), "tactique ennemie"),
+        "area_share": Key(values.whole(1, 100), "part de zone"),
     }
 )
 

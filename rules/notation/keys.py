@@ -15,7 +15,6 @@ class Key(Struct, frozen=True):
     read: Reader[Any]
     french: str = ""
     synonyms: tuple[str, ...] = ()
-    later: bool = False  # the key came after release 1.0.0, so it takes no start from a released one
 
 
 class KeyRefusal(Refusal):
@@ -33,7 +32,6 @@ class Keys:
             "key",
             {name: key.french for name, key in keys.items()},
             {synonym: name for name, key in keys.items() for synonym in key.synonyms},
-            later=[name for name, key in keys.items() if key.later],
         )
 
     def __or__(self, other: "Keys") -> "Keys":

@@ -21,13 +21,6 @@ def unquoted(text: str) -> str:
     return match[match.lastindex or 0].strip()
 
 
-def word_in(vocabulary: Vocabulary, typed: str, *, in_french: bool) -> str:
-    """After a French verb, a whole French word comes before the English one that it begins: « for » is not Fort."""
-    if in_french:
-        return vocabulary.exact(typed) or vocabulary.read(typed)
-    return vocabulary.read(typed)
-
-
 def take_word(vocabulary: Vocabulary, word: str, following: list[str]) -> str:
     """A word may be two words long, as cold iron is. It then takes the second from those that follow."""
     if fold(word) in _ABILITIES and vocabulary.candidates(word):

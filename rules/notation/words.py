@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
-from msgspec import Struct
-
 from rules.refusal import Refusal
 
 _TYPOGRAPHY = str.maketrans(
@@ -65,54 +63,22 @@ class Choice(str):
     french: str
 
 
-class _Spellings(Struct, frozen=True):
-    """Folded spellings, each with the word that it stands for."""
-
-    english: dict[str, str]
-    others: dict[str, str]  # French spellings and synonyms
-
-    def exact(self, folded: str) -> str | None:
-        return self.english.get(folded) or self.others.get(folded)
-
-    def candidates(self, folded: str) -> list[str]:
-        if folded in self.english:
-            return [self.english[folded]]
-        begun = _begun(self.english, folded)
-        if len(begun) != 1 and folded in self.others:
-            return [self.others[folded]]
-        return begun or _begun(self.others, folded)
-
-
 def _begun(spellings: Mapping[str, str], start: str) -> list[str]:
     words = [word for spelling, word in spellings.items() if spelling.startswith(start)]
     return list(dict.fromkeys(words))
 
 
 class Vocabulary:
-    """English words, each with its French spellings (separated by commas) and any English synonyms.
+    """English words, each with its French spellings (separated by commas) and any synonyms or short forms.
 
-    English is tried first, so that no French word changes what an English abbreviation does.
-
-    `later` names the words, and the new spellings of older words, that came after release 1.0.0. Such a word matches
-    whole, or by a start that no released word has, so that a GM's abbreviations keep their meaning.
+    A whole spelling wins, in either language. Any other start must fit one word: an English one if any begins so,
+    and otherwise a French one. So a new French spelling never changes what an English start does.
     """
 
-    def __init__(
-        self,
-        kind: str,
-        french: Mapping[str, str],
-        synonyms: Mapping[str, str] | None = None,
-        *,
-        later: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, kind: str, french: Mapping[str, str], synonyms: Mapping[str, str] | None = None) -> None:
         self.kind = kind
-        self.later = frozenset(later)
         self._words = french
         self._synonyms = synonyms or {}
-        if self.later:
-            strays = self.later - {*self.spellings(), *self._synonyms}
-            if strays:
-                raise ValueError(f"`later` names what this vocabulary does not hold: {sorted(strays)}")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._words)
@@ -139,38 +105,29 @@ class Vocabulary:
         return [*self._words, *french]
 
     @cached_property
-    def _all(self) -> _Spellings:
-        return self._spellings_without(frozenset())
+    def _english(self) -> dict[str, str]:
+        return {fold(word): word for word in self._words}
 
     @cached_property
-    def _released(self) -> _Spellings:
-        if not self.later:
-            return self._all
-        return self._spellings_without(self.later)
-
-    def _spellings_without(self, left_out: frozenset[str]) -> _Spellings:
-        english = {fold(word): word for word in self._words if word not in left_out}
-        pairs = [(spelling, word) for word in self._words for spelling in self.french(word)]
-        pairs += self._synonyms.items()
-        others = {fold(spelling): word for spelling, word in pairs if left_out.isdisjoint((spelling, word))}
-        return _Spellings(english, others)
+    def _others(self) -> dict[str, str]:
+        """Gives the word for each French spelling and each synonym."""
+        french = {fold(spelling): word for word in self._words for spelling in self.french(word)}
+        return french | {fold(synonym): word for synonym, word in self._synonyms.items()}
 
     def exact(self, typed: str) -> str | None:
         """Gives the word that is spelt whole, if any."""
         folded = fold(typed)
-        return self._released.exact(folded) or self._all.exact(folded)
+        return self._english.get(folded) or self._others.get(folded)
 
     def candidates(self, typed: str) -> list[str]:
         """Gives every word that the typed text may stand for."""
-        folded = fold(typed)
-        if not folded:
+        start = fold(typed)
+        if not start:
             return []
-        if not self.later:
-            return self._all.candidates(folded)
-        is_a_whole_later_word = self._all.exact(folded) and not self._released.exact(folded)
-        if is_a_whole_later_word:
-            return self._all.candidates(folded)
-        return self._released.candidates(folded) or self._all.candidates(folded)
+        whole = self.exact(typed)
+        if whole:
+            return [whole]
+        return _begun(self._english, start) or _begun(self._others, start)
 
     def find(self, typed: str) -> str | None:
         """Gives the word that the typed text spells or begins, if any. It refuses a start that several words have."""

@@ -45,14 +45,13 @@ class Match(NamedTuple):
 
 class _Closeness(IntEnum):
     WHOLE_NAME = 1
-    START_OF_NAME = 2
+    START_OF_NAME = 2  # or whole words of it, as "giant" is of the hill giant
     STARTS_OF_WORDS = 3
 
 
 class _Rank(NamedTuple):
     """The least is the likeliest."""
 
-    is_later: bool
     closeness: _Closeness
     is_other_language: bool
     position: int
@@ -94,7 +93,7 @@ def monsters(system: AnySystem) -> list[Monster]:
 def matches(system: AnySystem, typed: str, *, prefer_french: bool = False) -> list[Match]:
     """The likeliest comes first: a whole name, then the start of one, then the start of its words in any order.
 
-    What matched in the first release keeps its meaning, so `owl` gives the owlbear before the common owl.
+    Of two as close, the more common comes first.
     """
     wanted = fold(typed)
     singular = _singular(wanted)
@@ -105,7 +104,7 @@ def matches(system: AnySystem, typed: str, *, prefer_french: bool = False) -> li
         for spelling in monster.spellings:
             closeness = _closeness(spelling.folded, wanted, singular, word_starts)
             if closeness:
-                rank = _Rank(spelling.is_later, closeness, spelling.is_french != prefer_french, position)
+                rank = _Rank(closeness, spelling.is_french != prefer_french, position)
                 found[rank] = Match(monster, spelling.is_french, is_whole=closeness == _Closeness.WHOLE_NAME)
         if found:
             best = min(found)
@@ -208,9 +207,9 @@ def _read_entry(system: AnySystem, path: Path, section: Section) -> Table:
 def _closeness(name: str, wanted: str, singular: str, word_starts: list[str]) -> _Closeness | None:
     if name in (wanted, singular):
         return _Closeness.WHOLE_NAME
-    if name.startswith(wanted):
+    spaced = f" {name} "
+    if name.startswith(wanted) or f" {wanted} " in spaced:
         return _Closeness.START_OF_NAME
-    spaced = f" {name}"
     for start in word_starts:
         if start not in spaced:
             return None

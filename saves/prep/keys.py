@@ -24,7 +24,7 @@ FILE_KEYS = Keys(
         "party": Key(values.text, "groupe"),
         "options": Key(lambda table: table),
         "creature": Key(_tables, "créatures"),
-        "power": Key(lambda tables: tables, "pouvoir, pouvoirs", later=True),
+        "power": Key(lambda tables: tables, "pouvoir, pouvoirs"),
     }
 )
 _HEADING_KEYS = ("title", "system", "party")  # TOML gives a key to the table above it, so these must come first

@@ -14,9 +14,11 @@ def vocabularies(system):
 @pytest.mark.parametrize("system", list(SYSTEMS))
 def test_no_french_word_changes_what_an_english_abbreviation_does(system):
     for vocabulary in vocabularies(system):
-        for word in (word for word in vocabulary if word not in vocabulary.later):  # a later one gives way
+        for word in vocabulary:
             for start in (fold(word)[:length].strip() for length in range(1, len(word) + 1)):
-                if [each for each in vocabulary if fold(each).startswith(start)] == [word]:
+                if [each for each in vocabulary if fold(each).startswith(start)] == [word] and not vocabulary.exact(
+                    start
+                ):
                     assert vocabulary.find(start) == word
 
 
@@ -41,11 +43,11 @@ def test_french_commands_play_the_same_fight_as_english_ones():
     assert french.json == english.json
 
 
-def test_after_a_french_verb_a_whole_french_word_wins_over_an_english_start():
+def test_a_whole_french_word_wins_over_an_english_start():
     table = Table(example())
     table.run("ajouter Grik de=ogre", "effet Rage for+4 A", "effect Hardy for+4 B")
     assert table["Grik"]["cr"] == "3"
-    assert (table["Brakka"]["attacks"][0]["bonus"], table["Brakka"]["fort"], table["Sylf"]["fort"]) == (12, 6, 6)
+    assert (table["Brakka"]["attacks"][0]["bonus"], table["Brakka"]["fort"], table["Sylf"]["fort"]) == (12, 6, 2)
 
 
 def test_the_french_examples_hold_the_same_fight():

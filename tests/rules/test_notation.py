@@ -33,39 +33,14 @@ def test_french_never_changes_what_an_english_abbreviation_does():
     assert (VERBS.read("s"), VERBS.read("so")) == ("set", "heal")
 
 
-GROWN = Vocabulary(
-    "command",
-    {"heal": "soigner, guérir", "hide": "cacher", "cast": "lancer, sort", "hex": "", "hid": "", "guard": "soigner"},
-    later=["cast", "hex", "hid", "guard", "guérir"],
-)
+def test_a_whole_word_wins_over_a_start_in_either_language():
+    stats = Vocabulary("stat", {"fort": "vigueur", "str": "for, force", "strikes": ""})
+    assert [stats.read(typed) for typed in ("for", "fo", "str", "stri")] == ["str", "fort", "str", "strikes"]
 
 
-@pytest.mark.parametrize(
-    ("typed", "word"),
-    [("he", "heal"), ("hi", "hide"), ("c", "hide"), ("ca", "hide"), ("so", "heal"), ("soigner", "heal")],
-)
-def test_a_later_word_takes_no_start_from_a_released_one(typed, word):
-    assert GROWN.read(typed) == word
-
-
-@pytest.mark.parametrize(
-    ("typed", "word"),
-    [("hex", "hex"), ("hid", "hid"), ("cas", "cast"), ("l", "cast"), ("sor", "cast"), ("g", "guard"), ("gue", "heal")],
-)
-def test_a_later_word_matches_whole_or_by_a_start_of_its_own(typed, word):
-    assert GROWN.read(typed) == word
-
-
-def test_a_later_key_stays_later_when_tables_are_joined():
-    keys = KEYS | Keys({"heat": Key(values.whole(), "puissance", ("flame",), later=True)})
-    starts = ["h", "p", "fla", "he", "pu", "flam"]
-    assert [keys.words.read(start) for start in starts] == ["hp", "hp", "flat_footed", "heat", "heat", "heat"]
-    assert keys.read({"puissance": 3}) == {"heat": 3}
-
-
-def test_later_must_name_words_of_the_vocabulary():
-    with pytest.raises(ValueError, match="cats"):
-        Vocabulary("command", {"cast": ""}, later=["cats"])
+def test_a_short_form_is_a_spelling_of_its_word():
+    conditions = Vocabulary("condition", {"staggered": "", "stunned": ""}, {"st": "stunned"})
+    assert [conditions.candidates(typed) for typed in ("st", "s")] == [["stunned"], ["staggered", "stunned"]]
 
 
 def test_an_ambiguous_start_lists_the_choices():

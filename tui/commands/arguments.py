@@ -8,15 +8,13 @@ from typing import Any
 from rules import limits
 from rules.notation import values
 from rules.notation.keys import Keys
-from rules.notation.phrases import unquoted, word_in
-from rules.notation.words import Vocabulary, fold
+from rules.notation.phrases import unquoted
+from rules.notation.words import Vocabulary
 from rules.refusal import Refusal
 from rules.systems import foreign_key
 from saves.text.document import Document
 from tui.commands.command import Request
 
-_ONCE_A_START = {"str": "strikes_as"}  # `set str=silver` keeps the meaning that it had before `str` was a key
-_NO_SCORE = ("none", "aucun", "aucune", "sans")
 _WORD = re.compile(r'(?:"[^"]*"|“[^”]*”|«[^»]*»|\{[^}]*\}|\S)+')  # quotes and braces may hold spaces
 _PAIR = re.compile(r'([^\s="“«]+)=(.*)', re.DOTALL)
 
@@ -51,10 +49,7 @@ def read_pairs(request: Request, keys: Keys, pairs: Sequence[tuple[str, str]]) -
             foreign = foreign_key(request.context.system, typed)
             if foreign:
                 raise foreign
-        key = word_in(keys.words, typed, in_french=request.in_french)
-        if key in _ONCE_A_START and value[:1].isalpha() and fold(value) not in _NO_SCORE:
-            key = _ONCE_A_START[key]
-        key = keys.words.spelling(key, request.in_french)  # as errors name it
+        key = keys.words.spelling(keys.words.read(typed), request.in_french)  # as errors name it
         if key in table:
             raise Refusal("value.twice", name=key)
         table[key] = _structured(value) if value.startswith(("{", '["', "[{")) else unquoted(value)

@@ -112,7 +112,6 @@ class Command(Struct, frozen=True):
     choices: Callable[[Request], Sequence[Message]] | None = None  # listed above the prompt while typing
     remarks: Callable[[Request], Sequence[Message]] | None = None  # added to the preview
     starts_with_a_name: bool = False  # so its first word is neither "by", "on" nor a run of handles
-    later: bool = False  # it came after release 1.0.0, so it takes no start from a released word or from a macro
     is_announced: bool = False  # the clean view's prompt may show its verb
 
     def spelling(self, in_french: bool) -> str:

@@ -53,11 +53,5 @@ def _begun(offers: Iterable[Vocabulary | str], typed: str, in_french: bool) -> l
 
 
 def _spellings(offer: Vocabulary | str, wanted: str, in_french: bool) -> list[str]:
-    """A start that completed to one word in release 1.0.0 still does."""
-    if isinstance(offer, str):
-        return [offer] if fold(offer).startswith(wanted) else []
-    begun = [word for word in offer if fold(offer.spelling(word, in_french)).startswith(wanted)]
-    released = [word for word in begun if word not in offer.later]
-    if wanted and len(released) == 1:
-        begun = released
-    return [offer.spelling(word, in_french) for word in begun]
+    spellings = [offer] if isinstance(offer, str) else [offer.spelling(word, in_french) for word in offer]
+    return [spelling for spelling in spellings if fold(spelling).startswith(wanted)]

@@ -32,7 +32,7 @@ def effect_words(request: Request) -> list[str]:
 def _effect(request: Request) -> ApplyEffect:
     known = request.context.system.effect_words
     words = with_its_name_quoted(effect_words(request), known)
-    return ApplyEffect(read_effect_line(words, known, in_french=request.in_french), request.targets)
+    return ApplyEffect(read_effect_line(words, known), request.targets)
 
 
 def _end(request: Request) -> effects.EndEffects:

@@ -24,7 +24,7 @@ class MacroCall(Struct, frozen=True):
 def read_line(context: Context, line: str) -> Request | MacroCall:
     verb, rest = parser.split_verb(line)
     macro = macro_named(context, verb)
-    if macro is None:
+    if macro is None or line.lstrip(" :")[:1].isdigit():  # a bare number is a hit, even if a macro is named so
         return parser.parse(context, line)
     # Only targets can follow a macro's name.
     named = parser.read_request(context, Command(macro, "", arguments="none"), rest).named
@@ -40,7 +40,7 @@ def play(parsed: Request | MacroCall, dice: Dice, *, preview: bool = False) -> O
 
 
 def macro_named(context: Context, typed: str) -> str | None:
-    """A macro is named whole, or by a start that no released command has."""
+    """A macro's whole name wins over a verb. A start must fit only one of them."""
     if not typed:
         return None
     begun = [name for name in context.macros if fold(name).startswith(fold(typed))]
@@ -48,9 +48,12 @@ def macro_named(context: Context, typed: str) -> str | None:
         if fold(name) == fold(typed):
             return name
     verbs = registry.verbs_of(context.fight.system)
-    if len(begun) == 1 and all(verb in verbs.later for verb in verbs.candidates(typed)):
-        return begun[0]
-    return None
+    if not begun or verbs.exact(typed):
+        return None
+    choices = [*begun, *(verb for verb in verbs.candidates(typed) if verb not in begun)]
+    if len(choices) > 1:
+        raise Refusal("value.ambiguous", typed=typed, choices=choices)
+    return begun[0]
 
 
 def selection_after(context: Context, fight: Fight) -> tuple[int, ...]:

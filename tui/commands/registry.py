@@ -38,7 +38,6 @@ def verbs_of(system: str) -> Vocabulary:
         "command",
         {verb: command.french for verb, command in commands.items()},
         {synonym: verb for synonym, verb in _SYNONYMS.items() if verb in commands},
-        later=[verb for verb, command in commands.items() if command.later],
     )
 
 

@@ -52,7 +52,7 @@ COMMANDS = (
     Command(
         "set", "régler, corriger", _set, aims="anybody", offers=lambda at: [arguments.pair_starts(_set_keys(at.system))]
     ),
-    Command("flee", "fuir", on_targets(summoning.flee), arguments="none", is_announced=True, later=True),
+    Command("flee", "fuir", on_targets(summoning.flee), arguments="none", is_announced=True),
     Command("note", "noter", _note, arguments="text"),
     Command("hide", "cacher", on_targets(roster.hide), arguments="none", aims="anybody"),
     Command("reveal", "révéler", on_targets(roster.reveal), arguments="none", aims="anybody"),

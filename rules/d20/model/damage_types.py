@@ -19,9 +19,7 @@ ENERGIES = {
     "positive": "énergie positive, positif",
 }
 ENERGY_WORDS = Vocabulary("damage-type", ENERGIES, {"lightning": "electricity"})
-VULNERABILITIES = Vocabulary(
-    "damage-type", ENERGIES | {"sunlight": "soleil"}, {"lightning": "electricity"}, later=["sunlight"]
-)
+VULNERABILITIES = Vocabulary("damage-type", ENERGIES | {"sunlight": "soleil"}, {"lightning": "electricity"})
 WEAPON_QUALITIES = {
     "magic": "magie, magique",
     "epic": "épique",
@@ -49,7 +47,6 @@ TAGS = Vocabulary(
     "damage-type",
     TAG_WORDS,
     TAG_SYNONYMS | {"non-lethal": "nonlethal", "subdual": "nonlethal"},
-    later=["ghost touch", "area", "étourdissement", "non létale"],
 )
 
 

@@ -2,22 +2,6 @@
 
 from rules.notation.words import Vocabulary
 
-_LATER_STATS = {
-    "int": "intelligence",
-    "wis": "sag, sagesse",
-    "cha": "charisme",
-    "melee": "mêlée",
-    "ranged": "distance",
-    "melee_damage": "dégâts_mêlée",
-    "power_attack": "attaque_en_puissance",
-    "grapple": "lutte",
-    "fear": "terreur",
-    "poison": "",
-    "ranged_miss": "raté_à_distance",
-    "swings": "coups",
-    "size": "taille",
-    "fast_healing": "guérison_accélérée",
-}
 STATS = Vocabulary(
     "stat",
     {
@@ -33,10 +17,22 @@ STATS = Vocabulary(
         "dex": "dextérité",
         "con": "constitution",
         "miss": "camouflage, raté",
-        **_LATER_STATS,
+        "int": "intelligence",
+        "wis": "sag, sagesse",
+        "cha": "charisme",
+        "melee": "mêlée",
+        "ranged": "distance",
+        "melee_damage": "dégâts_mêlée",
+        "power_attack": "attaque_en_puissance",
+        "grapple": "lutte",
+        "fear": "terreur",
+        "poison": "",
+        "ranged_miss": "raté_à_distance",
+        "swings": "coups",
+        "size": "taille",
+        "fast_healing": "guérison_accélérée",
     },
     {"attacks": "attack", "fortitude": "fort", "reflex": "ref", "strength": "str", "wisdom": "wis", "charisma": "cha"},
-    later=_LATER_STATS,
 )
 BONUS_TYPES = Vocabulary(
     "bonus-type",

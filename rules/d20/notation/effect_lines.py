@@ -68,7 +68,7 @@ def take_effect_save(words: list[str]) -> tuple[SaveKind, int] | None:
     return None
 
 
-def read_effect(words: Sequence[str], *, in_french: bool = False) -> Apply:
+def read_effect(words: Sequence[str]) -> Apply:
     """After `then` comes a later stage, which begins under the same name as this one runs out."""
     stages: list[list[str]] = [[]]
     for index, word in enumerate(words):
@@ -80,8 +80,8 @@ def read_effect(words: Sequence[str], *, in_french: bool = False) -> Apply:
         raise Refusal("value.too-many", most=_MOST_STAGES)
     if not all(stages):
         raise Refusal("value.empty")
-    first = _read_stage(stages[0], in_french)
-    steps = [first, *(_read_stage([f'"{first.effect.name}"', *stage], in_french) for stage in stages[1:])]
+    first = _read_stage(stages[0])
+    steps = [first, *(_read_stage([f'"{first.effect.name}"', *stage]) for stage in stages[1:])]
     is_secret = any(step.effect.secret for step in steps)  # they share a name, so one stage would give away all
     later: tuple[Apply, ...] = ()
     for step in reversed(steps):
@@ -89,7 +89,7 @@ def read_effect(words: Sequence[str], *, in_french: bool = False) -> Apply:
     return later[0]
 
 
-def _read_stage(typed: Sequence[str], in_french: bool) -> Apply:
+def _read_stage(typed: Sequence[str]) -> Apply:
     words = list(typed)
     fields = _take_pairs(words)
     images = fields.pop("images", None)
@@ -111,7 +111,7 @@ def _read_stage(typed: Sequence[str], in_french: bool) -> Apply:
             damage = str(read_formula(rest.pop()))
         else:
             rest.append(word)
-    line = read_effect_line(rest, WORDS, in_french=in_french)
+    line = read_effect_line(rest, WORDS)
     if damage and line.damage:
         raise Refusal("value.twice", name="damage")
     if fields.get("encounter") and line.duration:

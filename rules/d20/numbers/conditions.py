@@ -43,48 +43,50 @@ _UNCONSCIOUS = _HELPLESS._replace(unconscious=True)
 _AFRAID = Condition("", attack=-2, saves=-2, checks=-2, descriptor="fear")
 
 # What depends on the other creature (invisible, grappling, the blinded's miss chance) is in sight.py and armour.py.
-_RELEASED = {
+CONDITIONS = {
+    "asleep": _UNCONSCIOUS._replace(french="endormi, endormie", descriptor="sleep"),
     "blinded": Condition("aveuglé, aveuglée", ac=-2, no_dex_bonus=True),
+    "confused": Condition("confus, confuse", descriptor="mind-affecting"),
     "cowering": Condition("recroquevillé, recroquevillée", ac=-2, no_dex_bonus=True, cannot_act=True),
     "dazed": Condition("hébété, hébétée", cannot_act=True),
     "dazzled": Condition("ébloui, éblouie", attack=-1),
     "deafened": Condition("assourdi, assourdie", init=-4),
     "entangled": Condition("enchevêtré, enchevêtrée", attack=-2, dex=-4),
     "exhausted": Condition("exténué, exténuée, épuisé, épuisée", strength=-6, dex=-6, descriptor="fatigue"),
+    "fascinated": Condition("fasciné, fascinée", cannot_act=True, descriptor="mind-affecting"),
     "fatigued": Condition("fatigué, fatiguée", strength=-2, dex=-2, descriptor="fatigue"),
     "flat-footed": Condition("pris au dépourvu, prise au dépourvu, dépourvu", no_dex_bonus=True),
+    "fled": Condition("en fuite", cannot_act=True),
     "frightened": _AFRAID._replace(french="effrayé, effrayée"),
     "grappling": Condition("agrippé, agrippée", no_dex_bonus=True),
     "helpless": _HELPLESS._replace(french="sans défense"),
     "invisible": Condition("invisible"),
     "nauseated": Condition("nauséeux, nauséeuse", cannot_act=True),
+    "outlined": Condition("nimbé, nimbée"),
     "panicked": _AFRAID._replace(french="paniqué, paniquée", cannot_act=True),
     "paralysed": _HELPLESS._replace(french="paralysé, paralysée", descriptor="paralysis"),
+    "petrified": _UNCONSCIOUS._replace(french="pétrifié, pétrifiée", descriptor="petrification"),
     "pinned": Condition("immobilisé, immobilisée", melee_ac=-4, no_dex_bonus=True, no_dex=True, cannot_act=True),
     "prone": Condition("à terre", melee=-4, melee_ac=-4, ranged_ac=4),
     "shaken": _AFRAID._replace(french="secoué, secouée"),
     "sickened": Condition("fiévreux, fiévreuse", attack=-2, damage=-2, saves=-2, checks=-2),
+    "staggered": Condition("chancelant, chancelante", one_action=True),
     "stunned": Condition(
         "assommé, assommée, étourdi, étourdie", ac=-2, no_dex_bonus=True, cannot_act=True, descriptor="stun"
     ),
+    "turned": Condition("repoussé, repoussée", cannot_act=True),
     "unconscious": _UNCONSCIOUS._replace(french="inconscient, inconsciente"),
 }
-_LATER = {
-    "asleep": _UNCONSCIOUS._replace(french="endormi, endormie", descriptor="sleep"),
-    "confused": Condition("confus, confuse", descriptor="mind-affecting"),
-    "fascinated": Condition("fasciné, fascinée", cannot_act=True, descriptor="mind-affecting"),
-    "fled": Condition("en fuite", cannot_act=True),
-    "outlined": Condition("nimbé, nimbée"),
-    "petrified": _UNCONSCIOUS._replace(french="pétrifié, pétrifiée", descriptor="petrification"),
-    "staggered": Condition("chancelant, chancelante", one_action=True),
-    "turned": Condition("repoussé, repoussée", cannot_act=True),
-}
-CONDITIONS = _RELEASED | _LATER
 CONDITION_WORDS = Vocabulary(
     "condition",
     {name: condition.french for name, condition in CONDITIONS.items()},
-    {"paralyzed": "paralysed", "grappled": "grappling", "flatfooted": "flat-footed", "sleeping": "asleep"},
-    later=_LATER,
+    {
+        "paralyzed": "paralysed",
+        "grappled": "grappling",
+        "flatfooted": "flat-footed",
+        "sleeping": "asleep",
+        "st": "stunned",
+    },
 )
 _SENSELESS = frozenset(name for name, condition in CONDITIONS.items() if condition.unconscious)
 _OUT_OF_THE_FIGHT = _SENSELESS | {"fled"}

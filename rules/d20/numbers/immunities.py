@@ -10,7 +10,7 @@ from rules.d20.model.steps import Ability
 from rules.d20.numbers.conditions import CONDITIONS
 from rules.notation.words import Vocabulary
 
-_RELEASED_DESCRIPTORS = {
+_DESCRIPTORS = {
     "stun": "assommé, étourdissement",
     "poison": "",
     "disease": "maladie",
@@ -19,8 +19,6 @@ _RELEASED_DESCRIPTORS = {
     "petrification": "pétrification",
     "fear": "terreur, peur",
     "mind-affecting": "effets mentaux",
-}
-_LATER_DESCRIPTORS = {
     "polymorph": "métamorphose",
     "death": "mort",
     "necromancy": "nécromancie",
@@ -36,9 +34,7 @@ _LATER_DESCRIPTORS = {
     "grapple": "lutte",
 }
 _SYNONYMS = {"stunning": "stun", "stunned": "stun"}
-DESCRIPTORS = Vocabulary(
-    "descriptor", ENERGIES | _RELEASED_DESCRIPTORS | _LATER_DESCRIPTORS | {"objects": "objets"}, _SYNONYMS
-)
+DESCRIPTORS = Vocabulary("descriptor", ENERGIES | _DESCRIPTORS | {"objects": "objets"}, _SYNONYMS)
 IMMUNITIES = Vocabulary(
     "immunity",
     {
@@ -48,11 +44,9 @@ IMMUNITIES = Vocabulary(
         "nonlethal": "non létal, non létaux",
         "weapons": "armes",
         "magic": "magie",
-        **_RELEASED_DESCRIPTORS,
-        **_LATER_DESCRIPTORS,
+        **_DESCRIPTORS,
     },
     _SYNONYMS | {"criticals": "critical", "critical hits": "critical", "crit": "critical"},
-    later=_LATER_DESCRIPTORS,
 )
 
 FORTITUDE = "fortitude effects"

@@ -19,7 +19,7 @@ CORRECTION_KEYS = Keys(
         "nonlethal": Key(values.whole(0), "non létal, non létaux"),
         "temporary": Key(values.whole(0), "temporaires", ("temp",)),
         "state": Key(values.choice(STATES), "état"),
-        "negative_levels": Key(values.whole(0, 999), "niveaux négatifs", later=True),
+        "negative_levels": Key(values.whole(0, 999), "niveaux négatifs"),
     }
 )
 _LARGEST_AC = 999

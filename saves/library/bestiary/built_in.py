@@ -38,9 +38,9 @@ def _d20() -> list[Monster]:
     every = [*printed, *true_dragons(_read("dragons")), *planar_creatures(_read("planar"), by_file)]
 
     glossary = index["weapons"] | index["riders"]
-    places = {name: place for place, name in enumerate(index["released"])}
+    places = {name: place for place, name in enumerate(index["common"])}
     every.sort(key=lambda monster: places.get(monster.name, len(places)))
-    return [replace(monster, glossary=glossary, is_later=monster.name not in places) for monster in every]
+    return [replace(monster, glossary=glossary) for monster in every]
 
 
 def _monsters_in(file_name: str) -> list[Monster]:

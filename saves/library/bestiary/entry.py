@@ -14,7 +14,6 @@ class Spelling(NamedTuple):
 
     folded: str
     is_french: bool
-    is_later: bool  # it came after the first release, so it yields to whatever an older name matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +24,6 @@ class Monster:
     glossary: Mapping[str, str] = field(default_factory=dict)  # the French for the words of its attacks and gear
     aliases: tuple[str, ...] = ()
     is_own: bool = False
-    is_later: bool = False
 
     @cached_property
     def table(self) -> Table:
@@ -40,7 +38,7 @@ class Monster:
     def spellings(self) -> list[Spelling]:
         english, french = self.folded_names
         return [
-            Spelling(english, is_french=False, is_later=self.is_later),
-            Spelling(french, is_french=True, is_later=self.is_later),
-            *(Spelling(fold(alias), is_french=False, is_later=True) for alias in self.aliases),
+            Spelling(english, is_french=False),
+            Spelling(french, is_french=True),
+            *(Spelling(fold(alias), is_french=False) for alias in self.aliases),
         ]

@@ -14,7 +14,6 @@ from rules.notation.words import fold
 Clean = dict[str, Any]
 """A power's clean values, under their English keys."""
 
-# A begun name takes its first match, so a new file or a new power goes after those that were released.
 _FILES = ("actions", "class-features", *(f"spells-{level}" for level in range(10)), "poisons", "special-attacks")
 _HEADER = "\n[[power]]\n"
 _NAMES = re.compile(r'name = "([^"\n]+)"\nfrench = "([^"\n]+)"\n')

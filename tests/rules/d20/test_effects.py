@@ -15,9 +15,9 @@ def go_to_the_next_fight(table):
 
 @pytest.mark.parametrize(
     "name",
-    ["See invisible", "Not stunned", "The secret door", "Random encounter", "Coup unique", "out", "turn", "Top gun"],
+    ["See invisible", "Not stunned", "The secret door", "Random encounter", "Coup unique", "Top gun"],
 )
-def test_a_label_stays_a_label_though_it_holds_a_later_word(name):
+def test_a_label_stays_a_label_though_it_holds_one_of_our_words(name):
     assert duel().run(f"effect {name} 3 A") == [f"Hero: {name} for 3 rounds."]
 
 

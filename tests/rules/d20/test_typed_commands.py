@@ -111,13 +111,6 @@ def test_a_save_word_in_a_name_stays_in_the_name():
     assert hero("effect Iron will 10")["Hero"]["conditions"] == ["Iron will"]
 
 
-def test_str_with_a_word_is_still_short_for_strikes_as():
-    table = fight(ORC, HERO | {"dr": "20/silver"})
-    table.run("set str=silver on Orc")
-    table.run("attack on Hero by Orc", dice=[19, 5])
-    assert pools(table) == (32, 14)
-
-
 def test_an_invisible_attacker_gains_nothing_against_the_blind():
     table = fight(ORC, HERO)
     table.run("effect invisible on Orc")

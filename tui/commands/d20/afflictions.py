@@ -20,7 +20,7 @@ def _effect(request: Request) -> Afflict:
     save = take_effect_save(words)
     if save is None:
         words = with_its_name_quoted(words, WORDS, FLAGS.spellings())
-    return Afflict(step=read_effect(words, in_french=request.in_french), save=save, targets=request.targets)
+    return Afflict(step=read_effect(words), save=save, targets=request.targets)
 
 
 def _effect_remarks(request: Request) -> list[Message]:
@@ -91,7 +91,7 @@ COMMANDS = (
         starts_with_a_name=True,
         is_announced=True,
     ),
-    Command("check", "tester", _check, offers=lambda _: [SAVES], later=True),
-    Command("drain", "affaiblir", _drain, offers=lambda _: [ABILITY_WORDS, DRAIN_WORDS, SAVES], later=True),
-    Command("restore", "restaurer", _restore, offers=lambda _: [ABILITY_WORDS], later=True),
+    Command("check", "tester", _check, offers=lambda _: [SAVES]),
+    Command("drain", "affaiblir", _drain, offers=lambda _: [ABILITY_WORDS, DRAIN_WORDS, SAVES]),
+    Command("restore", "restaurer", _restore, offers=lambda _: [ABILITY_WORDS]),
 )

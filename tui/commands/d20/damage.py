@@ -32,7 +32,6 @@ _MANNERS = Vocabulary(
         "ranged": "distance",
         "flanking": "tenaille",
     },
-    later=["flanking"],
 )
 _MULTIPLIER = re.compile(r"(.*?)/?[x*]([0-9]+)", re.IGNORECASE)
 

@@ -202,6 +202,5 @@ COMMANDS = (
         choices=_listed,
         starts_with_a_name=True,
         is_announced=True,
-        later=True,
     ),
 )
