@@ -7,9 +7,11 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, json
 
+from rules.d20.model.spells import SpellDuration
 from rules.d20.model.steps import SAVES_TO_CURE, AnyStep, DrainLevels, PowerKind, SaveKind, SavingThrow
 from rules.d20.model.weapons import singular
 from rules.dice.formula import Formula
+from rules.fight.clock import MINUTE
 from rules.fight.durations import Duration
 from rules.notation.parsed import Parsed, Scaled
 
@@ -83,8 +85,12 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     in_french: bool = False  # it was asked for by its French name, so the log uses that one
     kind: PowerKind = "supernatural"
     levels: tuple[tuple[str, int], ...] = ()
+    domains: tuple[tuple[str, int], ...] = ()
     level: int | None = None
-    descriptors: tuple[str, ...] = ()
+    school: str = ""
+    descriptors: tuple[str, ...] = ()  # its school is one of them
+    components: tuple[str, ...] = ()
+    duration: Scaled[SpellDuration] | None = None
     item: bool = False
     unplayed: str = ""
     french_unplayed: str = ""
@@ -153,6 +159,11 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     @property
     def area_facts(self) -> dict[str, int | str]:
         return self.area.value._asdict() if self.area else {}
+
+    @property
+    def is_cast_beforehand(self) -> bool:
+        """It takes longer to cast than a fight lasts, so a use is the moment when it acts."""
+        return self.casting_time > MINUTE
 
     @property
     def is_played(self) -> bool:

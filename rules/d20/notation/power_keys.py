@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, Literal
 
 from rules import limits
 from rules.d20.model.classes import CLASS_WORDS
 from rules.d20.model.power import Area, Power, PowerAttack, Summons, Uses, trial_value
 from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
 from rules.d20.model.steps import SAVES_TO_CURE, Apply
 from rules.d20.notation.damage_lines import SAVES
 from rules.d20.notation.effect_lines import WORDS
@@ -40,6 +41,14 @@ _ATTACKS = Vocabulary(
 _SHAPES = Vocabulary(
     "value", {"radius": "rayon", "cone": "cône", "line": "ligne", "cube": "", "half circle": "demi-cercle"}
 )
+_UNTIMED: dict[str, Literal["instantaneous", "permanent", "special"]] = {
+    "instantaneous": "instantaneous",
+    "instantanee": "instantaneous",
+    "permanent": "permanent",
+    "permanente": "permanent",
+    "special": "special",
+    "speciale": "special",
+}
 _AREA = re.compile(r"(?P<length>[0-9]{1,4}(?:[.,][0-9]{1,2})?) ?(?P<unit>ft|feet|m)\b\.? ?(?P<shape>.*)", re.IGNORECASE)
 _HALF = ("half", "moitie", "demi")
 _NOTHING = ("negates", "annule", "nothing", "rien")
@@ -59,11 +68,18 @@ def _or_nothing(read: values.Reader[str]) -> values.Reader[str]:
     return lambda value: "" if value in ("", False) else read(value)
 
 
-def _levels(value: object) -> tuple[tuple[str, int], ...]:
+def _levels(names: Vocabulary, value: object) -> tuple[tuple[str, int], ...]:
     pairs = list(value.items()) if isinstance(value, Mapping) else value
     if not isinstance(pairs, list | tuple) or not all(isinstance(p, list | tuple) and len(p) == 2 for p in pairs):
         raise Refusal("value.not-table", value=values.quoted(value))
-    return tuple((values.choice(CLASS_WORDS)(name), values.whole(0, 99)(level)) for name, level in pairs)
+    return tuple((values.choice(names)(name), values.whole(0, 99)(level)) for name, level in pairs)
+
+
+def _casting_time(value: object) -> int:
+    """It is a number of rounds, or a time such as "10 min"."""
+    if isinstance(value, str) and not value.strip().isdecimal():
+        return durations.duration(_line(value).split(), needs_unit=False)
+    return values.whole(0, 10**9)(value)
 
 
 def _trigger(value: object) -> str:
@@ -88,7 +104,11 @@ POWER_KEYS = Keys(
         "first": Key(values.flag, "en premier"),
         "kind": Key(values.choice(_KINDS), "nature"),
         "item": Key(values.flag, "objet"),
-        "levels": Key(_levels, "niveaux"),
+        "levels": Key(partial(_levels, CLASS_WORDS), "niveaux"),
+        "domains": Key(partial(_levels, DOMAINS), "domaines"),
+        "school": Key(_or_nothing(values.choice(SCHOOLS)), "école"),
+        "components": Key(values.several(values.choice(COMPONENTS)), "composantes"),
+        "duration": Key(_line, "durée"),
         "level": Key(values.whole(1, 999), "niveau"),
         "descriptors": Key(values.several(values.choice(DESCRIPTORS)), "registres"),
         "unplayed": Key(_line, "non joué"),
@@ -126,7 +146,7 @@ POWER_KEYS = Keys(
         "repeat": Key(values.flag, "répète"),
         "once": Key(_once, "une fois"),
         "summons": Key(values.several(_line), "convoque"),
-        "casting_time": Key(values.whole(0, 100), "incantation"),
+        "casting_time": Key(_casting_time, "incantation"),
     }
 )
 
@@ -141,6 +161,9 @@ def _make_power(items: tuple[tuple[str, Any], ...]) -> Power:
     fields = {key: value for key, value in items if value != "" and key not in ("from", "template", "first")}
     if "name" not in fields:
         raise Refusal("file.needs-key", name="name")
+    descriptors = fields.get("descriptors", ())
+    if "school" in fields and fields["school"] not in descriptors:
+        fields["descriptors"] = (fields["school"], *descriptors)
     saved = fields.get("saved", ())
     fields["half"] = fields.get("half", False) or any(fold(line) in _HALF for line in saved)
     fields["saved"] = tuple(line for line in saved if fold(line) not in _HALF + _NOTHING)
@@ -171,6 +194,7 @@ def _parsers(choices: tuple[str, ...]) -> Iterator[tuple[str, Callable[[Any], ob
     yield "attack", lambda text: Scaled(text, _read_attack)
     yield "uses", lambda text: Scaled(text, _read_uses)
     yield "lasts", lambda text: Scaled(text, _read_duration)
+    yield "duration", lambda text: Scaled(text, _read_spell_duration)
     yield "recharge", lambda text: Parsed(text, _read_duration)
     yield "area", lambda text: Parsed(text, _read_area)
     yield "incubation", lambda text: Parsed(text, _read_duration)
@@ -258,6 +282,18 @@ def _read_duration(text: str) -> Duration:
     if words or not duration:
         raise Refusal("value.not-duration", value=text[:40])
     return duration
+
+
+def _read_spell_duration(text: str) -> SpellDuration:
+    """Reads "7 min", "instantaneous", "concentration", "concentration 7 min" and "concentration + 2"."""
+    if fold(text) in _UNTIMED:
+        return SpellDuration(_UNTIMED[fold(text)])
+    word, _, rest = text.partition(" ")
+    if fold(word) != "concentration":
+        return SpellDuration("timed", _read_duration(text))
+    if rest.startswith("+"):
+        return SpellDuration("concentration +", _read_duration(rest[1:]))
+    return SpellDuration("concentration", _read_duration(rest) if rest else ())
 
 
 @lru_cache(maxsize=1024)

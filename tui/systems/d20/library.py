@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.d20.model.power import ALWAYS, AS_THE_POWER, Comparison, Power, Script, Test
 from rules.d20.model.sheet import ABILITIES, SIZES
+from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
 from rules.d20.model.steps import AnyStep, Apply
 from rules.d20.notation.power_keys import make_power
 from rules.d20.powers import outlook
@@ -94,10 +95,16 @@ def _rows(words: Words, shown: Sample) -> Iterator[tuple[str, list[str]]]:
     power = shown.power
     variables = shown.variables
     yield "kind", [kind(words, power)]
-    yield "descriptors", [", ".join(words.word(descriptor) for descriptor in power.descriptors)]
+    domains = [f"{DOMAINS.spelling(name, words.is_french)} {level}" for name, level in power.domains]
+    yield "domains", [", ".join(domains)]
+    yield "school", [SCHOOLS.spelling(power.school, words.is_french) if power.school else ""]
+    yield "descriptors", [", ".join(words.word(each) for each in power.descriptors if each != power.school)]
+    yield "components", [", ".join(COMPONENTS.spelling(each, words.is_french) for each in power.components)]
     yield "figures", [figures(words, shown)]
     if power.casting_time and power.kind == "spell":
         yield "casting-time", [words.duration(power.casting_time)]
+    if power.duration is not None:
+        yield "duration", [_duration(words, power.duration.at(variables))]
     if not power.summons:
         yield "aim", [words(f"power.aim-{power.aim}")]
     if power.area is not None:
@@ -150,6 +157,11 @@ def script_lines(words: Words, shown: Sample, script: Script) -> Iterator[str]:
         yield words("power.line", test=_test(words, shown.power, test), what=what)
 
 
+def _duration(words: Words, duration: SpellDuration) -> str:
+    time = lasting_for(duration.time) if duration.time else None
+    return words(f"power.duration-{duration.kind.replace(' +', '-then')}", time=time)
+
+
 def _named(step: AnyStep, power: Power) -> AnyStep:
     if isinstance(step, Apply) and step.effect.name in (AS_THE_POWER, power.name):
         return replace(step, effect=replace(step.effect, name=power.label))
@@ -191,7 +203,7 @@ def _written_dc(power: Power) -> str:
 
 def _variables_of(power: Power) -> set[str]:
     scaled = [*power.does, *power.saved, *power.second, *power.then]
-    others = (power.only, power.hd_pool, power.count, power.lasts, power.times, power.uses)
+    others = (power.only, power.hd_pool, power.count, power.lasts, power.times, power.uses, power.duration)
     names = {name for each in (*scaled, *others) if each is not None for name in each.variables}
     if power.summons and power.lasts is None:
         names.add("level")
