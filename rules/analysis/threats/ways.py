@@ -19,9 +19,10 @@ from rules.d20.model.steps import AnyStep, Apply, AttackRoll, Cause, D20Effect, 
 from rules.d20.numbers import armour, totals
 from rules.d20.numbers.conditions import first_with, is_conscious
 from rules.d20.numbers.defences import Defended, Portion, defences_of
-from rules.d20.powers import applying, checks, outlook, using
+from rules.d20.powers import aiming, checks, effect_steps, outlook
 from rules.d20.powers.casting import Casting
-from rules.d20.powers.playing import swing_of
+from rules.d20.powers.interpreter import power_swing
+from rules.d20.powers.riders import is_idle_rider, weapon_riders
 from rules.dice.chances import chance, spread, ways
 from rules.dice.formula import Formula
 from rules.dice.rolling import highest
@@ -154,7 +155,7 @@ class TurnRules:
             request = replace(request, modifier=swings.GRAPPLE_PENALTY)
         swing = swing_for(self.health, self.attacker, target, self.options, task.planned, request)
         chances = odds.chances_of(self.health, swing, target.sheet, self.options)
-        riders = [power for power in using.riders_of(self.attacker, swing.attack) if power in self.powers]
+        riders = [power for power in weapon_riders(self.attacker, swing.attack) if power in self.powers]
         hits = state.hits
         if any(power.hits > 1 for power in riders):
             hits = (*hits, swing.attack.name)
@@ -182,9 +183,9 @@ class TurnRules:
         power = task.power
         casting = Casting(power, self.attacker, self.options)
         try:
-            steps = using.aim(casting, [state.target])[0].steps
+            steps = aiming.aim(casting, [state.target])[0].steps
             reaches = float(outlook.chance_to_be_reached(casting, state.target))
-            is_idle = power.is_passive and using.has_nothing_to_add(casting, self.attacker, state.target)
+            is_idle = power.is_passive and is_idle_rider(casting, self.attacker, state.target)
         except Refusal:
             is_idle = True
         if is_idle or (state.is_held and power.contest == "grapple"):
@@ -203,13 +204,13 @@ class TurnRules:
                 for outcome in odds.outcomes_of_a_hit(self.health, step, target.sheet, self.options, cause.critical):
                     yield self._blow(outcome, state.after(), is_halved=step.halved)
             case AttackRoll():
-                swing = swing_of(self.attacker, target, self.options, cause.power, step)
+                swing = power_swing(self.attacker, target, self.options, cause.power, step)
                 hit, critical, _ = odds.chances_of(self.health, swing, target.sheet, self.options)
                 yield Way(float(hit - critical), state.after(*_tasks(step.hit, cause)))
                 yield Way(float(critical), state.after(*_tasks(step.hit, replace(cause, critical=True))))
                 yield Way(float(1 - hit), state.after())
             case Apply() if not step.effect.countdown:
-                bearing = _bearing(state.after(), applying.rolled(step, highest).effect)
+                bearing = _bearing(state.after(), effect_steps.roll_effect(step, highest).effect)
                 yield Way(1.0, bearing if is_conscious(bearing.target) else None)
             case Drain() | DrainLevels():
                 yield from self._of_a_drain(state, step, cause)

@@ -15,7 +15,7 @@ from rules.analysis.threats.ways import Situation, TooManyDice, TurnRules, Way
 from rules.d20.combat.health import AnyHealth
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
-from rules.d20.powers import uses
+from rules.d20.powers import costs
 from rules.fight.state import Options
 
 _MOST_WORK = 60_000  # outcomes; beyond it, the sum would hold up a key
@@ -59,7 +59,7 @@ def at_hand(attacker: Fighter, options: Options) -> tuple[Power, ...]:
     """Gives the powers that will be ready on its next turn."""
     found = []
     for power in attacker.sheet.powers:
-        left, wait = uses.readiness(attacker, options, power)
+        left, wait = costs.readiness(attacker, options, power)
         if power.does and power.aim != "self" and left != 0 and wait <= 1:
             found.append(power)
     return tuple(found)

@@ -7,8 +7,8 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.steps import AnyStep, Apply, Cause, Drain, DrainLevels, SaveKind, SavingThrow, Steps
 from rules.d20.numbers import immunities
-from rules.d20.powers import applying, outlook
-from rules.d20.powers.playing import play_steps
+from rules.d20.powers import effect_steps, outlook
+from rules.d20.powers.interpreter import play_steps
 from rules.fight.effect_lines import rolled_duration
 from rules.refusal import Refusal
 
@@ -27,13 +27,13 @@ class Afflict(Struct, frozen=True, kw_only=True):
         step = self.step
         fallen.warn_if_unfit(play, self.by)
         if isinstance(step, Apply):
-            step = applying.rolled(step, play.dice)
+            step = effect_steps.roll_effect(step, play.dice)
         if self.save is not None:  # the saves may be a while coming
             play.tell("save-asked", save=self.save[0], dc=self.save[1])
         for id in self.targets:
             self._warn(play, play[id])
             if isinstance(step, Apply) and self.save is None:  # even the dead may bear a label
-                applying.apply(play, Cause(), play[id], step)
+                effect_steps.apply_effect(play, Cause(), play[id], step)
             else:
                 play_steps(play, Cause(by=self.by), id, self._steps(step))
 
@@ -79,7 +79,7 @@ class Afflict(Struct, frozen=True, kw_only=True):
 
 def _needs_describing(step: Apply) -> bool:
     """Says whether a preview of its duration's dice alone would leave something out."""
-    if applying.facts_of(step.effect) and any(period.count.dice for period in step.duration):
+    if effect_steps.effect_facts(step.effect) and any(period.count.dice for period in step.duration):
         return True
     formulas = [*(bonus.amount for bonus in step.bonuses), step.temporary, step.images]
     return any(formula is not None and formula.dice for formula in formulas)

@@ -15,8 +15,9 @@ from rules.d20.model.weapons import Attack
 from rules.d20.numbers import immunities, offence, sight
 from rules.d20.numbers.conditions import conditions, first_with, is_standing, why_unable
 from rules.d20.numbers.defences import INCORPOREAL_CHANCE, reach
-from rules.d20.powers import grappling, outlook, using
+from rules.d20.powers import aiming, grappling, outlook
 from rules.d20.powers.casting import Casting
+from rules.d20.powers.riders import is_idle_rider, play_hit_riders, weapon_riders
 from rules.fight import owed
 from rules.fight.events import Fact
 from rules.fight.state import Options
@@ -147,7 +148,7 @@ def swing_for(
     swing = swings.swing(attacker, target, options, attack, usual, request)
     if swing.parts or not health.multiplies_criticals:
         return swing
-    riders = [power for power in using.riders_of(attacker, attack) if power.save is None]
+    riders = [power for power in weapon_riders(attacker, attack) if power.save is None]
     lines = [line for power in riders for line in power.does if not line.variables]
     return swing._replace(drains=any(isinstance(line.at(str).step, Drain | DrainLevels) for line in lines))
 
@@ -173,7 +174,7 @@ def make_a_swing(play: D20Play, by: int, id: int, planned: PlannedSwing, progres
     if attacker.sheet.powers:
         progress = replace(progress, hits=(*progress.hits, (id, swing.attack.name)))
         hits = [weapon for hit, weapon in progress.hits if hit == id]
-        using.follow_a_hit(play, by, id, swing.attack, hits, critical=result == "critical", wounded=wounded)
+        play_hit_riders(play, by, id, swing.attack, hits, critical=result == "critical", wounded=wounded)
     if not swing.attack.ranged:
         _retaliate(play, target, by)
     return progress
@@ -223,12 +224,12 @@ def _chances(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, co
 
 def _rider_outlooks(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack) -> list[Message]:
     messages = []
-    for power in using.riders_of(attacker, attack):
+    for power in weapon_riders(attacker, attack):
         casting = Casting(power, attacker, play.options)
         try:
-            if using.has_nothing_to_add(casting, attacker, target):
+            if is_idle_rider(casting, attacker, target):
                 continue
-            (aimed,) = using.aim(casting, [target])
+            (aimed,) = aiming.aim(casting, [target])
         except Refusal as refusal:
             play.warn("rule.rider-unplayed", power=power.label, cause=refusal)
             continue

@@ -12,7 +12,7 @@ from rules.d20.model.power import Power
 from rules.d20.model.steps import Aimed, Begun, D20Effect
 from rules.d20.numbers import abilities, contests
 from rules.d20.numbers.conditions import conditions, why_unable
-from rules.d20.powers import full_healing, hit_dice, long_casting, outlook, uses, using
+from rules.d20.powers import aiming, costs, hit_dice, ongoing, outlook, repeated_cures
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.outlook import Outlook
 from rules.dice.formula import Formula
@@ -51,10 +51,10 @@ class Use(Struct, frozen=True, kw_only=True):
         if self.until_full:
             self._heal_until_full(play, casting)
             return
-        aimed = using.aim(casting, [play[id] for id in self.targets])  # whatever it lacks is refused before any roll
+        aimed = aiming.aim(casting, [play[id] for id in self.targets])  # whatever it lacks is refused before any roll
         user = casting.user
         if user is not None and self._is_a_new_use(casting):
-            uses.spend(play, user, self.power, self.amount or 1)
+            costs.spend(play, user, self.power, self.amount or 1)
         rounds = self._rounds_to_cast(play, casting)
         if user is not None and rounds:
             self._begin(play, casting, user, rounds)
@@ -65,14 +65,14 @@ class Use(Struct, frozen=True, kw_only=True):
     def take_effect(self, play: D20Play, casting: Casting, aimed: list[Aimed]) -> None:
         if casting.user is not None and not self._is_still_running(casting):
             self._end_its_casting(play, play[casting.user.id])
-            uses.keep_running(play, casting, casting.user)
+            ongoing.start_running(play, casting, casting.user)
         self._tell(play, casting)
         if self.summoned is not None:
             self._summon(play, casting, self.summoned)
         if self.power.does or self.power.second:
-            using.play_aimed(play, casting, casting.cause, aimed)
+            aiming.play_aimed(play, casting, casting.cause, aimed)
         if self.by is not None:
-            uses.count_a_time(play, self.by, self.power)
+            ongoing.count_strike(play, self.by, self.power)
 
     def preview(self, play: D20Play) -> None:
         casting = self._casting(play)
@@ -98,14 +98,15 @@ class Use(Struct, frozen=True, kw_only=True):
 
     def _casting(self, play: D20Play) -> Casting:
         user = play.find(self.by)
-        return uses.taken_up(Casting(self.power, user, play.options, self.level, self.dc, self.amount, self.choice))
+        casting = Casting(self.power, user, play.options, self.level, self.dc, self.amount, self.choice)
+        return ongoing.resume_casting(casting)
 
     def _facts(self, play: D20Play, casting: Casting, *, spent: bool) -> dict[str, int | str | None]:
         power = self.power
         user = play.find(self.by)
-        left, wait = uses.readiness(user, play.options, power) if user else (None, 0)
+        left, wait = costs.readiness(user, play.options, power) if user else (None, 0)
         asks_a_save = power.save is not None and power.aim in ("foe", "area")
-        times = uses.times_left(casting)
+        times = ongoing.times_left(casting)
         if times is not None and spent:
             times -= 1
         return {
@@ -140,7 +141,7 @@ class Use(Struct, frozen=True, kw_only=True):
             play.warn("rule.will-strain" if self.power.kind == "spell" else "rule.may-strain", who=user.name)
         if self._is_a_new_use(casting):
             self._warn_of_concentration(play, casting, user)
-            uses.warn_if_spent(play, user, self.power, self.amount or 1)
+            costs.warn_if_spent(play, user, self.power, self.amount or 1)
         self._warn_of_a_second_rage(play, user)
         if casting.is_beyond_its_class:
             play.warn("rule.spell-too-high", who=user.name, power=self.power.label)
@@ -192,7 +193,7 @@ class Use(Struct, frozen=True, kw_only=True):
 
     def _outlooks(self, play: D20Play, casting: Casting) -> list[tuple[str, Outlook]]:
         found = []
-        aimed = using.aim(casting, [play[id] for id in self.targets])
+        aimed = aiming.aim(casting, [play[id] for id in self.targets])
         reaches = self._chances_to_reach(play, casting, aimed)
         for each in aimed[:_MOST_PREVIEWED]:
             target = play[each.target]
@@ -203,18 +204,18 @@ class Use(Struct, frozen=True, kw_only=True):
     def _chances_to_reach(self, play: D20Play, casting: Casting, aimed: list[Aimed]) -> dict[int, Fraction]:
         """A power that affects only so many Hit Dice may run out before a target."""
         if self.power.contest == "turning":
-            user = casting.user_for("")
+            user = casting.require_user("")
             bonus = contests.turning(user, play.options).total
             charisma = abilities.current_modifier(user, play.options, "cha")
-            levels = using.levels_to_turn(play, aimed)
-            return hit_dice.chances_to_turn(levels, using.turning_level(casting), bonus, charisma)
+            levels = aiming.undead_levels(play, aimed)
+            return hit_dice.chances_to_turn(levels, aiming.turning_level(casting), bonus, charisma)
         if self.power.hd_pool is not None:
-            return hit_dice.chances(using.levels_in_a_pool(play, aimed), casting.value(self.power.hd_pool))
+            return hit_dice.chances(aiming.pool_levels(play, aimed), casting.value(self.power.hd_pool))
         return {}
 
     def _is_still_running(self, casting: Casting) -> bool:
         """A flaming sphere is cast once, and then strikes each round."""
-        return uses.running_effect(casting.user, self.power) is not None
+        return ongoing.running_effect(casting.user, self.power) is not None
 
     def _summoned_for(self, play: D20Play, casting: Casting) -> int:
         if self.power.lasts is None:
@@ -229,25 +230,25 @@ class Use(Struct, frozen=True, kw_only=True):
         summoning.summon(play, [recruit] * count, rounds, self.by, timer)
 
     def _is_a_new_use(self, casting: Casting) -> bool:
-        return not self._is_still_running(casting) and not long_casting.is_casting(casting.user, self.power)
+        return not self._is_still_running(casting) and not ongoing.is_casting(casting.user, self.power)
 
     def _rounds_to_cast(self, play: D20Play, casting: Casting) -> int:
         """A spell that is begun out of turn, or before the fight, is taken as already cast."""
         if self.at_once or self.power.kind != "spell" or casting.user is None or self._is_still_running(casting):
             return 0
-        effect = long_casting.under_way(casting.user)
-        if effect is not None and long_casting.is_casting(casting.user, self.power):
+        effect = ongoing.casting_effect(casting.user)
+        if effect is not None and ongoing.is_casting(casting.user, self.power):
             return effects.rounds_left(effect, play.fight) or 0
         return self.power.casting_time if self.by == play.fight.turn else 0
 
     def _begin(self, play: D20Play, casting: Casting, user: Fighter, rounds: int) -> None:
         """A caster may change its mind until the spell comes into effect, so a second use only aims it anew."""
         begun = self._as_begun(casting)
-        effect = long_casting.under_way(play[user.id])
-        if effect is not None and long_casting.is_casting(user, self.power):
+        effect = ongoing.casting_effect(play[user.id])
+        if effect is not None and ongoing.is_casting(user, self.power):
             effects.amend(play, user.id, effect, replace(effect, begun=begun))
         else:
-            long_casting.begin(play, play[user.id], begun, rounds)
+            ongoing.begin_casting(play, play[user.id], begun, rounds)
         targets = ", ".join(play[id].name for id in self.targets)
         play.tell("casting-begins", user, power=begun.label, rounds=rounds, aim=begun.monster or targets)
 
@@ -261,7 +262,7 @@ class Use(Struct, frozen=True, kw_only=True):
             dc=self.dc,
             amount=self.amount,
             choice=self.choice,
-            power=long_casting.as_text(self.power),
+            power=ongoing.as_text(self.power),
         )
         if self.summoned is None:
             return begun
@@ -272,12 +273,12 @@ class Use(Struct, frozen=True, kw_only=True):
             monsters=self.summoned.count,
             monster=monster.name,
             monster_notes=monster.notes,
-            monster_sheet=long_casting.as_text(monster.sheet),
+            monster_sheet=ongoing.as_text(monster.sheet),
         )
 
     def _end_its_casting(self, play: D20Play, user: Fighter) -> None:
         """With `now`, a spell that is under way comes into effect early, and must not do so again."""
-        if long_casting.is_casting(user, self.power):
+        if ongoing.is_casting(user, self.power):
             effects.set_effects(play, user.id, tuple(effect for effect in user.effects if effect.begun is None))
 
     def _strain(self, play: D20Play) -> None:
@@ -289,12 +290,12 @@ class Use(Struct, frozen=True, kw_only=True):
     def _heal_until_full(self, play: D20Play, casting: Casting) -> None:
         """The log has one line for each patient, since there may be dozens of rolls."""
         before = {id: play[id] for id in self.targets}
-        charges = full_healing.heal(play, casting, self.targets)
+        charges = repeated_cures.heal(play, casting, self.targets)
         spent = sum(charges.values())
         play.tell("power", casting.user, spent=spent, **self._facts(play, casting, spent=True))
         for id, count in charges.items():
             if count:
-                full_healing.tell_healed(play, before[id], casting.user, count)
+                repeated_cures.tell_healed(play, before[id], casting.user, count)
 
 
 def finish_casting(play: D20Play, user: Fighter, begun: Begun) -> None:
@@ -306,10 +307,10 @@ def finish_casting(play: D20Play, user: Fighter, begun: Begun) -> None:
         use = _as_used(play, user, begun)
         casting = Casting(use.power, user, play.options, use.level, use.dc, use.amount, use.choice)
         if begun.targets and not use.targets and use.summoned is None:
-            uses.keep_running(play, casting, user)
+            ongoing.start_running(play, casting, user)
             play.tell("casting-unaimed", user, power=begun.label, lasts=use.power.lasts is not None)
             return
-        use.take_effect(play, casting, using.aim(casting, [play[id] for id in use.targets]))
+        use.take_effect(play, casting, aiming.aim(casting, [play[id] for id in use.targets]))
     except Refusal as refusal:
         play.warn("rule.rider-unplayed", power=begun.label, cause=refusal)
 
@@ -317,9 +318,9 @@ def finish_casting(play: D20Play, user: Fighter, begun: Begun) -> None:
 def _as_used(play: D20Play, user: Fighter, begun: Begun) -> Use:
     summoned = None
     if begun.monsters is not None:
-        summoned = Summoned(begun.monsters, long_casting.monster_of(play, begun))
+        summoned = Summoned(begun.monsters, ongoing.monster_of(play, begun))
     return Use(
-        power=long_casting.power_of(play, begun),
+        power=ongoing.power_of(play, begun),
         by=user.id,
         targets=tuple(id for id in begun.targets if id in play.creatures and not play[id].is_dead),
         level=begun.level,

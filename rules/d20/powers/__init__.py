@@ -1,1 +1,11 @@
-"""Powers: what one use comes to for each target, as steps, and how those steps are played."""
+"""Powers. A fireball passes through these modules, in this order:
+
+    actions/use.py   takes the GM's order, and calls the next three
+    casting.py       works out the caster level and the DC
+    costs.py         pays for it
+    aiming.py        asks planning.py for each target's steps, and rolls the damage once for all
+    interpreter.py   plays the steps, and leaves each Reflex save owed
+    checks.py        takes the answer to a save, and hands the damage to combat/damage.py
+
+Each of them logs what it does with `play.tell`. The other modules serve special kinds of power.
+"""

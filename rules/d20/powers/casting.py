@@ -103,7 +103,7 @@ class Casting(Struct, frozen=True):
             is_foes=self.user is None or self.user.side == "foe",
         )
 
-    def user_for(self, what: str) -> Fighter:
+    def require_user(self, what: str) -> Fighter:
         if self.user is None:
             raise Refusal("rule.power-needs-user", power=self.power.label, what=what)
         return self.user
@@ -117,9 +117,9 @@ class Casting(Struct, frozen=True):
             case "choice":
                 return (self.choice or self.power.choices[0]).replace(" ", "-")
             case "hd":
-                return self.user_for("").sheet.level
+                return self.require_user("").sheet.level
             case "bab":
-                return self.user_for("").sheet.base_attack
+                return self.require_user("").sheet.base_attack
             case "ability":
                 return self._modifier(self._casting_ability(), "")
         return self._modifier(ability_named(name), "")
@@ -155,14 +155,14 @@ class Casting(Struct, frozen=True):
         return "cha"
 
     def _modifier(self, ability: Ability, to_type: str) -> int:
-        user = self.user_for(to_type)
+        user = self.require_user(to_type)
         if user.sheet.score(ability) is None and ability not in ("str", "dex"):
             raise self._missing(ability, to_type)
         return abilities.current_modifier(user, self.options, ability)
 
     def _missing(self, key: str, to_type: str) -> Refusal:
         """`to_type` is what the GM could type instead: "level", "dc", or nothing."""
-        user = self.user_for(to_type)
+        user = self.require_user(to_type)
         if key == "class" and user.sheet.classes:
             return Refusal("rule.power-of-another-class", who=user.name, power=self.power.label, what=to_type)
         return Refusal("rule.power-needs-key", who=user.name, power=self.power.label, name=key, what=to_type)

@@ -15,8 +15,8 @@ from rules.d20.model.steps import Apply, CasterCheck, Cause, Contest, OwedRoll, 
 from rules.d20.numbers import abilities, contests, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
-from rules.d20.powers import hit_dice, uses, using
-from rules.d20.powers.playing import contest_bonus, play_steps
+from rules.d20.powers import aiming, hit_dice, ongoing, riders
+from rules.d20.powers.interpreter import contest_bonus, play_steps
 from rules.dice.chances import chance
 from rules.dice.rolling import roll
 from rules.fight.events import Fact
@@ -54,14 +54,14 @@ def chance_to_win(own: int, other: int) -> Fraction:
     return sum((chance_to_reach(own, face + other + to_beat) for face in range(1, 21)), Fraction()) / 20
 
 
-def evasion_of(fighter: Fighter, options: Options, kind: SaveKind) -> bool | Literal["improved"]:
+def usable_evasion(fighter: Fighter, options: Options, kind: SaveKind) -> bool | Literal["improved"]:
     """Evasion makes a Reflex save count for more, unless the creature is helpless."""
     if kind != "ref" or first_with("helpless", fighter, options):
         return False
     return fighter.sheet.evades
 
 
-def bonus_for(fighter: Fighter, options: Options, owed: OwedRoll, source: Fighter | None) -> Total:
+def owed_bonus(fighter: Fighter, options: Options, owed: OwedRoll, source: Fighter | None) -> Total:
     """Gives the modifier of an owed d20. `source` is whoever caused it."""
     cause = owed.cause or Cause()
     match owed.check:
@@ -130,7 +130,7 @@ def _roll(
 ) -> tuple[int | None, int, dict[str, Fact]]:
     """`judge` says what a face and its total come to."""
     source = play.find(owed.cause.by if owed.cause else None)
-    bonus = bonus_for(fighter, play.options, owed, source)
+    bonus = owed_bonus(fighter, play.options, owed, source)
     face, total = d20(play, given, bonus.total, lambda face: judge(face, face + bonus.total))
     facts: dict[str, Fact] = {"total": total}
     if face is not None:
@@ -139,7 +139,7 @@ def _roll(
 
 
 def _take_area_damage(play: D20Play, fighter: Fighter, owed: OwedRoll, blow: Blow, *, has_saved: bool) -> None:
-    evasion = evasion_of(fighter, play.options, owed.kind)
+    evasion = usable_evasion(fighter, play.options, owed.kind)
     if has_saved and evasion:
         play.tell("evades", fighter, play.find(blow.by), damage=blow.total)
         return
@@ -157,7 +157,7 @@ def _answer_caster_check(
         kind = "dispelled" if succeeds else "dispel-fails"
     else:
         kind = "resistance-beaten" if succeeds else "spell-resisted"
-        uses.note_resistance(play, cause, target, is_overcome=succeeds)
+        ongoing.remember_resistance(play, cause, target, is_overcome=succeeds)
     play.tell(kind, target, play.find(cause.by), power=cause.power, effect=check.spell, dc=check.dc, **facts)
     play_steps(play, cause, target.id, check.passed if succeeds else check.failed)
 
@@ -201,7 +201,7 @@ def _answer_contest(
         return
     play_steps(play, cause, target.id, contest.won)
     if Simple("hold") in contest.won and not cause.follows_a_grapple:
-        using.follow_a_hold(play, user.id, target.id)
+        riders.play_hold_riders(play, user.id, target.id)
 
 
 def _answer_turning(
@@ -214,6 +214,6 @@ def _answer_turning(
     charisma = abilities.current_modifier(fighter, play.options, "cha")
     pool = max(0, roll(hit_dice.turning_damage(turning.level, charisma), play.dice).total)
     play.tell("turning", fighter, strongest=strongest, hit_dice=pool, **facts)
-    levels = hit_dice.up_to(using.levels_to_turn(play, turning.undead), strongest)
-    for aimed in using.only_on(turning.undead, hit_dice.reached(levels, pool)):
+    levels = hit_dice.up_to(aiming.undead_levels(play, turning.undead), strongest)
+    for aimed in aiming.spare_others(turning.undead, hit_dice.reached(levels, pool)):
         play_steps(play, cause, aimed.target, aimed.steps)

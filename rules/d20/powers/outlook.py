@@ -33,9 +33,9 @@ from rules.d20.model.steps import (
 )
 from rules.d20.numbers import contests, offence, totals
 from rules.d20.numbers.defences import defences_of, defend, reach
-from rules.d20.powers import applying, checks, hit_dice, using
+from rules.d20.powers import aiming, checks, effect_steps, hit_dice
 from rules.d20.powers.casting import Casting
-from rules.d20.powers.playing import contest_bonus, rolled_blow, swing_of
+from rules.d20.powers.interpreter import contest_bonus, power_swing, roll_hit
 from rules.dice.chances import chance, ways
 from rules.dice.formula import Formula
 from rules.dice.rolling import highest
@@ -72,7 +72,7 @@ def outlook(user: Fighter | None, target: Fighter, options: Options, cause: Caus
         case (CasterCheck() as check,):
             return within(checks.chance_to_reach(check.bonus, check.dc), check.passed)
         case (AttackRoll() as attack,) if user is not None:
-            return within(swing_of(user, target, options, cause.power, attack).chance_to_hit, attack.hit)
+            return within(power_swing(user, target, options, cause.power, attack).chance_to_hit, attack.hit)
         case (Contest() as contest,) if user is not None:
             return within(_chance_to_win(user, target, options, contest), contest.won)
         case (SavingThrow() as save,):
@@ -89,7 +89,7 @@ def branches(
             passes = checks.chance_to_reach(step.bonus, step.dc)
             return [(passes, step.passed), (1 - passes, step.failed)]
         case AttackRoll() if user is not None:
-            hits = swing_of(user, target, options, cause.power, step).chance_to_hit
+            hits = power_swing(user, target, options, cause.power, step).chance_to_hit
             return [(hits, step.hit), (1 - hits, ())]
         case Contest() if user is not None:
             wins = _chance_to_win(user, target, options, step)
@@ -106,8 +106,8 @@ def chance_to_be_reached(casting: Casting, target: Fighter) -> Fraction:
     """A turning check, or a pool of Hit Dice, may fall short of a creature even if it is the only target."""
     power = casting.power
     if power.contest == "turning":
-        level = using.turning_level(casting)
-        bonus = contests.turning(casting.user_for(""), casting.options).total
+        level = aiming.turning_level(casting)
+        bonus = contests.turning(casting.require_user(""), casting.options).total
         needed = target.sheet.level + target.sheet.turn_resistance
         return chance(20, lambda face: hit_dice.strongest_turned(level, face + bonus) >= needed)
     if power.hd_pool is not None:
@@ -127,7 +127,7 @@ def _after_a_save(target: Fighter, options: Options, save: SavingThrow) -> tuple
     """Gives what follows a failure and a success, with the damage that a success halves."""
     if save.for_half is None:
         return save.failed, save.passed
-    evasion = checks.evasion_of(target, options, save.kind)
+    evasion = checks.usable_evasion(target, options, save.kind)
     half = replace(save.for_half, halved=True)
     failed = (half if evasion == "improved" else save.for_half, *save.failed)
     if evasion:
@@ -175,7 +175,7 @@ def _of_a_save(user: Fighter | None, target: Fighter, options: Options, cause: C
     if save.for_half is None:
         return Outlook(fails, _suffered(user, target, cause, failed) or (Message("preview.step-fails"),), otherwise)
 
-    evasion = checks.evasion_of(target, options, save.kind)
+    evasion = checks.usable_evasion(target, options, save.kind)
     hit = replace(save.for_half, halved=save.for_half.halved or evasion == "improved")
     what = _suffered(user, target, cause, (hit, *failed))
     if what == (_NO_DAMAGE,) and not otherwise:
@@ -208,7 +208,7 @@ def _as_wielded(target: Fighter, step: Apply) -> Apply:
 
 def _against_defences(user: Fighter | None, target: Fighter, cause: Cause, step: Hit) -> Message:
     """The defences are tried on the highest roll."""
-    blow = rolled_blow(highest, cause, step)
+    blow = roll_hit(highest, cause, step)
     reaches = reach(target.sheet, [points.tags for points in blow.points], blow.magic)
     if user is not None and "incorporeal" in user.sheet.traits:
         reaches = ["always"] * len(reaches)
@@ -293,7 +293,7 @@ def _effect(step: Apply) -> Message:
         damage=effect.damage,
         temporary=str(step.temporary or ""),
         secret=effect.secret,
-        **applying.facts_of(effect),
+        **effect_steps.effect_facts(effect),
     )
 
 

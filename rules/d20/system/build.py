@@ -21,7 +21,7 @@ from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
 from rules.d20.numbers import totals
 from rules.d20.numbers.conditions import CONDITION_WORDS, conditions, is_standing, why_unable, why_unable_to_flee
 from rules.d20.numbers.immunities import IMMUNITIES
-from rules.d20.powers import checks, grappling, long_casting, using
+from rules.d20.powers import checks, grappling, ongoing, riders
 from rules.d20.system import effects, public, reminders, rolls, time
 from rules.notation import values
 from rules.notation.keys import Key, Keys
@@ -82,7 +82,7 @@ def d20_system(
         initiative=lambda fighter, options: totals.initiative(fighter, options).total,
         bounty=partial(experience.bounty, health),
         experience=partial(experience.shares, health),
-        remarks=lambda fighter: [*remarks(fighter), *using.riders_without_a_weapon(fighter)],
+        remarks=lambda fighter: [*remarks(fighter), *riders.unmatched_riders(fighter)],
         condition_words=CONDITION_WORDS,
         stats=stats.STATS,
         bonus_types=stats.BONUS_TYPES,
@@ -107,5 +107,5 @@ def d20_system(
 
 def _go_on(play: D20Play) -> bool:
     grappling.let_go(play)
-    long_casting.break_off(play)
+    ongoing.interrupt_castings(play)
     return attack.go_on(play)

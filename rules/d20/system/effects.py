@@ -9,10 +9,10 @@ from rules.d20.combat.health import D20Play, F
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Part
 from rules.d20.model.steps import Apply, Cause, D20Effect
-from rules.d20.powers import applying, grappling
+from rules.d20.powers import effect_steps, grappling
 from rules.d20.powers.casting import Casting
-from rules.d20.powers.plans import plan
-from rules.d20.powers.playing import play_steps
+from rules.d20.powers.interpreter import play_steps
+from rules.d20.powers.planning import plan_steps
 from rules.d20.powers.targeting import Target
 from rules.dice.formula import read_formula
 from rules.dice.rolling import lowest
@@ -55,8 +55,8 @@ def from_the_start(fighter: Fighter, options: Options) -> tuple[D20Effect, ...]:
     found = []
     for power in fighter.sheet.powers:
         if "start" in power.on:
-            steps = plan(Casting(replace(power, aim="self"), fighter, options), Target(fighter))
-            found += [applying.rolled(step, lowest).effect for step in steps if isinstance(step, Apply)]
+            steps = plan_steps(Casting(replace(power, aim="self"), fighter, options), Target(fighter))
+            found += [effect_steps.roll_effect(step, lowest).effect for step in steps if isinstance(step, Apply)]
     return tuple(replace(effect, secret=fighter.side == "foe" and effect.name != "invisible") for effect in found)
 
 

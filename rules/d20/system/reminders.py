@@ -6,7 +6,7 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.numbers.conditions import conditions, is_conscious
-from rules.d20.powers import uses, using
+from rules.d20.powers import aiming, costs
 from rules.d20.powers.casting import Casting
 from rules.fight.effects import rounds_left
 from rules.refusal import Refusal
@@ -49,7 +49,7 @@ def _for_the_held(fighter: Fighter) -> list[str]:
 
 
 def _tell_readiness(play: D20Play, fighter: Fighter, power: Power) -> None:
-    readiness = uses.readiness(fighter, play.options, power)
+    readiness = costs.readiness(fighter, play.options, power)
     if readiness.is_ready:
         play.tell("power-ready", fighter, power=power.label)
     elif readiness.wait:
@@ -72,6 +72,6 @@ def _is_spared(casting: Casting, fighter: Fighter) -> bool:
     if not casting.power.is_played:
         return False
     try:
-        return using.is_spared(using.aim(casting, [fighter])[0].steps)
+        return aiming.is_spared(aiming.aim(casting, [fighter])[0].steps)
     except Refusal:
         return False

@@ -5,7 +5,7 @@ from rules.d20.combat.healing import restore
 from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.steps import Cause, End, Restore
-from rules.d20.powers import uses
+from rules.d20.powers import costs
 from rules.fight import effects
 from rules.fight.clock import DAY, HOUR, NIGHT
 from rules.fight.effects import bonus_to
@@ -93,7 +93,7 @@ def _care_factor(fighter: Fighter) -> int:
 
 def _recover_powers(play: D20Play, fighter: Fighter, rounds: int, nights: int) -> None:
     if fighter.spent or fighter.full_attack:
-        play.update(fighter, spent=uses.recover(fighter.spent, rounds, has_slept=nights > 0), full_attack=None)
+        play.update(fighter, spent=costs.recover(fighter.spent, rounds, has_slept=nights > 0), full_attack=None)
     if nights and fighter.inured_to:
         play.update(fighter, inured_to=())
     if nights and any(spent.is_daily and spent.uses for spent in fighter.spent):

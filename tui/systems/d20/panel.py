@@ -10,7 +10,7 @@ from rules.d20.model.power import Power
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.numbers import abilities, armour, contests, totals
 from rules.d20.numbers.totals import Total
-from rules.d20.powers import uses
+from rules.d20.powers import costs
 from rules.fight.state import Fight, Options
 from tui.systems.d20 import attacks, powers
 from tui.systems.d20.row import pool_bar
@@ -156,7 +156,7 @@ def _ready_powers(words: Words, fighter: Fighter, options: Options, width: int, 
 
 
 def _can_use(fighter: Fighter, options: Options, power: Power) -> bool:
-    return power.is_played and not power.is_passive and uses.readiness(fighter, options, power).is_ready
+    return power.is_played and not power.is_passive and costs.readiness(fighter, options, power).is_ready
 
 
 def _power(words: Words, fighter: Fighter, options: Options, power: Power) -> Line:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
-from rules.d20.powers import uses
+from rules.d20.powers import costs
 from rules.d20.powers.casting import Casting
 from rules.fight.state import Fight, Options
 from rules.refusal import Message, Refusal
@@ -17,7 +17,7 @@ _MOST_IN_THE_HELP = 8
 
 def listed(fighter: Fighter, options: Options, power: Power) -> Message:
     """Gives its name, its save, and its uses or its recharge. What is only a note is marked so."""
-    left, wait = uses.readiness(fighter, options, power)
+    left, wait = costs.readiness(fighter, options, power)
     asks_a_save = power.save is not None and power.aim in ("foe", "area")
     return Message(
         "screen.power",
@@ -34,7 +34,7 @@ def listed(fighter: Fighter, options: Options, power: Power) -> Message:
 
 
 def as_json(fighter: Fighter, options: Options, power: Power) -> Json:
-    readiness = uses.readiness(fighter, options, power)
+    readiness = costs.readiness(fighter, options, power)
     return {"name": power.label, "ready": readiness.is_ready, "uses": readiness.left}
 
 

@@ -12,7 +12,7 @@ from rules.d20.model.steps import Contest, D20Effect, OwedRoll
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import abilities, armour, offence, totals
 from rules.d20.numbers.conditions import CONDITIONS
-from rules.d20.powers import applying, checks, outlook
+from rules.d20.powers import checks, effect_steps, outlook
 from rules.fight.state import Fight
 from rules.refusal import Message
 from tui.systems.d20 import attacks, panel, powers, row
@@ -59,7 +59,7 @@ def _roll(health: AnyHealth, fight: Fight, fighter: Fighter, owed: OwedRoll) -> 
     if health.rolls.get(owed.roll) == "d100":
         return Message(f"preview.{owed.roll}", chance=Fraction(PERCENT_TO_RALLY, 100))
     source = fight.creature(owed.cause.by if owed.cause else None)
-    bonus = checks.bonus_for(fighter, fight.options, owed, source if isinstance(source, Fighter) else None).total
+    bonus = checks.owed_bonus(fighter, fight.options, owed, source if isinstance(source, Fighter) else None).total
     power = owed.cause.power if owed.cause else ""
     if owed.check is not None:
         dc = _dc(owed)
@@ -73,7 +73,7 @@ def _roll(health: AnyHealth, fight: Fight, fighter: Fighter, owed: OwedRoll) -> 
 
 
 def _effect_details(words: Words, effect: D20Effect) -> str:
-    facts = applying.facts_of(effect)
+    facts = effect_steps.effect_facts(effect)
     return words("log.gives", **facts) + words("screen.effect", countdown=effect.countdown, secret=effect.secret)
 
 

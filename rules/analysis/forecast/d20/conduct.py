@@ -16,7 +16,7 @@ from rules.d20.combat.health import AnyHealth, D20Play, D20System
 from rules.d20.model.creature import AttackRequest, Fighter, fighters_of
 from rules.d20.model.power import Power
 from rules.d20.model.steps import Apply
-from rules.d20.powers import applying, grappling, uses
+from rules.d20.powers import costs, effect_steps, grappling
 from rules.d20.powers.casting import Casting
 from rules.dice.chances import mean
 from rules.fight.state import Fight
@@ -45,7 +45,7 @@ class D20Conduct:
         if self._best_attack(play, attacker.id, target.id, is_full=True):
             return True
         for power in self._repertoires[attacker.sheet].attacks:
-            has_uses_left = uses.readiness(attacker, play.options, power).left != 0
+            has_uses_left = costs.readiness(attacker, play.options, power).left != 0
             if (has_uses_left or power.lasts) and any(self._worth(play, attacker, target, power)):
                 return True
         return any(power.aura and any(self._worth(play, attacker, target, power)) for power in attacker.sheet.powers)
@@ -226,7 +226,7 @@ def _is_worth_starting(boost: Casting, user: Fighter, target: Fighter) -> bool:
     power = boost.power
     if any(effect.answers_to(power.label) for effect in user.effects):
         return False
-    if not uses.readiness(user, boost.options, power).is_ready:
+    if not costs.readiness(user, boost.options, power).is_ready:
         return False
     try:
         steps = [boost.value(line).step for line in power.does]
@@ -241,8 +241,8 @@ def _is_ready(playout: Playout, user: Fighter, power: Power) -> bool:
         return False
     if power.lasts is not None and any(effect.name == power.label for effect in user.effects):
         return True
-    return uses.readiness(user, playout.play.options, power).is_ready
+    return costs.readiness(user, playout.play.options, power).is_ready
 
 
 def _stand_up(id: int, play: D20Play) -> None:
-    applying.end(play, play[id], ("prone",))
+    effect_steps.end_effects(play, play[id], ("prone",))

@@ -6,7 +6,7 @@ from rules.d20.actions.use import Use
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.model.steps import Heal
-from rules.d20.powers import uses, using
+from rules.d20.powers import aiming, costs
 from rules.d20.powers.casting import Casting
 from rules.dice.chances import mean
 from rules.fight.state import Options
@@ -33,7 +33,7 @@ def _is_down(fighter: Fighter) -> bool:
 
 def _offer(healer: Fighter, patient: Fighter, options: Options, power: Power) -> tuple[float, Use]:
     """Gives the points that the power would heal on average, and the action that uses it."""
-    readiness = uses.readiness(healer, options, power)
+    readiness = costs.readiness(healer, options, power)
     amount = 0
     if power.amount is not None:
         lost = sum(gauge.max - gauge.current for gauge in patient.gauges(options)) + patient.nonlethal
@@ -42,7 +42,7 @@ def _offer(healer: Fighter, patient: Fighter, options: Options, power: Power) ->
     if not readiness.is_ready or power.aim == "self":
         return 0, use
     try:
-        steps = using.aim(Casting(power, healer, options, amount=amount), [patient])[0].steps
+        steps = aiming.aim(Casting(power, healer, options, amount=amount), [patient])[0].steps
     except Refusal:
         return 0, use
     return sum(mean(step.formula) for step in steps if isinstance(step, Heal)), use

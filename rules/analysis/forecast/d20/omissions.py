@@ -9,7 +9,7 @@ from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import Apply
-from rules.d20.powers import uses, using
+from rules.d20.powers import costs, riders
 from rules.fight.state import Fight, Options
 from rules.refusal import Message
 
@@ -54,13 +54,13 @@ def _of_powers(fighter: Fighter, options: Options, known: Repertoire) -> list[Me
     messages: list[Message] = [Message("forecast.fault", cause=fault) for fault in known.faults]
     unplayed = _labels(known.unplayed)
     for weapon in fighter.sheet.weapons:
-        if weapon.rider and not using.riders_of(fighter, weapon) and weapon.rider not in unplayed:
+        if weapon.rider and not riders.weapon_riders(fighter, weapon) and weapon.rider not in unplayed:
             unplayed.append(weapon.rider)
-    unplayed += [str(remark.facts["power"]) for remark in using.riders_without_a_weapon(fighter)]
+    unplayed += [str(remark.facts["power"]) for remark in riders.unmatched_riders(fighter)]
     if unplayed:
         messages.append(Message("forecast.powers", who=fighter.kind, powers=unplayed))
     limited = [power for power in known.attacks + known.cures if _should_run_out(power, fighter)]
-    endless = [power for power in limited if uses.readiness(fighter, options, power).left is None]
+    endless = [power for power in limited if costs.readiness(fighter, options, power).left is None]
     if endless:
         messages.append(Message("forecast.at-will", who=fighter.kind, powers=_labels(endless)))
     return messages
@@ -77,7 +77,7 @@ def _of_their_use(fighter: Fighter, options: Options, known: Repertoire, tally: 
     messages = []
     choices = [power for power in known.attacks + known.boosts if power not in known.cures]
     unused = [power for power in choices if tally.fights and (fighter.kind, power.label) not in tally.used]
-    passed_over = [power for power in unused if uses.readiness(fighter, options, power).left != 0]
+    passed_over = [power for power in unused if costs.readiness(fighter, options, power).left != 0]
     if passed_over:
         messages.append(Message("forecast.never-used", who=fighter.kind, powers=_labels(passed_over)))
     partly = [power for power in fighter.sheet.powers if power.note and power not in (*known.unplayed, *unused)]

@@ -14,7 +14,7 @@ from rules.d20.combat.health import AnyHealth
 from rules.d20.model.creature import AttackRequest, FullAttack, fighters_of
 from rules.d20.model.power import Power
 from rules.d20.model.steps import OwedRoll
-from rules.d20.powers import uses, using
+from rules.d20.powers import costs, riders
 from rules.d20.powers.checks import margin
 from rules.fight import effects, owed, turns
 from rules.fight.clock import HOUR, MINUTE
@@ -78,7 +78,7 @@ class QuickReferee(D20Referee):
         if profile.is_dying or (fighter.fate_for and fighter.state != "normal"):
             self.health.linger(play, fighter, 1)
         if fighter.spent and any(each.wait for each in fighter.spent):
-            play.update(fighter, spent=uses.recover(fighter.spent, 1, has_slept=False))
+            play.update(fighter, spent=costs.recover(fighter.spent, 1, has_slept=False))
         if id in self._facing_an_aura:
             play.system.turn_begins(play, play[id])
 
@@ -148,7 +148,7 @@ class QuickReferee(D20Referee):
         may_be_multiplied = harm.is_critical and self.health.multiplies_criticals
         if len(row.riders) == 1 and not may_be_multiplied and self._ride_plainly(play, by, id, row.riders[0], weapons):
             return hits
-        using.follow_a_hit(play, by, id, row.attack, weapons, critical=harm.is_critical, wounded=harm.wounds)
+        riders.play_hit_riders(play, by, id, row.attack, weapons, critical=harm.is_critical, wounded=harm.wounds)
         return hits
 
     def _ride_plainly(self, play: QuietPlay, by: int, id: int, rider: Power, weapons: list[str]) -> bool:

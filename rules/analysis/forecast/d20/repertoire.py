@@ -7,7 +7,7 @@ from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.model.steps import AnyStep, Apply, Dispel, End, Heal, Simple
 from rules.d20.numbers.conditions import CONDITIONS
-from rules.d20.powers import plans
+from rules.d20.powers import planning
 from rules.d20.powers.casting import Casting
 from rules.fight.state import Options
 from rules.refusal import Refusal
@@ -73,7 +73,7 @@ def _is_an_attack(step: AnyStep) -> bool:
         effect = step.effect
         is_a_label = not (effect.conditions or effect.damage or step.bonuses or effect.name in CONDITIONS)
         return not is_a_label
-    return not isinstance(step, Dispel | End) and step not in _NEVER_CHOSEN and plans.is_harmful(step)
+    return not isinstance(step, Dispel | End) and step not in _NEVER_CHOSEN and planning.is_harmful(step)
 
 
 def _is_a_boost(power: Power, steps: list[AnyStep]) -> bool:

@@ -21,7 +21,7 @@ from rules.d20.model.steps import Hit
 from rules.d20.numbers import immunities, totals
 from rules.d20.numbers.conditions import conditions, first_with, is_standing, why_unable
 from rules.d20.numbers.defences import Defences, Defended, Portion, defences_of, defend
-from rules.d20.powers import grappling, using
+from rules.d20.powers import aiming, grappling, riders
 from rules.d20.powers.casting import Casting
 from rules.dice.rolling import Dice
 from rules.fight.state import Options
@@ -120,7 +120,7 @@ class Row:
         self.miss_chance = swing.miss_chance
         self.usual = _damage(parts, defences, False)
         self.critical = _damage(health.critical_parts(parts, swing.attack.multiplier, target.options), defences, True)
-        self.riders = using.riders_of(attacker, swing.attack)
+        self.riders = riders.weapon_riders(attacker, swing.attack)
 
 
 class Statuses:
@@ -192,7 +192,7 @@ def damage_of(rider: Power, user: Stance, target: Stance) -> Damage | None:
     if is_limited or rider.descriptors or rider.hd_pool or rider.contest or rider.incubation:
         return None
     try:
-        steps = using.aim(Casting(rider, user.fighter, user.options), [target.fighter])[0].steps
+        steps = aiming.aim(Casting(rider, user.fighter, user.options), [target.fighter])[0].steps
     except Refusal:
         return None
     match steps:

@@ -16,7 +16,7 @@ from rules.d20.model.steps import AnyStep, Apply, Drain, DrainLevels, Hit, Savin
 from rules.d20.numbers.abilities import AVERAGE_SCORE
 from rules.d20.numbers.conditions import CONDITIONS, conditions, why_unable
 from rules.d20.numbers.defences import Defences, defences_of, defend
-from rules.d20.powers import outlook, using
+from rules.d20.powers import aiming, outlook, riders
 from rules.d20.powers.casting import Casting
 from rules.dice.chances import mean
 from rules.dice.formula import read_formula
@@ -67,7 +67,7 @@ class AttackChoice:
             for outcome in chances.outcomes:
                 damage = _damage(self.health, target, options, outcome.parts, is_critical=outcome.critical)
                 yield float(outcome.chance), Worth(damage)
-            for rider in using.riders_of(attacker, attack):
+            for rider in riders.weapon_riders(attacker, attack):
                 chance = float(chances.hit) ** rider.hits / rider.hits
                 yield chance, of_power(self.health, self.attacker, self.target, rider)
 
@@ -95,7 +95,7 @@ def of_use(health: AnyHealth, user: Fighter, target: Fighter, options: Options, 
     """A power whose numbers the sheet cannot give is worth nothing."""
     casting = Casting(power, user, options)
     try:
-        steps = using.aim(casting, [target])[0].steps
+        steps = aiming.aim(casting, [target])[0].steps
         reaches = outlook.chance_to_be_reached(casting, target)
         return _sum([(float(reaches), _of_steps(health, casting, target, steps))])
     except Refusal:

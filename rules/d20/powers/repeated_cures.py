@@ -6,7 +6,7 @@ from rules.d20.combat import healing
 from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.steps import Heal
-from rules.d20.powers import uses, using
+from rules.d20.powers import aiming, costs
 from rules.d20.powers.casting import Casting
 from rules.refusal import Refusal
 
@@ -27,7 +27,7 @@ def heal(play: D20Play, casting: Casting, targets: Sequence[int]) -> dict[int, i
         if not hurt:
             break
         before = min(hurt, key=lambda patient: _share_left(play, patient))
-        using.bring_about(play, casting, casting.cause, [before.id])
+        aiming.play_aimed(play, casting, casting.cause, aiming.aim(casting, [before]))
         charges[before.id] += 1
         after = play[before.id]
         if after.pools == before.pools and after.nonlethal == before.nonlethal:
@@ -35,7 +35,7 @@ def heal(play: D20Play, casting: Casting, targets: Sequence[int]) -> dict[int, i
     del play.events[first_event:]
     spent = sum(charges.values())
     if casting.user is not None and spent:
-        uses.spend(play, casting.user, casting.power, spent)
+        costs.spend(play, casting.user, casting.power, spent)
     still_hurt = [play[id].name for id in patients if play[id].is_hurt(play.options)]
     if still_hurt:
         play.warn("rule.still-hurt", who=still_hurt)
@@ -52,7 +52,7 @@ def tell_healed(play: D20Play, before: Fighter, by: Fighter | None, charges: int
 
 
 def _can_heal(casting: Casting, fighter: Fighter) -> bool:
-    (aimed,) = using.aim(casting, [fighter])
+    (aimed,) = aiming.aim(casting, [fighter])
     heals = any(isinstance(step, Heal) and not healing.harms(step, fighter.sheet) for step in aimed.steps)
     return heals and not fighter.is_dead
 
@@ -60,7 +60,7 @@ def _can_heal(casting: Casting, fighter: Fighter) -> bool:
 def _charges_available(casting: Casting) -> int:
     if casting.user is None:
         return _MOST_CHARGES
-    left = uses.readiness(casting.user, casting.options, casting.power).left
+    left = costs.readiness(casting.user, casting.options, casting.power).left
     if left is None:
         return _MOST_CHARGES
     return min(left, _MOST_CHARGES)

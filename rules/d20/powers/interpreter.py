@@ -1,5 +1,7 @@
 """Plays steps on a creature. A step that needs someone's d20 is owed, with the steps that follow from it."""
 
+from typing import assert_never
+
 from msgspec.structs import replace
 
 from rules.d20.combat import damage, drain, fallen, healing, swings
@@ -34,7 +36,7 @@ from rules.d20.model.steps import (
 )
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import contests, totals
-from rules.d20.powers import applying, grappling
+from rules.d20.powers import effect_steps, grappling
 from rules.dice.formula import Formula
 from rules.dice.rolling import Dice, roll
 from rules.fight import effects, summoning
@@ -55,15 +57,11 @@ def play_steps(play: D20Play, cause: Cause, id: int, steps: Steps) -> None:
         target = play.find(id)
         if isinstance(step, OnUser):
             _play_on_user(play, cause, step.steps, dealt)
-        elif target is None or target.is_dead:
-            continue
-        elif isinstance(step, Hit):
-            dealt += _hit(play, cause, target, step)
-        else:
-            _play_step(play, cause, target, step)
+        elif target is not None and not target.is_dead:
+            dealt += _play_step(play, cause, target, step)
 
 
-def rolled_blow(dice: Dice, cause: Cause, step: Hit) -> Blow:
+def roll_hit(dice: Dice, cause: Cause, step: Hit) -> Blow:
     """Rolls the damage of a hit that is no critical."""
     magic = cause.kind != "extraordinary" if cause.power else None
     blow = damage.roll_blow(step.parts, dice, cause.by, cause.power, magic)
@@ -75,7 +73,7 @@ def rolled_blow(dice: Dice, cause: Cause, step: Hit) -> Blow:
     return replace(blow, points=(*halves, *others))
 
 
-def swing_of(user: Fighter, target: Fighter, options: Options, name: str, step: AttackRoll) -> Swing:
+def power_swing(user: Fighter, target: Fighter, options: Options, name: str, step: AttackRoll) -> Swing:
     attack = Attack(name=name, bonuses=(step.bonus,), ranged=step.ranged, touch=step.touch, grip="power")
     swing = swings.swing(user, target, options, attack, step.bonus, AttackRequest())
     if step.by_itself:
@@ -90,9 +88,14 @@ def _is_hurt_by_a_critical(step: AnyStep) -> bool:
     return isinstance(step, Hit | Drain | DrainLevels)
 
 
-def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> None:
+def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> int:
+    """Gives the damage that the step dealt."""
     user = play.find(cause.by)
     match step:
+        case Hit():
+            return _hit(play, cause, target, step)
+        case OnUser():
+            _play_on_user(play, cause, step.steps, 0)
         case Heal():
             healing.heal(play, step, [target.id], cause.by)
         case Temporary(formula=Formula() as formula):
@@ -100,11 +103,11 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> N
             if points:  # none would take away those that it has
                 healing.grant_temporary(play, target, points, **facts)
         case Apply():
-            applying.apply(play, cause, target, step)
+            effect_steps.apply_effect(play, cause, target, step)
         case End(save_bonus=int() as bonus):
             _save_again(play, cause, target, step.names, bonus)
         case End():
-            if not applying.end(play, target, step.names):
+            if not effect_steps.end_effects(play, target, step.names):
                 play.tell("nothing-to-end", target, power=cause.power)
         case Drain():
             _drain(play, cause, target, step)
@@ -130,7 +133,7 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> N
             roller = user or target  # with no user named, the app rolls on the target's behalf
             play.owe(roller, "caster-level", target=target.id, dc=step.dc, check=step, cause=cause)
         case AttackRoll() if user is not None:
-            result = swings.roll_to_hit(play, user, target, swing_of(user, target, play.options, cause.power, step))
+            result = swings.roll_to_hit(play, user, target, power_swing(user, target, play.options, cause.power, step))
             if result != "miss":
                 play_steps(play, replace(cause, critical=result == "critical"), target.id, step.hit)
         case Contest() if user is not None:
@@ -141,6 +144,13 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> N
                 play.owe(user, step.kind, target=target.id, check=step, cause=cause)
         case Turning() if user is not None:
             play.owe(user, "turning", check=step, cause=cause)
+        case AttackRoll() | Contest() | Turning():
+            pass  # their user has left the fight
+        case Temporary():
+            pass  # it stands for the damage dealt, which only its user can gain
+        case _:
+            assert_never(step)
+    return 0
 
 
 def _play_on_user(play: D20Play, cause: Cause, steps: Steps, dealt: int) -> None:
@@ -159,7 +169,7 @@ def _blow(play: D20Play, cause: Cause, target: Fighter, step: Hit) -> tuple[Blow
     if step.blow is not None:
         return step.blow, {}
     taken = damage.as_taken(play, target.sheet, step.parts, 2, critical=cause.critical)
-    blow = rolled_blow(play.dice, cause, replace(step, parts=taken.parts))
+    blow = roll_hit(play.dice, cause, replace(step, parts=taken.parts))
     return replace(blow, critical=taken.critical), taken.reasons
 
 
@@ -263,7 +273,7 @@ def _incubate(play: D20Play, cause: Cause, target: Fighter, step: Incubate) -> N
         passed = Simple("cured")
     save = SavingThrow("fort", step.dc, (*step.harm, tomorrow), (passed,))
     waiting = D20Effect(cause.power, secret=True, countdown=True, due=(save,))
-    applying.apply(play, cause, target, Apply(waiting, step.duration))
+    effect_steps.apply_effect(play, cause, target, Apply(waiting, step.duration))
 
 
 def _dispel(play: D20Play, cause: Cause, target: Fighter, step: Dispel) -> None:
@@ -307,6 +317,10 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
             play.tell("unaffected", target, user, power=cause.power, largest=_size_passed(user, cause, target))
         case "inured" if user is not None:
             play.update(target, inured_to=(*target.inured_to, (user.id, cause.power)))
+        case "hold" | "escape" | "stabilise" | "lose-level" | "inured":
+            pass  # there is nothing for it to do
+        case _:
+            assert_never(step.what)
 
 
 def _size_passed(user: Fighter | None, cause: Cause, target: Fighter) -> str | None:

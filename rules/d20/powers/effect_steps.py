@@ -20,7 +20,7 @@ _WORN = ("armour", "shield")
 _WEAR_NOTHING = ("animal", "dragon", "elemental", "magical beast", "ooze", "plant", "swarm", "vermin")  # unless told
 
 
-def rolled(step: Apply, dice: Dice) -> Apply:
+def roll_effect(step: Apply, dice: Dice) -> Apply:
     """Gives the same step with nothing left to roll, so that several targets can share one roll."""
     rounds = roll_duration(step.duration, dice)
     effect = replace(step.effect, bonuses=step.effect.bonuses + tuple(bonus.rolled(dice) for bonus in step.bonuses))
@@ -31,11 +31,11 @@ def rolled(step: Apply, dice: Dice) -> Apply:
     return Apply(effect, lasting(rounds))
 
 
-def apply(play: D20Play, cause: Cause, fighter: Fighter, step: Apply) -> None:
-    step = rolled(step, play.dice)
+def apply_effect(play: D20Play, cause: Cause, fighter: Fighter, step: Apply) -> None:
+    step = roll_effect(step, play.dice)
     rounds = roll_duration(step.duration, play.dice)
     effect = step.effect
-    facts = facts_of(effect)
+    facts = effect_facts(effect)
     if cause.power:
         effect = replace(effect, cause=cause)
     if effect.countdown:
@@ -64,7 +64,7 @@ def apply(play: D20Play, cause: Cause, fighter: Fighter, step: Apply) -> None:
             play.warn("rule.dice-not-resized", who=fighter.name, weapon=attack.name)
 
 
-def end(play: D20Play, fighter: Fighter, names: tuple[str, ...]) -> bool:
+def end_effects(play: D20Play, fighter: Fighter, names: tuple[str, ...]) -> bool:
     """Ends every effect that answers to one of the names, and says whether there was any."""
     ended = [effect for effect in fighter.effects if any(effect.answers_to(name) for name in names)]
     for effect in ended:
@@ -72,7 +72,7 @@ def end(play: D20Play, fighter: Fighter, names: tuple[str, ...]) -> bool:
     return bool(ended)
 
 
-def facts_of(effect: D20Effect) -> dict[str, Fact]:
+def effect_facts(effect: D20Effect) -> dict[str, Fact]:
     """Gives what a d20 effect holds beyond its bonuses and its damage, for the log and the panel."""
     facts: dict[str, Fact] = {
         "conditions": ",".join(effect.conditions),

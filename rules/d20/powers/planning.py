@@ -37,7 +37,7 @@ from rules.d20.model.steps import (
 from rules.d20.numbers import immunities, totals
 from rules.d20.numbers.abilities import usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS
-from rules.d20.powers import targeting, uses
+from rules.d20.powers import ongoing, targeting
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
 from rules.fight.clock import MINUTE
@@ -48,17 +48,17 @@ _HARMLESS_AIMS = ("self", "ally", "allies")
 _MOST_SIZES_LARGER = 1  # for a trip or a hold
 
 
-def plan(casting: Casting, target: Target, *, with_users_share: bool = True) -> Steps:
-    """Without `with_users_share`, the commands that fall on the user are left to `users_share`."""
+def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True) -> Steps:
+    """Without `with_user_steps`, the commands that fall on the user are left to `plan_user_steps`."""
     power = casting.power
     fighter = target.fighter
     if not targeting.can_affect(casting, target):
         return (UNAFFECTED,)
     if targeting.is_inured(casting, fighter):
         return (Immune("inured"),)
-    does = _steps(casting, power.does, target)
+    does = _read_script(casting, power.does, target)
     does = tuple(step for step in does if not _is_idle(step, fighter)) or does[:1]
-    on_user = users_share(casting, target) if with_users_share else ()
+    on_user = plan_user_steps(casting, target) if with_user_steps else ()
     if not (does or on_user or power.second):
         return (UNAFFECTED,)
 
@@ -67,17 +67,17 @@ def plan(casting: Casting, target: Target, *, with_users_share: bool = True) -> 
     if reason:
         steps: Steps = (Immune(reason),)
     else:
-        does = _with_endings(casting, target, _bearable(fighter, does), may_repeat=not is_willing) + on_user
+        does = _add_endings(casting, target, _bearable(fighter, does), may_repeat=not is_willing) + on_user
         steps = does
         if not is_willing:
-            steps = _with_contest(casting, fighter, _with_save(casting, target, does), does)
+            steps = _add_contest(casting, fighter, _add_save(casting, target, does), does)
     if is_willing or reason in ("magic", "one target"):
         return steps * target.shots
-    return _with_resistance(casting, fighter, _with_attack(casting, fighter, steps) * target.shots)
+    return _add_resistance(casting, fighter, _add_attack(casting, fighter, steps) * target.shots)
 
 
-def users_share(casting: Casting, target: Target) -> Steps:
-    steps = _steps(casting, casting.power.does, target, on_user=True)
+def plan_user_steps(casting: Casting, target: Target) -> Steps:
+    steps = _read_script(casting, casting.power.does, target, on_user=True)
     return (OnUser(steps),) if steps and casting.user else ()
 
 
@@ -92,13 +92,13 @@ def is_harmful(step: AnyStep) -> bool:
     return isinstance(step, Hit | Drain | DrainLevels | Dispel | SavingThrow)
 
 
-def _steps(casting: Casting, script: Script, target: Target, *, on_user: bool = False) -> Steps:
+def _read_script(casting: Casting, script: Script, target: Target, *, on_user: bool = False) -> Steps:
     steps = []
     bearer = casting.user if on_user and casting.user else target.fighter
     for line in script:
         instruction = casting.value(line)
         if instruction.on_user == on_user and targeting.passes(instruction.test, casting, target):
-            steps.append(_fitted(casting, bearer, instruction.step))
+            steps.append(_fit_step(casting, bearer, instruction.step))
     return tuple(steps)
 
 
@@ -114,20 +114,20 @@ def _is_idle(step: AnyStep, fighter: Fighter) -> bool:
     return False
 
 
-def _fitted(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
+def _fit_step(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
     """Gives the step what only this use and this target can tell."""
     power = casting.power
     match step:
         case Heal() if healing.harms(step, fighter.sheet):
             return Hit((Part(step.formula, (step.energy,)),))
         case Hit():
-            parts = tuple(_tagged(casting, part) for part in step.parts)
+            parts = tuple(_tag_part(casting, part) for part in step.parts)
             if power.aim == "area":
                 parts = tuple(Part(part.formula, (*part.tags, "area")) for part in parts)
             return replace(step, parts=parts)
         case SavingThrow() if step.dc == THE_POWERS_DC:
-            failed = tuple(_fitted(casting, fighter, each) for each in step.failed)
-            passed = tuple(_fitted(casting, fighter, each) for each in step.passed)
+            failed = tuple(_fit_step(casting, fighter, each) for each in step.failed)
+            passed = tuple(_fit_step(casting, fighter, each) for each in step.passed)
             return SavingThrow(step.kind, casting.dc, failed, passed)
         case DrainLevels(dc=None, duration=()):
             return replace(step, dc=casting.known_dc)
@@ -139,11 +139,11 @@ def _fitted(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
                 effect = replace(effect, note=power.note)
             if effect.damage and power.kind == "spell" and is_weapon(effect.tags):
                 effect = replace(effect, tags=(*effect.tags, "spell"))
-            return replace(step, effect=replace(effect, due=tuple(_fitted(casting, fighter, s) for s in effect.due)))
+            return replace(step, effect=replace(effect, due=tuple(_fit_step(casting, fighter, s) for s in effect.due)))
     return step
 
 
-def _tagged(casting: Casting, part: Part) -> Part:
+def _tag_part(casting: Casting, part: Part) -> Part:
     """Magic ignores damage reduction. A rend or a constriction strikes as its user's weapons do."""
     if not is_weapon(part.tags):
         return part
@@ -215,34 +215,35 @@ def _why_unbearable(fighter: Fighter, step: AnyStep) -> str | None:
     return None
 
 
-def _with_endings(casting: Casting, target: Target, does: Steps, *, may_repeat: bool) -> Steps:
+def _add_endings(casting: Casting, target: Target, does: Steps, *, may_repeat: bool) -> Steps:
     """The first effect carries the save that ends them all, and what follows its end."""
     power = casting.power
     for index, step in enumerate(does):
         if not isinstance(step, Apply):
             continue
-        effect = replace(step.effect, then=_bearable(target.fighter, _steps(casting, power.then, target)))
+        effect = replace(step.effect, then=_bearable(target.fighter, _read_script(casting, power.then, target)))
         if power.repeat and power.save and may_repeat:
             effect = replace(effect, repeat=Repeat(power.save, casting.dc))
         return (*does[:index], replace(step, effect=effect), *does[index + 1 :])
     return does
 
 
-def _with_save(casting: Casting, target: Target, does: Steps) -> Steps:
+def _add_save(casting: Casting, target: Target, does: Steps) -> Steps:
     power = casting.power
     if power.save is None:
         return does
     dc = casting.dc
     failed = does
-    passed = _bearable(target.fighter, _steps(casting, power.saved, target))
+    passed = _bearable(target.fighter, _read_script(casting, power.saved, target))
     for_half = None
     if power.incubation:
         failed = (Incubate(power.incubation.value, dc, does, cure=power.cure),)
     elif power.half:
-        for_half = _as_one_hit([step for step in does if isinstance(step, Hit)])
+        for_half = _merge_hits([step for step in does if isinstance(step, Hit)])
         failed = tuple(step for step in does if not isinstance(step, Hit))
     if power.second:
-        second_save = SavingThrow(power.save, dc, _bearable(target.fighter, _steps(casting, power.second, target)))
+        second_harm = _bearable(target.fighter, _read_script(casting, power.second, target))
+        second_save = SavingThrow(power.save, dc, second_harm)
         countdown = Apply(D20Effect(power.label, secret=True, countdown=True, due=(second_save,)), lasting(MINUTE))
         failed += (countdown,)
         passed += (countdown,)
@@ -253,17 +254,17 @@ def _with_save(casting: Casting, target: Target, does: Steps) -> Steps:
     return (SavingThrow(power.save, dc, failed, passed, for_half),)
 
 
-def _as_one_hit(hits: Sequence[Hit]) -> Hit | None:
+def _merge_hits(hits: Sequence[Hit]) -> Hit | None:
     if not hits:
         return None
     return replace(hits[0], parts=tuple(part for hit in hits for part in hit.parts))
 
 
-def _with_contest(casting: Casting, fighter: Fighter, won: Steps, does: Steps) -> Steps:
+def _add_contest(casting: Casting, fighter: Fighter, won: Steps, does: Steps) -> Steps:
     power = casting.power
     if power.contest not in ("grapple", "trip"):
         return won
-    user = casting.user_for("")
+    user = casting.require_user("")
     is_new_hold = Simple("hold") in does and not totals.is_grappling_with(user, fighter)
     is_too_large = totals.size_steps(fighter) - totals.size_steps(user) > _MOST_SIZES_LARGER
     if is_too_large and not power.sets_a_size and (power.contest == "trip" or is_new_hold):
@@ -272,10 +273,10 @@ def _with_contest(casting: Casting, fighter: Fighter, won: Steps, does: Steps) -
     return (Contest(power.contest, won, bonus),)
 
 
-def _with_attack(casting: Casting, fighter: Fighter, hit: Steps) -> Steps:
+def _add_attack(casting: Casting, fighter: Fighter, hit: Steps) -> Steps:
     if casting.power.attack is None:
         return hit
-    user = casting.user_for("")
+    user = casting.require_user("")
     if casting.power.contest == "grapple" and totals.is_grappling_with(user, fighter):
         return hit
     ranged, touch, bonus, by_itself = casting.value(casting.power.attack)
@@ -286,13 +287,13 @@ def _with_attack(casting: Casting, fighter: Fighter, hit: Steps) -> Steps:
     return (AttackRoll(bonus, ranged, touch, hit, by_itself),)
 
 
-def _with_resistance(casting: Casting, fighter: Fighter, passed: Steps) -> Steps:
+def _add_resistance(casting: Casting, fighter: Fighter, passed: Steps) -> Steps:
     """Spell resistance never stops a creature's own spells, and is checked only once for each casting."""
     resistance = totals.spell_resistance(fighter)
     is_own = casting.user is not None and casting.user.id == fighter.id
     if not casting.power.sr or not resistance or is_own:
         return passed
-    has_overcome = uses.has_overcome(casting, fighter)
+    has_overcome = ongoing.has_overcome(casting, fighter)
     if has_overcome is None:
         return (CasterCheck(resistance, casting.level, passed),)
     return passed if has_overcome else (Immune("resisted before"),)

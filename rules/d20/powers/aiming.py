@@ -1,0 +1,122 @@
+"""Aims one use of a power at all its targets, and rolls once what they share: an area's damage, or Hit Dice."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from rules.d20.combat import damage
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Blow
+from rules.d20.model.steps import Aimed, AnyStep, CasterCheck, Cause, Hit, Immune, SavingThrow, Steps, Turning
+from rules.d20.powers import hit_dice, planning
+from rules.d20.powers.casting import Casting
+from rules.d20.powers.interpreter import play_steps, roll_hit
+from rules.d20.powers.targeting import Target
+from rules.dice.rolling import roll
+
+_PALADINS_TURN_LATER = 3
+
+
+def aim(casting: Casting, fighters: Sequence[Fighter]) -> list[Aimed]:
+    """Gives each target's steps. Rays and missiles are dealt out among the targets in turn."""
+    count = len(fighters)
+    if casting.power.count is not None:
+        count = casting.value(casting.power.count)
+    aimed = []
+    for index, fighter in enumerate(fighters):
+        shots = len(range(index, count, len(fighters)))
+        target = Target(fighter, is_first=index == 0, shots=shots, among=len(fighters))
+        steps: Steps = (planning.UNAFFECTED,)
+        if shots:
+            steps = planning.plan_steps(casting, target, with_user_steps=len(fighters) == 1)
+        if index == 0 and len(fighters) > 1:
+            steps = planning.plan_user_steps(casting, target) + steps
+        aimed.append(Aimed(fighter.id, steps))
+    return aimed
+
+
+def play_aimed(play: D20Play, casting: Casting, cause: Cause, aimed: list[Aimed]) -> None:
+    power = casting.power
+    if power.hd_pool is not None:
+        aimed = _roll_hit_dice(play, aimed, roll(casting.value(power.hd_pool), play.dice).total)
+    if power.contest == "turning":
+        user = casting.require_user("")
+        play_steps(play, cause, user.id, (Turning(turning_level(casting), tuple(aimed)),))
+        return
+    if power.attack is None and power.count is None:
+        blows: dict[Hit, Blow] = {}
+        aimed = [Aimed(each.target, _roll_shared_damage(play, cause, each.steps, blows)) for each in aimed]
+    for each in aimed:
+        play_steps(play, cause, each.target, each.steps)
+
+
+def turning_level(casting: Casting) -> int:
+    """A paladin turns as a cleric of three levels lower."""
+    classes = casting.require_user("").sheet.class_levels
+    if casting.typed_level is None and "paladin" in classes and "cleric" not in classes:
+        return casting.level - _PALADINS_TURN_LATER
+    return casting.level
+
+
+def is_spared(steps: Steps) -> bool:
+    return all(isinstance(step, Immune) or step == planning.UNAFFECTED for step in steps)
+
+
+def pool_levels(play: D20Play, aimed: Sequence[Aimed]) -> hit_dice.Levels:
+    """Those with the fewest Hit Dice are affected first."""
+    exposed = sorted(_exposed(play, aimed), key=lambda fighter: fighter.sheet.level)
+    return {fighter.id: fighter.sheet.level for fighter in exposed}
+
+
+def undead_levels(play: D20Play, aimed: Sequence[Aimed]) -> hit_dice.Levels:
+    return {undead.id: undead.sheet.level + undead.sheet.turn_resistance for undead in _exposed(play, aimed)}
+
+
+def spare_others(aimed: Sequence[Aimed], ids: Collection[int]) -> list[Aimed]:
+    """Leaves the others unaffected. One that was spared anyway keeps its own reason."""
+    kept = []
+    for each in aimed:
+        if each.target in ids or is_spared(each.steps):
+            kept.append(each)
+        else:
+            kept.append(Aimed(each.target, (planning.UNAFFECTED,)))
+    return kept
+
+
+def _exposed(play: D20Play, aimed: Sequence[Aimed]) -> list[Fighter]:
+    fighters = [play.find(each.target) for each in aimed if not is_spared(each.steps)]
+    return [fighter for fighter in fighters if fighter is not None and not fighter.is_dead]
+
+
+def _roll_hit_dice(play: D20Play, aimed: list[Aimed], pool: int) -> list[Aimed]:
+    play.tell("hit-dice", hit_dice=pool)
+    weakest_first = sorted(aimed, key=lambda each: play[each.target].sheet.level)
+    return spare_others(weakest_first, hit_dice.reached(pool_levels(play, aimed), pool))
+
+
+def _roll_shared_damage(play: D20Play, cause: Cause, steps: Steps, blows: dict[Hit, Blow]) -> Steps:
+    """An area's damage is rolled once, for all its targets."""
+
+    def with_blow(hit: Hit, save: SavingThrow | None = None) -> Hit:
+        key = replace(hit, halved=False)
+        if key not in blows:
+            blows[key] = roll_hit(play.dice, cause, hit)
+            if save is not None:  # it is told at once, since the saves may be a while coming
+                facts = damage.described(replace(blows[key], source=""))
+                play.tell("area", save=save.kind, dc=save.dc, **facts)
+                blows[key] = replace(blows[key], dice="", faces="")
+        return replace(hit, blow=blows[key])
+
+    rolled: list[AnyStep] = []
+    for step in steps:
+        if isinstance(step, Hit):
+            step = with_blow(step)
+        elif isinstance(step, SavingThrow) and step.for_half is not None:
+            step = replace(step, for_half=with_blow(step.for_half, step))
+        elif isinstance(step, SavingThrow) and step.failed and isinstance(step.failed[0], Hit):
+            step = replace(step, failed=_roll_shared_damage(play, cause, step.failed, blows))
+        elif isinstance(step, CasterCheck):
+            step = replace(step, passed=_roll_shared_damage(play, cause, step.passed, blows))
+        rolled.append(step)
+    return tuple(rolled)

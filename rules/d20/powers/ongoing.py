@@ -1,0 +1,145 @@
+"""Castings that outlast the action that began them. Each is an effect on its caster.
+
+A spell that takes a round or more is "begun", and comes into effect when that time runs out.
+A spell that is cast once and used again and again, such as a flaming sphere, is "running".
+"""
+
+from msgspec import MsgspecError, json
+from msgspec.structs import replace
+
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.model.steps import CASTING, Begun, Cause, D20Effect, Running
+from rules.d20.numbers.conditions import why_unable
+from rules.d20.powers.casting import Casting
+from rules.fight import effects
+from rules.fight.durations import roll_duration
+from rules.refusal import Refusal
+
+
+def casting_effect(user: Fighter | None) -> D20Effect | None:
+    if user is None:
+        return None
+    return next((effect for effect in user.effects if effect.begun), None)
+
+
+def is_casting(user: Fighter | None, power: Power) -> bool:
+    effect = casting_effect(user)
+    return effect is not None and effect.begun is not None and effect.begun.name == power.name
+
+
+def begin_casting(play: D20Play, user: Fighter, begun: Begun, rounds: int) -> None:
+    """A caster has one spell under way at a time."""
+    lose_casting(play, user)
+    effects.begin(play, user, D20Effect(CASTING, secret=user.side == "foe", begun=begun), rounds)
+
+
+def lose_casting(play: D20Play, user: Fighter) -> None:
+    effect = casting_effect(user)
+    if effect is not None and effect.begun is not None:
+        play.tell("casting-lost", user, power=effect.begun.label)
+        effects.set_effects(play, user.id, tuple(each for each in user.effects if each is not effect))
+
+
+def interrupt_castings(play: D20Play) -> None:
+    """Whoever can no longer act loses the spell."""
+    for fighter in [each for each in play.creatures.values() if each.effects and casting_effect(each)]:
+        if why_unable(fighter, play.options):
+            lose_casting(play, fighter)
+
+
+def as_text(record: object) -> str:
+    """An effect cannot hold a power or a sheet, since those hold effects. So it keeps their keys as text."""
+    return json.encode(record, enc_hook=str).decode()
+
+
+def power_of(play: D20Play, begun: Begun) -> Power:
+    assert play.system.read_power is not None
+    power = play.system.read_power(_table(begun.power))
+    assert isinstance(power, Power)
+    return power
+
+
+def monster_of(play: D20Play, begun: Begun) -> Fighter:
+    sheet = play.system.make_sheet(play.system.sheet_keys.read(_table(begun.monster_sheet)))
+    return play.system.recruit(sheet, play.options, {"name": begun.monster, "notes": begun.monster_notes})
+
+
+def _table(text: str) -> dict[str, object]:
+    try:
+        return json.decode(text, type=dict[str, object])
+    except MsgspecError:
+        raise Refusal("file.wrong-value") from None
+
+
+def running_effect(user: Fighter | None, power: Power) -> D20Effect | None:
+    if user is None or power.lasts is None or power.summons:
+        return None
+    return next((effect for effect in user.effects if effect.name == power.label), None)
+
+
+def _running(user: Fighter | None, power: Power) -> Running | None:
+    effect = running_effect(user, power)
+    return effect.running if effect else None
+
+
+def resume_casting(casting: Casting) -> Casting:
+    """A later use has the level, the DC and the choice of the first, unless the GM types others."""
+    running = _running(casting.user, casting.power)
+    if running is None:
+        return casting
+    return replace(
+        casting,
+        typed_level=casting.typed_level or running.level,
+        typed_dc=running.dc if casting.typed_dc is None else casting.typed_dc,
+        choice=casting.choice or running.choice,
+    )
+
+
+def times_left(casting: Casting) -> int | None:
+    """Gives the bolts or the beams that this casting has left, if it has a number of them."""
+    running = _running(casting.user, casting.power)
+    if running is not None:
+        return running.left
+    if casting.power.times is None:
+        return None
+    return casting.value(casting.power.times)
+
+
+def start_running(play: D20Play, casting: Casting, user: Fighter) -> None:
+    power = casting.power
+    if power.lasts is None or power.summons:
+        return
+    running = Running(level=casting.known_level, dc=casting.known_dc, choice=casting.choice, left=times_left(casting))
+    effect = D20Effect(power.label, secret=user.side == "foe", cause=casting.cause, running=running)
+    effects.begin(play, user, effect, roll_duration(casting.value(power.lasts), play.dice))
+
+
+def count_strike(play: D20Play, id: int, power: Power) -> None:
+    """The effect ends with its last bolt."""
+    effect = running_effect(play.find(id), power)
+    if effect is None or effect.running is None or effect.running.left is None:
+        return
+    left = effect.running.left - 1
+    if left > 0:
+        effects.amend(play, id, effect, replace(effect, running=replace(effect.running, left=left)))
+    else:
+        effects.end_one(play, id, effect)
+
+
+def remember_resistance(play: D20Play, cause: Cause, target: Fighter, *, is_overcome: bool) -> None:
+    """Spell resistance is checked only once for each casting."""
+    user = play.find(cause.by)
+    if user is None:
+        return
+    for effect in user.effects:
+        if effect.running and effect.name == cause.power:
+            checked = (*effect.running.checked, (target.id, is_overcome))
+            effects.amend(play, user.id, effect, replace(effect, running=replace(effect.running, checked=checked)))
+
+
+def has_overcome(casting: Casting, target: Fighter) -> bool | None:
+    """Says how this casting has fared against the target's spell resistance, if it has met it."""
+    running = _running(casting.user, casting.power)
+    return dict(running.checked).get(target.id) if running else None

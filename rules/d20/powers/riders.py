@@ -1,0 +1,108 @@
+"""Riders: the powers that come by themselves with a hit or a hold, such as a bite's poison."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.d20.combat.health import D20Play, health_of
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.steps import Simple
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers import totals
+from rules.d20.powers import costs, targeting
+from rules.d20.powers.aiming import aim, play_aimed
+from rules.d20.powers.casting import Casting
+from rules.d20.powers.targeting import Target
+from rules.refusal import Message, Refusal
+
+_NOT_WEAPONS = ("hit", "grapple", "death", "start")
+_NEED_A_WOUND = ("poison", "disease")  # damage reduction that stops the whole hit stops these too
+
+
+def weapon_riders(attacker: Fighter, attack: Attack) -> list[Power]:
+    return _riders(attacker.sheet, attack.name)
+
+
+@lru_cache(maxsize=1024)
+def _riders(sheet: Sheet, weapon: str) -> list[Power]:
+    return [power for power in sheet.powers if power.comes_with(weapon)]
+
+
+def unmatched_riders(fighter: Fighter) -> list[Message]:
+    """A misspelt weapon would otherwise leave its rider unplayed in silence."""
+    remarks = []
+    for power in fighter.sheet.powers:
+        named = [name for name in power.on if name not in _NOT_WEAPONS]
+        if named and not any(power.comes_with(weapon.name) for weapon in fighter.sheet.weapons):
+            remarks.append(Message("rule.rider-without-weapon", who=fighter.kind, power=power.label, weapon=named[0]))
+    return remarks
+
+
+def play_hit_riders(
+    play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[str], *, critical: bool, wounded: bool
+) -> None:
+    """`hits` names each weapon that has hit this target in this turn, and `wounded` says that damage got through."""
+    for power in weapon_riders(play[by], attack):
+        if power.hits > 1 and sum(power.comes_with(weapon) for weapon in hits) != power.hits:
+            continue
+        if not wounded and any(descriptor in _NEED_A_WOUND for descriptor in power.descriptors):
+            play.tell("rider-stopped", play[id], play[by], power=power.label)
+            continue
+        _play_rider(play, by, id, power, weapon=attack.name, critical=critical)
+
+
+def play_hold_riders(play: D20Play, by: int, id: int) -> None:
+    for power in play[by].sheet.powers:
+        if "grapple" in power.on:
+            _play_rider(play, by, id, power, follows_a_grapple=True)
+
+
+def _play_rider(
+    play: D20Play,
+    by: int,
+    id: int,
+    power: Power,
+    *,
+    weapon: str = "",
+    critical: bool = False,
+    follows_a_grapple: bool = False,
+) -> None:
+    user = play[by]
+    target = play.find(id)
+    if target is None:
+        return
+    casting = Casting(power, user, play.options)
+    try:
+        if is_idle_rider(casting, user, target):
+            return
+        aimed = aim(casting, [target])
+    except Refusal as refusal:  # the hit stands, though its rider cannot be worked out
+        play.warn("rule.rider-unplayed", power=power.label, cause=refusal)
+        play.tell("rider", target, user, power=power.label, unplayed=True)
+        return
+    play.tell("rider", target, user, power=power.label, unplayed=not power.is_played, note=power.note)
+    if not power.is_played:
+        return
+    costs.spend(play, user, power, 1)
+    # A critical doubles a drain that needs no save, and nothing else that comes with the hit.
+    doubles = critical and health_of(play).multiplies_criticals and power.save is None
+    cause = replace(casting.cause, weapon=weapon, critical=doubles, follows_a_grapple=follows_a_grapple)
+    play_aimed(play, casting, cause, aimed)
+
+
+def is_idle_rider(casting: Casting, user: Fighter, target: Fighter) -> bool:
+    """Such a rider is neither played nor previewed."""
+    power = casting.power
+    if target.is_dead or not costs.readiness(user, casting.options, power).is_ready:
+        return True
+    if not targeting.can_affect(casting, Target(target)) or targeting.is_inured(casting, target):
+        return True
+    steps = [casting.value(line).step for line in power.does]
+    if Simple("hold") in steps and totals.is_grappling_with(user, target):
+        return True
+    if power.contest == "trip" and any(effect.answers_to("prone") for effect in target.effects):
+        return True
+    return power.incubation is not None and any(effect.name == power.label for effect in target.effects)
