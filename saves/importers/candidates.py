@@ -28,14 +28,15 @@ def row_keys(system: AnySystem) -> Keys:
 
 
 def from_spreadsheet(system: AnySystem, options: Options, text: str, side: str = "") -> list[Candidate]:
-    """Gives no candidate if the text is no spreadsheet. What was skipped is said once, with the first."""
+    """Gives no candidate if the text is no spreadsheet. What was skipped is said once, with a sound one."""
     refuse_if_too_long(text)
     spreadsheet = read_spreadsheet(text, row_keys(system))
     if spreadsheet is None:
         return []
     found = [_of_row(system, options, row, side) for row in spreadsheet.rows]
     if found:
-        found[0] = found[0]._replace(warnings=spreadsheet.notices)
+        first = next((rank for rank, each in enumerate(found) if each.creature), 0)
+        found[first] = found[first]._replace(warnings=spreadsheet.notices)
     return found
 
 

@@ -37,6 +37,8 @@ def party_in_spreadsheet(path: Path, system: AnySystem) -> tuple[Fight, tuple[Me
             faults += [fault_in(path, cause, row.line or None, row.name) for cause in causes_of(refusal)]
     if faults:
         raise Refusals(faults[: limits.FAULTS])
+    if not members:
+        raise Refusals(fault_in(path, cause) for cause in (Message("statblock.no-rows"), *spreadsheet.notices))
     notices = list(spreadsheet.notices)
     foes = [member.name for member in members if member.side == "foe"]
     if foes:

@@ -59,9 +59,11 @@ def take_saves(cells: dict[str, str], name: str) -> list[Message]:
     for save, bonus in found.items():
         if bonus:
             cells.setdefault(save, bonus[1])
-    if all(found.values()):
-        return []
-    return [Message("statblock.saves-skipped", who=excerpt(name), text=excerpt(listed, 40))]
+    if not all(found.values()):
+        return [Message("statblock.saves-skipped", who=excerpt(name), text=excerpt(listed, 40))]
+    if len(re.findall("[0-9]+", listed)) > len(_SAVES):
+        return [_skipped("statblock.remarks-skipped", name, [listed])]
+    return []
 
 
 def keep_maximum(cells: dict[str, str], name: str) -> list[Message]:

@@ -20,6 +20,7 @@ _SEPARATORS = "\t;,|"
 _LOWEST_HEADER = 30  # titles and empty rows may stand above it
 _MOST_COLUMNS = 300
 _MOST_JOINED = 10
+_END = "\x04"
 _MOST_ROWS = 20 * limits.CREATURES  # empty ones included
 
 
@@ -36,8 +37,9 @@ class Spreadsheet(NamedTuple):
 
 
 class _Line(NamedTuple):
-    number: int  # it is negative for a line that cannot be read
+    number: int
     cells: list[str]
+    is_broken: bool = False  # a quotation mark that is left open has swallowed what follows
 
 
 def read_spreadsheet(text: str, keys: Keys) -> Spreadsheet | None:
@@ -46,26 +48,42 @@ def read_spreadsheet(text: str, keys: Keys) -> Spreadsheet | None:
     for separator, top in tops.items():
         for position, line in enumerate(top):
             if _is_header(line.cells, keys):
-                return _read(_with_one_header(_all_lines(text, separator), position, keys), keys)
+                lines = _with_one_header(_all_lines(text, separator), position, keys)
+                return _read(lines, keys, above=top[:position])
     for separator, top in tops.items():
         if _is_header([line.cells[0] for line in top if len(line.cells) > 1], keys):
-            return _read(_turned(_all_lines(text, separator)), keys)
+            return _read(_turned(_all_lines(text, separator)), keys, above=[])
     return None
 
 
 def _lines(text: str, separator: str) -> Iterator[_Line]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    # The reader closes a quotation at the end of the text. A last line that it swallows shows that it did.
+    source = io.StringIO(f"{text}\n{_END}", newline=None)
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    number = 1
     try:
         for cells in reader:
-            yield _Line(reader.line_num, [one_line(cell) for cell in cells])
+            if cells != [_END]:
+                is_broken = any(cell.endswith(_END) or _holds_a_row(cell, separator) for cell in cells)
+                yield _Line(number, [one_line(cell) for cell in cells], is_broken)
+            number = reader.line_num + 1
     except csv.Error:
-        yield _Line(-reader.line_num, [])
+        yield _Line(number, [], is_broken=True)
+
+
+def _holds_a_row(cell: str, separator: str) -> bool:
+    """A later quotation mark may close an open one. A cell's own lines have no number between separators."""
+    mark = re.escape(separator)
+    return "\n" in cell and bool(re.search(rf"{mark} ?[+-]?[0-9]+ ?(?:{mark}|$)", cell, re.M))
 
 
 def _all_lines(text: str, separator: str) -> list[_Line]:
     lines = list(islice(_lines(text, separator), _MOST_ROWS + 1))
-    if lines[-1].number < 0:
-        raise Refusal("statblock.bad-row", line=-lines[-1].number)
+    for line in lines:
+        if line.is_broken:
+            raise Refusal("statblock.bad-row", line=line.number)
+        if any(line.cells[_MOST_COLUMNS:]):
+            raise Refusal("statblock.too-many-columns", most=_MOST_COLUMNS)
     if len(lines) > _MOST_ROWS or sum(any(line.cells) for line in lines) > limits.CREATURES + _LOWEST_HEADER:
         raise Refusal("statblock.too-many", most=limits.CREATURES)
     return lines
@@ -159,14 +177,12 @@ def _parts_of_cell(cell: list[str], count: int) -> list[str]:
     return [part.strip() for part in cell[0].split("/")]
 
 
-def _read(lines: list[_Line], keys: Keys) -> Spreadsheet:
+def _read(lines: list[_Line], keys: Keys, above: list[_Line]) -> Spreadsheet:
     lines = _unfolded(lines, keys)
-    headers = lines[0].cells[:_MOST_COLUMNS]
-    columns = _columns(headers, keys)
-    notices = []
-    skipped = [excerpt(header, 40) for column, header in enumerate(headers) if header and column not in columns]
-    if skipped:
-        notices.append(Message("statblock.columns-skipped", headers=list(dict.fromkeys(skipped))[: limits.LIST]))
+    columns = _columns(lines[0].cells[:_MOST_COLUMNS], keys)
+    notices = _skipped_columns(lines, columns)
+    # A title is harmless, but sorting a table can leave its headers under some of its rows.
+    notices += [_skipped_row(line) for line in above if sum(cell.isdecimal() for cell in line.cells) > 1]
     rows = []
     for line in lines[1:]:
         if all(is_blank(cell.strip(":")) for cell in line.cells) or line.cells == lines[0].cells:
@@ -174,14 +190,32 @@ def _read(lines: list[_Line], keys: Keys) -> Spreadsheet:
         cells = _cells(line.cells, columns)
         name = cells.get("name", "")
         if not name or len(cells) == 1 or letters(name) in by_letters("totals"):
-            notices.append(Message("statblock.row-skipped", text=excerpt(one_line(" ".join(line.cells)))))
+            notices.append(_skipped_row(line))
             continue
         given, faults, left_out = _sift(cells, name, keys)
         notices += left_out
         if any(line.cells[len(lines[0].cells) :]):
             faults.append(Refusal("statblock.row-too-long"))
         rows.append(Row(line.number, excerpt(name), given, faults))
-    return Spreadsheet(rows, tuple(notices[: limits.LIST]))
+    if len(notices) > limits.LIST:
+        notices[limits.LIST :] = [Message("statblock.more-skipped", n=len(notices) - limits.LIST)]
+    return Spreadsheet(rows, tuple(notices))
+
+
+def _skipped_row(line: _Line) -> Message:
+    return Message("statblock.row-skipped", text=excerpt(one_line(" ".join(line.cells))))
+
+
+def _skipped_columns(lines: list[_Line], columns: dict[int, str]) -> list[Message]:
+    """A column that has no header is named by its first cell."""
+    skipped = []
+    for column, header in enumerate(lines[0].cells[:_MOST_COLUMNS]):
+        filled = [cell for line in lines[1:] for cell in line.cells[column : column + 1] if not is_blank(cell)]
+        if column not in columns and (header or filled):
+            skipped.append(excerpt(header or f"#{column + 1} ({filled[0]})", 40))
+    if not skipped:
+        return []
+    return [Message("statblock.columns-skipped", headers=list(dict.fromkeys(skipped)))]
 
 
 def _sift(cells: dict[str, str], name: str, keys: Keys) -> tuple[dict[str, Any], list[Refusal], list[Message]]:

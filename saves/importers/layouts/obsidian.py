@@ -11,9 +11,9 @@ from saves.importers.markup.markdown import FRONT_MATTER, without_links
 from saves.importers.paragraphs import Paragraph, titled
 from saves.importers.text import cleaned, excerpt, one_line
 
-FENCE = re.compile(r"^([> ]{0,8})(?:```|~~~)+ ?statblock[ \t]*\n((?:(?![> ]*(?:```|~~~)).*\n?)*+)[> `~]*", re.M)
+FENCE = re.compile(r"^([> ]{0,8})(?:```|~~~)+ ?statblock[ \t]*\n((?s:.*?))(?:^[> ]*(?:```|~~~)[`~]*|\Z)", re.M)
 
-_ENTRY = re.compile(r"^([^\s:#-][^:\n]{0,60}):(?!\S)(.*(?:\n(?:[ \t-].*)?$)*+)", re.M)
+_ENTRY = re.compile(r"^([^\s:#-][^:\n]{0,60}):(?!\S)((?s:.*?))(?=\n[^ \t\n-]|\Z)", re.M)
 _FILLED_KEY = re.compile(r"^([a-z0-9_]+|HP|AC):(?: |\n *- )", re.M)
 _AN_ATTACK = re.compile(r"[+-][0-9][0-9/+-]*(?: [a-z]+){0,2} ?\([0-9]")
 # The plugin's examples word an attack as the fifth edition does.

@@ -7,7 +7,7 @@ from itertools import groupby
 _FEWEST_ROWS = 6
 _FEWEST_FULL_LINES = 3
 _NARROWEST_COLUMN = 30
-_GAP = re.compile(r"(?<=\S) {2,200}+(?=\S)")
+_GAP = re.compile(r"(?<=\S) {2,200}(?=\S)")
 # A table of the SRD also has gaps, but it writes its labels in full.
 _COMPACT_LABEL = re.compile(r"\b(?:Init|AC|CA|hp|pv) [+–−-]?[0-9]")
 

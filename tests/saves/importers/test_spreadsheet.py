@@ -126,3 +126,39 @@ def test_a_number_may_come_with_a_unit_or_a_remark():
 def test_melee_and_ranged_columns_give_attacks_if_they_give_damage():
     given, notices = first_row("Name,Melee,Ranged\nAl,+7,dagger +6 (1d4)")
     assert (given["attacks"], notices) == (("dagger +6 ranged (1d4)",), ["weapons-skipped"])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'Ana,20,"sword +7 (1d8)\nBo,21,axe +3 (1d6)\nCy,22,',
+        'Ana,20,"sword +7 (1d8)\nBo,21,"axe +3 (1d6)"\nCy,22,',
+        'Ana,20,"sword +7 (1d8)\nBo,21,axe +3 (1d6)"\nCy,22,',
+        '"Ana,20,\n"Bo",21,',
+        'Ana,20,"sword +7 (1d8)',
+    ],
+)
+def test_a_quote_left_open_is_refused_at_its_line(rows):
+    show(f"Name,HP,Notes\nZed,19,\n{rows}\n")
+    checked = estocade("check", "prep.toml")
+    assert checked.returncode != 0 and "line 3" in checked.stdout + checked.stderr
+
+
+def test_a_cell_may_hold_several_lines():
+    read = party('Name,HP,Notes\nAna,20,"Owes Bo 5 gp, and a drink,\nand 3 arrows, too"\nBo,21,5\'10"\n')
+    assert [each["name"] for each in read] == ["Ana", "Bo"]
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Name,,HP\nAna,17,20\n", "#2 (17)"),
+        ("Ana,20,14\nName,HP,Con\nBo,21,12\n", "Ana 20 14"),
+        ("Name;HP;Saves\nAna;20;Fort +1, Ref +2, Will +3 (+5 vs. fear)\n", "first number"),
+        ("Name,HP\nAna,20\n" + "a remark\n" * 60, "10 more"),
+        ("Name,HP\nAna;20\n", "No row under the headers"),
+        ("Name,HP" + "," * 400 + "AC\nAna,20\n", "300 columns"),
+    ],
+)
+def test_no_row_cell_or_column_is_lost_in_silence(text, named):
+    assert named in show(text).stderr
