@@ -18,6 +18,7 @@ CLASSES = {
     "Drd": ["druid"],
     "Pal": ["paladin"],
     "Rgr": ["ranger"],
+    "Wiz": ["wizard"],
     "Sor/Wiz": ["sorcerer", "wizard"],
 }
 SAVES = {"Fortitude": "fort", "Reflex": "ref", "Will": "will"}
@@ -134,7 +135,7 @@ def differences(spell, texts, french_lines):
         if (descriptor in school) != (descriptor in spell.get("descriptors", [])):
             yield "descriptors", spell.get("descriptors"), school
 
-    if spell["french"].removesuffix(" (sort)") not in french_lines:
+    if spell["french"].partition(" (")[0] not in french_lines:
         yield "french", spell["french"], "no such heading"
 
 

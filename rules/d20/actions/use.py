@@ -239,7 +239,9 @@ class Use(Struct, frozen=True, kw_only=True):
         effect = ongoing.casting_effect(casting.user)
         if effect is not None and ongoing.is_casting(casting.user, self.power):
             return effects.rounds_left(effect, play.fight) or 0
-        return self.power.casting_time if self.by == play.fight.turn else 0
+        if self.power.is_cast_beforehand or self.by != play.fight.turn:
+            return 0
+        return self.power.casting_time
 
     def _begin(self, play: D20Play, casting: Casting, user: Fighter, rounds: int) -> None:
         """A caster may change its mind until the spell comes into effect, so a second use only aims it anew."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import ENERGIES
 from rules.d20.model.sheet import Sheet
+from rules.d20.model.spells import SCHOOL_NAMES, SPELL_DESCRIPTORS
 from rules.d20.model.steps import Ability
 from rules.d20.numbers.conditions import CONDITIONS
 from rules.notation.words import Vocabulary
@@ -21,7 +22,6 @@ _DESCRIPTORS = {
     "mind-affecting": "effets mentaux",
     "polymorph": "métamorphose",
     "death": "mort",
-    "necromancy": "nécromancie",
     "fatigue": "",
     "ability damage": "affaiblissement temporaire",
     "ability drain": "diminution permanente",
@@ -32,6 +32,8 @@ _DESCRIPTORS = {
     "magic missile": "projectile magique",
     "trip": "croc-en-jambe",
     "grapple": "lutte",
+    **SCHOOL_NAMES,
+    **SPELL_DESCRIPTORS,
 }
 _SYNONYMS = {"stunning": "stun", "stunned": "stun"}
 DESCRIPTORS = Vocabulary("descriptor", ENERGIES | _DESCRIPTORS | {"objects": "objets"}, _SYNONYMS)

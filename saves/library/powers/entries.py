@@ -14,7 +14,8 @@ from rules.notation.words import fold
 Clean = dict[str, Any]
 """A power's clean values, under their English keys."""
 
-_FILES = ("actions", "class-features", *(f"spells-{level}" for level in range(10)), "poisons", "special-attacks")
+_SPELLS = tuple(f"spells-{level}" for level in range(10))
+_FILES = ("actions", "class-features", *_SPELLS, "poisons", "special-attacks", "spells-other")
 _HEADER = "\n[[power]]\n"
 _NAMES = re.compile(r'name = "([^"\n]+)"\nfrench = "([^"\n]+)"\n')
 
