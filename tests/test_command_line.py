@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import ANY, patch
 
 import pytest
 
@@ -26,7 +26,7 @@ def test_run_prints_the_log_lines_and_saves_beside_the_prep_file():
     finished = estocade("run", "ford.toml", "hit 7 on Brakka", "crit 8 A")
     assert finished.stdout.splitlines()[0] == "Brakka takes 7 · vitality 44 → 37"
     assert finished.stdout.splitlines()[-1].startswith("Brakka owes a roll: Fort +6 against DC 13")
-    assert state_of("ford.fight.toml")["pending"] == [{"creature": "Brakka", "roll": "stun", "dc": 13}]
+    assert state_of("ford.fight.toml")["pending"] == [{"id": ANY, "creature": "Brakka", "roll": "stun", "dc": 13}]
     assert Path("ford.toml").read_text(encoding="utf-8") == example()
 
 

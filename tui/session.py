@@ -30,12 +30,12 @@ def record(game: Game, line: str, outcome: Outcome) -> tuple[Game, Reply]:
     warnings = tuple(dict.fromkeys(outcome.warnings))
     if not outcome.events and fight == game.fight:
         return game, Reply(warnings=warnings)
-    still_owed = set(map(id, fight.owed))  # by identity, since an answer may leave an equal roll owed
+    still_owed = {roll.id for roll in fight.owed}
     entry = Entry(
         command=line.strip().encode(errors="replace").decode(),  # bytes of no known encoding could not be saved
         round=fight.round,
         seen_round=fight.seen_round,
-        answers=any(id(roll) not in still_owed for roll in game.fight.owed),
+        answers=any(roll.id not in still_owed for roll in game.fight.owed),
         events=outcome.events,
     )
     return game.after(fight, entry), Reply(entry, warnings)

@@ -24,6 +24,18 @@ def number_copies(play: AnyPlay, newcomers: Sequence[Creature]) -> None:
             play.update(creature, name=f"{creature.name} {number}", number=number)
 
 
+def give_lasting_ids(play: AnyPlay) -> None:
+    """A member of the party is known by the name that it joined under, whatever it is called later."""
+    for creature in list(play.creatures.values()):
+        if creature.side == "foe" or creature.summoned or creature.lasting_id:
+            continue
+        taken = {other.lasting_id for other in play.creatures.values()}
+        lasting_id = fold(creature.name)
+        while lasting_id in taken:
+            lasting_id += "+"
+        play.update(creature, lasting_id=lasting_id)
+
+
 def number_for_players(play: AnyPlay, ids: Sequence[int]) -> None:
     """Players count the creatures that they have seen, by the names that they know."""
     taken = {fold(creature.public_name) for creature in seen_apart_from(play, ids)}

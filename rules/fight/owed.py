@@ -25,18 +25,16 @@ def roll_unasked(play: AnyPlay) -> None:
 
 
 def first_for(owed: Sequence[Owed], creature: int | None) -> Owed | None:
-    """Gives that creature's first roll, else the first of all."""
-    for roll in owed:
-        if roll.creature == creature:
-            return roll
-    return owed[0] if owed else None
+    return next((roll for roll in owed if roll.creature == creature), None)
 
 
-def answer(play: AnyPlay, creature: int | None, given: Answer) -> None:
-    roll = first_for(play.owed, creature)
-    if roll is None:
-        raise Refusal("rule.nothing-owed")
-    _answer(play, roll, given)
+def answer(play: AnyPlay, roll_id: int, given: Answer) -> None:
+    """An answer that comes late or twice finds no roll of its id, and so settles no other."""
+    for roll in play.owed:
+        if roll.id == roll_id:
+            _answer(play, roll, given)
+            return
+    raise Refusal("rule.nothing-owed")
 
 
 def answer_all(play: AnyPlay) -> None:

@@ -27,6 +27,7 @@ def arrive(play: AnyPlay, recruits: Sequence[Creature]) -> None:
         initiative.enter(play, play[id])
     play.change(arrivals=ids.stop - 1)
     naming.number_copies(play, [play[id] for id in ids])
+    naming.give_lasting_ids(play)
     _introduce(play, [id for id in ids if not play[id].hidden])
     naming.give_handles(play, ids)
     for id in ids:
@@ -112,6 +113,7 @@ def correct(play: AnyPlay, ids: Sequence[int], given: Mapping[str, Any], typed: 
         if "name" in given:
             _rename(play, before, given["name"])
         _follow_new_name(play, before)
+        naming.give_lasting_ids(play)
         if given.get("hidden") is True and not before.hidden:
             hide(play, [id])
         if given.get("hidden") is False and before.hidden:

@@ -60,7 +60,8 @@ class Effect(Record, frozen=True, cache_hash=True):
 
 class Creature(Record, frozen=True, kw_only=True, cache_hash=True):
     name: Annotated[str, Meta(min_length=1, max_length=limits.NAME + 20)]
-    id: Count = 0
+    id: Count = 0  # within this fight
+    lasting_id: Annotated[str, Meta(max_length=limits.TEXT)] = ""  # of a member of the party, in every fight
     handle: Annotated[str, Meta(pattern=r"^[A-Z]?\Z")] = ""
     side: Literal["pc", "ally", "foe"] = "foe"
     hidden: bool = False
@@ -110,6 +111,7 @@ class Options(Record, frozen=True, kw_only=True, cache_hash=True):
 class Owed(Record, frozen=True, kw_only=True):
     """A roll still to be made. It holds all that its answer needs, since another process may answer it."""
 
+    id: Count = 0  # the game gives it one once the action is over, and never gives that one again
     creature: Count
     roll: str
     target: Count | None = None  # whom it affects, if that is not the creature that rolls

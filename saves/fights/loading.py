@@ -107,9 +107,10 @@ class _Loader(Struct, frozen=True):
     def prep(self, path: Path) -> Loaded:
         notices: list[Message] = []
         links = Links()
+        last_roll_id = 0
 
         def read_party(named: Path, system: AnySystem) -> Fight:
-            nonlocal links
+            nonlocal links, last_roll_id
             if is_spreadsheet(named):
                 from saves.importers.party import party_in_spreadsheet
 
@@ -120,6 +121,7 @@ class _Loader(Struct, frozen=True):
             party = self._party(path, place, system)
             notices.extend(_notices_about_party(place, party))
             links = party.game.links_for_next_fight(link_to(place.save, path.parent))
+            last_roll_id = party.game.last_roll_id
             fight = party.game.fight
             is_asked_for = system.name == asked_system(self.defaults)
             if is_asked_for and fight.system != system.name and are_of_one_family(fight.system, system.name):
@@ -135,7 +137,8 @@ class _Loader(Struct, frozen=True):
         origin = Origin(path.name.encode(errors="replace").decode(), _checksum(text))
         if asked_system(self.defaults) == outcome.fight.system:
             origin = replace(origin, asked_system=outcome.fight.system)
-        return Loaded(Game(outcome.fight, origin, links=links), tuple(dict.fromkeys(notices)))
+        game = Game(outcome.fight, origin, links=links, last_roll_id=last_roll_id).with_fight(outcome.fight)
+        return Loaded(game, tuple(dict.fromkeys(notices)))
 
     def _party(self, prep: Path, party: FightPaths, system: AnySystem) -> Loaded:
         """A party file that has not been played is read under the system of the fight that it is for."""

@@ -240,7 +240,8 @@ class Store:
         def open_next() -> Opened:
             link = link_to(self.path, self.path.parent)
             links = msgspec.structs.replace(self.game.links_for_next_fight(link), continues=link)
-            return beside(self.path.parent, Game(fight, links=links))
+            game = Game(fight, links=links, last_roll_id=self.game.last_roll_id)
+            return beside(self.path.parent, game.with_fight(fight))
 
         refuse_if_unreadable(fight)
         self.switch_to(open_next)

@@ -49,6 +49,7 @@ class Game(Struct, frozen=True):
     undos: tuple[Chunk[UndoStep], ...] = ()
     redos: tuple[Chunk[UndoStep], ...] = ()
     links: Links = field(default_factory=Links)
+    last_roll_id: int = 0  # undo leaves it alone and the next fight goes on from it, so that no id is given twice
 
     @property
     def system(self) -> AnySystem:
@@ -74,6 +75,17 @@ class Game(Struct, frozen=True):
         actions = len(self.entries)
         return Links(previous=link, previous_actions=actions, previous_checksum=self.log_checksum(actions))
 
+    def with_fight(self, fight: Fight) -> "Game":
+        """Gives an id to each owed roll that has none."""
+        last_id = max([self.last_roll_id, *(roll.id for roll in fight.owed)])
+        owed = []
+        for roll in fight.owed:
+            if not roll.id:
+                last_id += 1
+                roll = replace(roll, id=last_id)
+            owed.append(roll)
+        return replace(self, fight=replace(fight, owed=tuple(owed)), last_roll_id=last_id)
+
     def after(self, fight: Fight, entry: Entry) -> "Game":
         return replace(self._forward(fight, entry), redos=())
 
@@ -81,9 +93,9 @@ class Game(Struct, frozen=True):
         """What was undone leaves the log."""
         if not self.undos or not self.entries:
             raise Refusal("command.nothing-to-undo")
-        fight = take_step(self.system, self.fight, self.undos[-1].value)
-        redo = Chunk.of("redo", UndoStep(step_between(fight, self.fight), self.log[-1]))
-        return replace(self, fight=fight, entries=self.entries[:-1], undos=self.undos[:-1], redos=(*self.redos, redo))
+        game = self.with_fight(take_step(self.system, self.fight, self.undos[-1].value))
+        redo = Chunk.of("redo", UndoStep(step_between(game.fight, self.fight), self.log[-1]))
+        return replace(game, entries=self.entries[:-1], undos=self.undos[:-1], redos=(*self.redos, redo))
 
     def redone(self) -> "Game":
         step = self.redos[-1].value if self.redos else None
@@ -93,6 +105,7 @@ class Game(Struct, frozen=True):
         return replace(self._forward(fight, step.entry), redos=self.redos[:-1])
 
     def _forward(self, fight: Fight, entry: Entry) -> "Game":
-        undos = (*self.undos, Chunk.of("undo", UndoStep(step_between(fight, self.fight))))
+        game = self.with_fight(fight)
+        undos = (*self.undos, Chunk.of("undo", UndoStep(step_between(game.fight, self.fight))))
         entries = (*self.entries, Chunk.of("log", entry))
-        return replace(self, fight=fight, entries=entries, undos=undos[-limits.UNDO_STEPS :])
+        return replace(game, entries=entries, undos=undos[-limits.UNDO_STEPS :])

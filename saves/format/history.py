@@ -82,12 +82,12 @@ class UndoStep(Record, frozen=True):
 
 def step_between(now: Fight, wanted: Fight) -> tuple[Change, ...]:
     """Gives the changes that turn one fight into the other."""
-    changes = [_change(None, tables.head_of(now), tables.head_of(wanted))]
+    changes = [change_between(None, tables.head_of(now), tables.head_of(wanted))]
     present = {creature.id: creature for creature in now.creatures}
     for creature in wanted.creatures:
         current = present.pop(creature.id, None)
         if current is not creature:
-            changes.append(_change(creature.id, _table_of(current), tables.table_of(creature)))
+            changes.append(change_between(creature.id, _table_of(current), tables.table_of(creature)))
     changes = [change for change in changes if change.set or change.unset]
     removals = [Change(id, remove=True) for id in present]
     return (*changes, *removals)
@@ -99,11 +99,11 @@ def take_step(system: AnySystem, fight: Fight, step: UndoStep) -> Fight:
     try:
         for change in step.changes:
             if change.id is None:
-                head = tables.read_head(system, _changed(tables.head_of(fight), change))
+                head = tables.read_head(system, changed(tables.head_of(fight), change))
             elif change.remove:
                 creatures.pop(change.id, None)
             else:
-                table = _changed(_table_of(creatures.get(change.id)), change)
+                table = changed(_table_of(creatures.get(change.id)), change)
                 creatures[change.id] = tables.read_creature(system, head.options, table)
         for _, clash in tables.clashes(list(creatures.values())):
             raise clash
@@ -119,12 +119,12 @@ def _table_of(creature: Creature | None) -> Table:
     return tables.table_of(creature)
 
 
-def _change(id: int | None, now: Table, wanted: Table) -> Change:
+def change_between(id: int | None, now: Table, wanted: Table) -> Change:
     different = {key: value for key, value in wanted.items() if now.get(key) != value}
     gone = tuple(key for key in now if key not in wanted)
     return Change(id, set=different, unset=gone)
 
 
-def _changed(table: Table, change: Change) -> Table:
+def changed(table: Table, change: Change) -> Table:
     kept = {key: value for key, value in table.items() if key not in change.unset}
     return kept | change.set

@@ -12,10 +12,11 @@ from msgspec import Struct
 from rules import limits
 from rules.fight.events import Entry
 from rules.fight.state import Creature, Fight
+from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.refusal import Message, Refusal, Refusals
 from rules.systems import SYSTEMS, system_named
-from saves.format import tables
+from saves.format import migration, tables
 from saves.format.game import Game, Links, Origin
 from saves.format.history import Chunk, UndoStep
 from saves.format.writer import END, FORMAT
@@ -30,7 +31,7 @@ _FORMAT = re.compile(r"""(?:\s*+(?!\[)[^\n]*+\n){0,200}?\s*+["']?format["']?\s*=
 _INTACT_END = re.compile(rb"history_bytes = (?P<size>\d{1,9})\nhistory_checksum = (?P<checksum>\d{1,10})\n")
 _END_TABLE = re.compile(r"""\n[ \t]*+(?:\[ *["']?end["']? *\]|["']?end["']? *[=.])""")
 _HISTORY = ("log", "undo", "redo")
-_NOT_THE_FIGHT = ("format", "prep", "creature", "end", *_HISTORY, *Links.__struct_fields__)
+_NOT_THE_FIGHT = ("format", "last_roll_id", "prep", "creature", "end", *_HISTORY, *Links.__struct_fields__)
 _FOREIGN_TABLE = re.compile(rf"\n\[\[?+(?!{'|'.join(_NOT_THE_FIGHT + Fight.__struct_fields__)})(\w{{1,80}})[].]")
 _LARGE = 2**20  # characters
 
@@ -110,7 +111,7 @@ def _whole_document(text: str, path: Path) -> Document:
 
 
 def _game(document: Document, untouched_history: bytes | None) -> Game:
-    _check_the_format(document)
+    is_old = _format(document) < FORMAT
     origin = None
     if "prep" in document.table:
         with _faults_at(document, "prep"):
@@ -119,16 +120,33 @@ def _game(document: Document, untouched_history: bytes | None) -> Game:
         given = {key: value for key, value in document.table.items() if key in Links.__struct_fields__}
         links = tables.read_record(Links, given)
     history = _parsed_history(document) if untouched_history is None else _unparsed_history(untouched_history)
-    return Game(_fight(document), origin, history.entries, history.undos, history.redos, links)
+    with _faults_at(document, "last_roll_id"):
+        last_roll_id = values.whole(0, 10**12)(document.table.get("last_roll_id", 0))
+    with _faults_at(document, "system"):
+        system = system_named(values.choice(SYSTEMS)(document.table.get("system", "")))
+    head = {key: value for key, value in document.table.items() if key not in _NOT_THE_FIGHT}
+    creatures = _items(document, "creature")
+    if is_old:
+        fight = _fight(
+            document,
+            system,
+            migration.migrated(head, "fight", system.name),
+            [migration.migrated(creature, "creature", system.name) for creature in creatures],
+        )
+        undos = migration.migrated_history("undo", history.undos, system.name, head, creatures)
+        redos = migration.migrated_history("redo", history.redos, system.name, head, creatures)
+        history = _History(history.entries, undos, redos)
+    else:
+        fight = _fight(document, system, head, creatures)
+    return Game(fight, origin, history.entries, history.undos, history.redos, links, last_roll_id).with_fight(fight)
 
 
-def _check_the_format(document: Document) -> None:
-    """Each format only adds keys, which have defaults, so one reader opens them all."""
+def _format(document: Document) -> int:
     if "format" not in document.table:
         raise fault_in(document.path, Message("file.no-format"))
     _refuse_if_newer(values.quoted(document.table["format"]), document.path)  # another writer may have moved it down
     with _faults_at(document, "format"):
-        values.whole(1, FORMAT)(document.table["format"])
+        return values.whole(1, FORMAT)(document.table["format"])
 
 
 def _refuse_if_newer(version: str | None, path: Path) -> None:
@@ -166,15 +184,12 @@ def _parsed(document: Document, name: str, kind: type[T]) -> tuple[Chunk[T], ...
     return tuple(chunks)
 
 
-def _fight(document: Document) -> Fight:
-    with _faults_at(document, "system"):
-        system = system_named(values.choice(SYSTEMS)(document.table.get("system", "")))
+def _fight(document: Document, system: AnySystem, head_table: Table, creature_tables: list[Table]) -> Fight:
     with _faults_at(document):
-        own_keys = {key: value for key, value in document.table.items() if key not in _NOT_THE_FIGHT}
-        head = tables.read_head(system, own_keys)
+        head = tables.read_head(system, head_table)
     creatures: list[Creature] = []
     faults: list[Refusal] = []
-    for index, table in enumerate(_items(document, "creature")):
+    for index, table in enumerate(creature_tables):
         try:
             creatures.append(tables.read_creature(system, head.options, table))
         except Refusal as refusal:

@@ -79,6 +79,9 @@ def read_head(system: AnySystem, table: Table) -> Fight:
     fight = read_record(Fight, {**table, "system": system.name, "options": {}, "owed": (), "creatures": ()})
     with _under("owed"):
         owed = tuple(_read_owed(system, roll) for roll in read_record(list[Table], table.get("owed", [])))
+        ids = [roll.id for roll in owed if roll.id]
+        if len(set(ids)) < len(ids):
+            raise KeyRefusal("id", Refusal("file.not-unique"))
     with _under("defeated"):
         for worth in fight.defeated:
             values.fraction(worth)
@@ -131,10 +134,15 @@ def read_creature(system: AnySystem, options: Options, table: object, sheet: Has
 
 
 def clashes(creatures: list[Creature]) -> Iterator[tuple[int, Refusal]]:
-    """Yields the index and the fault of each creature that has the id, the name or the handle of an earlier one."""
+    """Yields the index and the fault of each creature that shares an id, its name or its handle with an earlier one."""
     seen = Counter[tuple[str, object]]()
     for index, creature in enumerate(creatures):
-        for key, value in (("id", creature.id), ("name", fold(creature.name)), ("handle", creature.handle)):
+        for key, value in (
+            ("id", creature.id),
+            ("name", fold(creature.name)),
+            ("handle", creature.handle),
+            ("lasting_id", creature.lasting_id),
+        ):
             seen[key, value] += 1
             if value != "" and seen[key, value] > 1:
                 yield index, KeyRefusal(key, Refusal("file.not-unique"))

@@ -16,7 +16,7 @@ from saves.format.game import Game
 from saves.format.history import Chunk, array_item
 from saves.text.decoding import LARGEST_FILE
 
-FORMAT = 2
+FORMAT = 3
 END = b"\n[end]\n"
 _END_SIZE = 200
 _BLOCK = 100  # entries of the log
@@ -86,6 +86,8 @@ def _joined(entries: tuple[Chunk[Entry], ...]) -> bytes:
 
 def _state(game: Game) -> bytes:
     head = {"format": FORMAT, **tables.table_of(game.links), **tables.head_of(game.fight)}
+    if game.last_roll_id:
+        head["last_roll_id"] = game.last_roll_id
     if game.origin:
         head["prep"] = tables.table_of(game.origin)
     return b"".join([_head(msgspec.json.encode(head)), *map(_creature, game.fight.creatures)])

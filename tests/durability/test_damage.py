@@ -90,7 +90,7 @@ def test_starting_afresh_over_a_damaged_save_keeps_its_backup_too():
 @pytest.mark.parametrize("flags", [(), ("--fresh",), ("--restore",), ("--take-over",)])
 def test_a_newer_format_is_refused_and_left_untouched(flags):
     played("hit 1 A")
-    edit("format = 2\n", "format = 3\n<syntax of the future>\n")
+    edit("format = 3\n", "format = 4\n<syntax of the future>\n")
     before = contents()
     assert "from a newer Estocade" in refused("run", PREP, "next", *flags)
     assert contents() == before
@@ -98,7 +98,7 @@ def test_a_newer_format_is_refused_and_left_untouched(flags):
 
 def test_a_newer_format_is_known_wherever_its_key_stands():
     played("hit 1 A")
-    edit("format = 2\n", "".join(f"key{number} = 1\n" for number in range(300)) + "format = 3\n")
+    edit("format = 3\n", "".join(f"key{number} = 1\n" for number in range(300)) + "format = 4\n")
     assert "from a newer Estocade" in refused("run", PREP, "--fresh")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -60,7 +61,7 @@ def test_sequelae_come_along(way):
 
 def test_an_owed_save_comes_along():
     played("crit 3 A")
-    assert fight_json(next_fight("new"))["pending"] == [{"creature": "Brakka", "roll": "stun", "dc": 8}]
+    assert fight_json(next_fight("new"))["pending"] == [{"id": ANY, "creature": "Brakka", "roll": "stun", "dc": 8}]
 
 
 def test_living_allies_come_along_and_foes_do_not():

@@ -1,44 +1,44 @@
-"""Saves of each released format, which every version must open whole. Never regenerate them: mend the reader."""
+"""Saves of each released format, which every version must open whole. Never regenerate them: mend the migration."""
 
-import tomllib
 from zlib import crc32
 
 import pytest
 
 from saves.format.reader import read_save
 from tests.support.fights import SAVE, bytes_of, holds
-from tests.support.frozen import frozen, frozen_text
+from tests.support.frozen import as_released, frozen, frozen_names, frozen_text
+from tui.reports.as_json import fight_json
 from tui.wording.events import sentence
 from tui.wording.words import Words
 
-CHECKSUMS = {
-    (1, "vitality"): 2818281375,
-    (1, "rhapsody"): 3304467968,
-    (2, "vitality"): 2314376347,
-    (2, "hit-points"): 835028697,
-    (2, "rhapsody"): 950773670,
-}
-pytestmark = pytest.mark.parametrize(("number", "system"), CHECKSUMS)
+pytestmark = pytest.mark.parametrize(("number", "name"), frozen_names())
 
 
-def test_the_files_are_as_they_were_first_written(number, system):
-    assert crc32(frozen_text(number, system).encode()) == CHECKSUMS[number, system]
+def test_the_files_are_as_they_were_first_written(number, name):
+    assert crc32(frozen_text(number, name).encode()) == as_released(number, name)["checksum"]
 
 
-def test_nothing_is_lost_in_reading_and_writing_again(number, system):
-    text = frozen_text(number, system)
-    game = read_save(f"{text}# the history is now parsed in full".encode(), SAVE)
-    old = {key: value for key, value in tomllib.loads(text).items() if key not in ("format", "end")}
-    assert holds(tomllib.loads(bytes_of(game).decode()), old)
+def test_nothing_is_lost_in_reading_and_writing_again(number, name):
+    game = frozen(number, name)
+    again = read_save(bytes_of(game) + b"# the history is now parsed in full", SAVE)
+    assert (again.fight, list(again.log)) == (game.fight, list(game.log))
+    assert (again.undone().fight, again.redone().fight) == (game.undone().fight, game.redone().fight)
 
 
-def test_every_event_has_words_and_every_step_can_be_undone_and_redone(number, system):
-    game = first = frozen(number, system)
-    for event in (event for entry in game.log for event in entry.events):
-        assert not sentence(Words("en", system), event).startswith("log.")
-    for _ in first.log:
+def test_the_fight_keeps_the_numbers_that_its_release_showed_through_every_undo_and_redo(number, name):
+    game = last = frozen(number, name)
+    released = as_released(number, name)
+    assert holds(fight_json(game.fight), released["last"])
+    for _ in last.log:
         game = game.undone()
-    assert (game.fight.round, game.fight.owed, len(game.log)) == (0, (), 0)
-    for _ in first.log:
+    assert holds(fight_json(game.fight), released["first"])
+    for _ in last.log:
         game = game.redone()
-    assert game.fight == first.fight
+    assert game.fight == last.fight
+
+
+def test_every_event_has_words(number, name):
+    game = frozen(number, name)
+    for entry in game.log:
+        for event in entry.events:
+            assert not sentence(Words("en", game.fight.system), event).startswith("log.")

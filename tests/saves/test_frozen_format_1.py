@@ -1,5 +1,7 @@
 """What the frozen saves of format 1 hold, and how they play on."""
 
+from unittest.mock import ANY
+
 from tests.support.fights import SAVE, played
 from tests.support.frozen import frozen, frozen_text
 from tui.reports.as_json import fight_json
@@ -15,8 +17,8 @@ def test_what_the_vitality_save_holds():
     )
     assert (state["round"], len(game.log), game.redone().log[-1].command) == (1, 11, "hit 2 nonlethal Z")
     assert state["pending"] == [
-        {"creature": "Brakka", "roll": "stun", "dc": 9},
-        {"creature": "Sylf", "roll": "save", "dc": 15},
+        {"id": ANY, "creature": "Brakka", "roll": "stun", "dc": 9},
+        {"id": ANY, "creature": "Sylf", "roll": "save", "dc": 15},
     ]
     creatures = {each.name: each for each in fight.creatures}
     assert {name: (each.handle, each.vitality, each.wounds) for name, each in creatures.items()} == {
@@ -45,7 +47,7 @@ def test_what_the_rhapsody_save_holds():
     fight, state = game.fight, fight_json(game.fight)
     assert (fight.title, fight.options.ties, state["round"], state["turn"]) == ("La citerne", "attacker", 1, "Isaure")
     assert (len(game.log), game.redone().log[-1].command) == (8, "lose 1 C")
-    assert state["pending"] == [{"creature": "Tancrède", "roll": "sequela", "dice": 2}]
+    assert state["pending"] == [{"id": ANY, "creature": "Tancrède", "roll": "sequela", "dice": 2}]
     isaure, tancrede, wyrm, bandit = fight.creatures
     assert [(each.physical, each.mental) for each in fight.creatures] == [(2, 6), (6, 2), (8, 0), (6, 6)]
     assert [(each.track, each.severity, each.name) for each in isaure.sequelae] == [

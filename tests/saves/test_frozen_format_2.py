@@ -1,5 +1,7 @@
 """What the frozen saves of format 2 hold, and how they play on."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from tests.support.fights import SAVE, played
@@ -43,5 +45,5 @@ def test_what_waited_in_a_d20_save_comes_to_pass(system):
 
 def test_what_the_rhapsody_save_holds():
     fight = frozen(2, "rhapsody").fight
-    assert fight_json(fight)["pending"] == [{"creature": "Isaure", "roll": "sequela", "dice": 4}]
+    assert fight_json(fight)["pending"] == [{"id": ANY, "creature": "Isaure", "roll": "sequela", "dice": 4}]
     assert [(effect.name, effect.secret) for effect in fight.creatures[0].effects] == [("Doom", True)]

@@ -69,7 +69,7 @@ def test_a_prep_file_past_a_limit_is_refused(text, cause):
 @pytest.mark.parametrize("line", ["a = " + "[" * 5000, "a = " + "{a=" * 5000, "a." * 5000 + "a = 1"], ids=len)
 def test_a_save_that_is_nested_too_deeply_is_refused(line):
     played("hit 1 A")
-    edit("format = 2\n", f"format = 2\n{line}\n")
+    edit("format = 3\n", f"format = 3\n{line}\n")
     assert "line 2: It is nested too deeply" in complaint(loaded, SAVE)
 
 
@@ -127,7 +127,7 @@ def test_odd_text_is_refused_or_saved_and_read_back(text):
 
 def test_an_action_whose_result_could_not_be_read_back_is_refused():
     played("hit 1 A")
-    edit("format = 2\n", f"format = 2\nclock = {10**12}\n")
+    edit("format = 3\n", f"format = 3\nclock = {10**12}\n")
     before = SAVE.read_bytes()
     assert "could not be saved" in complaint(played, "wait 1h")
     assert SAVE.read_bytes() == before

@@ -91,13 +91,13 @@ def test_the_way_back_from_a_save_of_format_1_is_its_prep_files_party():
     played("hit 1 A", file="crypt.toml")
     save = Path("crypt.fight.toml")
     lines = [line for line in save.read_text().split("\n") if not line.startswith("previous")]
-    save.write_text("\n".join(lines).replace("format = 2", "format = 1"))
+    save.write_text("\n".join(lines).replace("format = 3", "format = 1"))
     assert evening("crypt") == ["crypt", "ford"]
 
 
 def test_the_way_back_names_a_lost_fight_and_survives_a_loop():
     ran("hit 1 A", "new Tower")
-    edit("format = 2\n", 'format = 2\nprevious = "tower.fight.toml"\ncontinues = "tower.fight.toml"\n')
+    edit("format = 3\n", 'format = 3\nprevious = "tower.fight.toml"\ncontinues = "tower.fight.toml"\n')
     assert (evening("tower"), playing("elsewhere")) == (["tower", "ford"], "elsewhere")
     for path in Path().glob("ford*"):
         path.unlink()

@@ -13,12 +13,15 @@ def fight_json(fight: Fight) -> Json:
     system = system_named(fight.system)
     names: dict[int | None, str] = {creature.id: creature.name for creature in fight.creatures}
     roll_json = presenter_of(fight.system).roll_json
+    pending = []
+    for roll in fight.owed:
+        pending.append({"id": roll.id, "creature": names[roll.creature], "roll": roll.roll, **roll_json(roll)})
     return {
         "system": fight.system,
         "title": fight.title,
         "round": fight.round,
         "turn": names.get(fight.turn),
-        "pending": [{"creature": names[roll.creature], "roll": roll.roll, **roll_json(roll)} for roll in fight.owed],
+        "pending": pending,
         "creatures": [creature_json(system, fight.options, creature) for creature in fight.creatures],
     }
 

@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from tests.support.line_up import now
@@ -123,7 +125,10 @@ def test_a_stun_save_is_dropped_once_the_creature_is_dying():
 def test_the_dying_stop_for_their_save_and_the_marker_stays_on_one_that_dies_of_it():
     table = seated("vitality")
     table.run("hit 18 B", "roll 2", "next")
-    assert (now(table), table.json["pending"]) == ((1, "Bob"), [{"creature": "Bob", "roll": "dying", "dc": 10}])
+    assert (now(table), table.json["pending"]) == (
+        (1, "Bob"),
+        [{"id": ANY, "creature": "Bob", "roll": "dying", "dc": 10}],
+    )
     table.run("roll 9")
     assert (now(table), table["Bob"]["state"]) == ((1, "Bob"), "dead")
     table.run("next")

@@ -1,5 +1,7 @@
 """The SRD's own hit points. The hero has 40, at level 5."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from tests.support.fighters import HERO, ORC, SKELETON
@@ -57,7 +59,7 @@ def test_a_critical_multiplies_the_weapon_but_no_bonus_dice(line, dice, points):
 
 def test_the_dying_become_stable_on_ten_percent_and_otherwise_bleed():
     table = hero("hit 48", "next")
-    assert table.json["pending"] == [{"creature": "Hero", "roll": "dying", "dc": None, "chance": 10}]
+    assert table.json["pending"] == [{"id": ANY, "creature": "Hero", "roll": "dying", "dc": None, "chance": 10}]
     table.run("roll 11")
     assert standing(table) == (-9, "dying")
     table.run("next", "roll 10")

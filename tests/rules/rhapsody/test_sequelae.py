@@ -1,4 +1,5 @@
 from fractions import Fraction as F
+from unittest.mock import ANY
 
 import pytest
 
@@ -60,7 +61,9 @@ def test_a_human_has_six_boxes_of_each_health_and_a_monster_no_mental_health():
 def test_each_loss_asks_one_test_of_as_many_dice_as_that_health_has_left():
     table = arena()
     table.run("lose 3 A", "lose 1 mental A", "lose 1 A")
-    assert table.json["pending"] == [{"creature": "Isaure", "roll": "sequela", "dice": dice} for dice in (3, 5, 2)]
+    assert table.json["pending"] == [
+        {"id": ANY, "creature": "Isaure", "roll": "sequela", "dice": dice} for dice in (3, 5, 2)
+    ]
     table.run("roll 2", "roll 0", "roll 1")
     assert table["Isaure"]["sequelae"] == [
         {"track": "mental", "severity": "grave", "healed": 0, "needed": 5},

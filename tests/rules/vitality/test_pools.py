@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from tests.support.fighters import HERO, ORC, SKELETON, fight, hero, maximums, owed, pools
@@ -102,7 +104,7 @@ def test_the_json_of_a_wounded_fighter_includes_its_current_modifiers():
     brakka = {"name": "Brakka", "side": "pc", "level": 7, "hp": 63, "con": 14, "toughness": 1, "attacks": [line]}
     table = fight(brakka | {"ac": 19, "fort": 7, "ref": 3, "will": 3}, rolls="players")
     table.run("hit 16", "crit 8")
-    assert table.json["pending"] == [{"creature": "Brakka", "roll": "stun", "dc": 13}]
+    assert table.json["pending"] == [{"id": ANY, "creature": "Brakka", "roll": "stun", "dc": 13}]
     expected = {
         "state": "normal",
         "conditions": ["fatigued"],

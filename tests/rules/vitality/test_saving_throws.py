@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from tests.support.fighters import HERO, ORC, fight, hero, owed
@@ -63,7 +65,7 @@ def test_a_total_of_20_is_not_a_natural_20():
 def test_by_default_the_app_rolls_for_all_but_the_pcs():
     table = fight(HERO, ORC, rolls="players")
     table.run("crit 3 on all", dice=[10])
-    assert table.json["pending"] == [{"creature": "Hero", "roll": "stun", "dc": 8}]
+    assert table.json["pending"] == [{"id": ANY, "creature": "Hero", "roll": "stun", "dc": 8}]
 
 
 def test_foes_die_at_zero_spares_pcs_and_allies():

@@ -2,9 +2,9 @@
 
 from rich.cells import cell_len
 
-from rules.fight.owed import first_for
 from rules.refusal import Message
 from tui.commands import registry
+from tui.commands.turns import next_roll
 from tui.dashboard.line_editor import LineEditor
 from tui.dashboard.machine import KeyMachine
 from tui.dashboard.modes.find import Find
@@ -104,7 +104,7 @@ def _afterword(session: Session) -> str:
 def _owed(session: Session) -> Line:
     words = session.words
     fight = session.game.fight
-    roll = first_for(fight.owed, next(iter(session.selection), None))
+    roll = next_roll(fight, session.selection)
     who = fight.creature(roll.creature) if roll else None
     if not roll or not who:
         return ()

@@ -1,0 +1,97 @@
+"""A save of format 1 or 2 is brought up to date as it is read. Format 2 only added keys to format 1.
+
+A step changes one kind of table in place, as TOML gave it. It is run on every table of that kind: in the fight, in
+its owed rolls, in the spells that are being cast, and in each state that undo and redo can reach.
+The log is left alone, so an event keeps its words for as long as a save may hold it.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from typing import Literal
+
+from msgspec.structs import replace
+
+from rules.notation.words import fold
+from saves.format.history import Change, Chunk, UndoStep, change_between, changed
+from saves.text.document import Table
+
+Kind = Literal["fight", "roll", "creature", "sheet", "power", "effect"]
+Step = Callable[[Table, str], None]
+"""It is given the table and the name of the fight's rule system. The tables inside it have been migrated already."""
+
+
+def _give_lasting_id(creature: Table, _system: str) -> None:
+    if creature.get("side") in ("pc", "ally") and not creature.get("summoned"):
+        creature["lasting_id"] = fold(creature["name"])
+
+
+_STEPS: list[tuple[Kind, Step]] = [
+    ("creature", _give_lasting_id),
+]
+
+# The keys under which each kind of table stands. A spell that is being cast holds its own as JSON.
+_KINDS: dict[str, Kind] = {
+    "owed": "roll",
+    "sheet": "sheet",
+    "powers": "power",
+    "used_powers": "power",
+    "effects": "effect",
+    "effect": "effect",
+}
+_KINDS_IN_JSON: dict[str, Kind] = {"power": "power", "monster_sheet": "sheet"}
+
+
+def migrated(table: Table, kind: Kind, system: str) -> Table:
+    """What a hand edit has spoilt is left as it is, for the reader to name its line."""
+    with suppress(AttributeError, LookupError, TypeError, ValueError):
+        copy = deepcopy(table)
+        _migrate(copy, kind, system)
+        return copy
+    return table
+
+
+def migrated_history(
+    name: str, steps: Sequence[Chunk[UndoStep]], system: str, head: Table, creatures: Sequence[Table]
+) -> tuple[Chunk[UndoStep], ...]:
+    """Takes each step of undo or redo from the old save's present, and notes how the migrated tables differ."""
+    tables: dict[int | None, Table] = {None: head} | {creature.get("id", 0): creature for creature in creatures}
+    new_steps = []
+    for step in reversed(steps):
+        changes: list[Change] = []
+        for change in step.value.changes:
+            old = tables.pop(change.id, {})
+            if change.remove:
+                changes.append(change)
+                continue
+            new = tables[change.id] = changed(old, change)
+            kind: Kind = "fight" if change.id is None else "creature"
+            before = migrated(old, kind, system) if old else {}
+            changes.append(change_between(change.id, before, migrated(new, kind, system)))
+        new_steps.append(Chunk.of(name, replace(step.value, changes=tuple(changes))))
+    return tuple(reversed(new_steps))
+
+
+def _migrate(value: object, kind: Kind | None, system: str) -> None:
+    if isinstance(value, list):
+        for item in value:
+            _migrate(item, kind, system)
+    if not isinstance(value, dict):
+        return
+    for key, inner in value.items():
+        if key == "begun":
+            _migrate_spell_under_way(inner, system)
+        else:
+            _migrate(inner, _KINDS.get(key), system)
+    for kind_of_step, step in _STEPS:
+        if kind_of_step == kind:
+            step(value, system)
+
+
+def _migrate_spell_under_way(begun: Table, system: str) -> None:
+    for key, kind in _KINDS_IN_JSON.items():
+        if key in begun:
+            table = json.loads(begun[key])
+            _migrate(table, kind, system)
+            begun[key] = json.dumps(table, ensure_ascii=False, separators=(",", ":"))
