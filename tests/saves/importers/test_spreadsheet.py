@@ -145,17 +145,17 @@ def test_a_quote_left_open_is_refused_at_its_line(rows):
 
 
 def test_a_cell_may_hold_several_lines():
-    read = party('Name,HP,Notes\nAna,20,"Owes Bo 5 gp, and a drink,\nand 3 arrows, too"\nBo,21,5\'10"\n')
+    read = party('Name,HP,Con,Notes\nAna,20,9,"Owes Bo 5 gp, and a drink,\nand 3 arrows, too"\nBo,21,9,5\'10"\n')
     assert [each["name"] for each in read] == ["Ana", "Bo"]
 
 
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("Name,,HP\nAna,17,20\n", "#2 (17)"),
+        ("Name,,HP,Con\nAna,17,20,9\n", "#2 (17)"),
         ("Ana,20,14\nName,HP,Con\nBo,21,12\n", "Ana 20 14"),
-        ("Name;HP;Saves\nAna;20;Fort +1, Ref +2, Will +3 (+5 vs. fear)\n", "first number"),
-        ("Name,HP\nAna,20\n" + "a remark\n" * 60, "10 more"),
+        ("Name;HP;Con;Saves\nAna;20;9;Fort +1, Ref +2, Will +3 (+5 vs. fear)\n", "first number"),
+        ("Name,HP,Con\nAna,20,9\n" + "a remark\n" * 60, "10 more"),
         ("Name,HP\nAna;20\n", "No row under the headers"),
         ("Name,HP" + "," * 400 + "AC\nAna,20\n", "300 columns"),
     ],
