@@ -15,7 +15,7 @@ def chance(sides: int, happens: Callable[[int], bool]) -> Fraction:
 
 
 def spread(formula: Formula) -> int:
-    """Counts the different totals that the formula can give."""
+    """Counts the different totals that the dice can show."""
     return 1 + sum(abs(count) * (sides - 1) for count, sides in formula.dice)
 
 
@@ -31,7 +31,10 @@ def ways(formula: Formula) -> dict[int, int]:
             least += count * sides
         for _ in range(abs(count)):
             counts = _with_one_more_die(counts, sides)
-    return dict(enumerate(counts, least))
+    results = Counter[int]()
+    for rolled, count in enumerate(counts, least):
+        results[formula.result(rolled)] += count
+    return dict(results)
 
 
 def _with_one_more_die(counts: list[int], sides: int) -> list[int]:
@@ -50,4 +53,7 @@ def added(one: Mapping[int, int], other: Mapping[int, int]) -> Counter[int]:
 
 
 def mean(formula: Formula) -> float:
+    if formula.empowered or formula.maximized:
+        results = ways(formula)
+        return sum(result * count for result, count in results.items()) / sum(results.values())
     return formula.flat + sum(count * (sides + 1) / 2 for count, sides in formula.dice)

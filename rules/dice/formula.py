@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rules import limits
 from rules.notation.words import plain
@@ -14,6 +15,7 @@ from rules.refusal import Refusal
 _TERM = r"(?:([0-9]{0,9})d([0-9]{1,9}|%)|([0-9]{1,9}))"
 _TERMS = re.compile(rf"([+-]?){_TERM}")
 _FORMULA = re.compile(rf"[+-]?{_TERM}(?:[+-]{_TERM})*")
+_BOOSTED = re.compile(r"(?P<max>max)?\((?P<plain>[^()]+)\)(?P<half>\+50%)?")
 _ENDS_IN_DICE = re.compile(r"(?<![a-zA-Z])[dD](?:[0-9]+|%)(?:[+-][0-9]+)*$")
 
 
@@ -25,15 +27,33 @@ _Sides = Annotated[int, Meta(ge=1, le=limits.SIDES)]
 class Formula(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     dice: Annotated[tuple[tuple[_Count, _Sides], ...], Meta(max_length=limits.DICE)] = ()  # a negative count subtracts
     flat: Annotated[int, Meta(ge=-(10**12), le=10**12)] = 0
+    empowered: bool = False  # half of the roll is added to it
+    maximized: bool = False  # it gives its greatest result, whatever is rolled
 
     def __str__(self) -> str:
         terms = [f"{count:+}d{sides}" for count, sides in self.dice]
         if self.flat or not terms:
             terms.insert(1, f"{self.flat:+}")
-        return "".join(terms).removeprefix("+")
+        written = "".join(terms).removeprefix("+")
+        if self.maximized and self.empowered:
+            return f"max({written})+50%"
+        if self.maximized:
+            return f"max({written})"
+        if self.empowered:
+            return f"({written})+50%"
+        return written
 
     def plus(self, points: int) -> "Formula":
-        return Formula(self.dice, self.flat + points)
+        return replace(self, flat=self.flat + points)
+
+    def result(self, rolled: int) -> int:
+        """Gives what it comes to when its dice and its flat part total `rolled`."""
+        result = rolled
+        if self.maximized:
+            result = self.flat + sum(count * sides for count, sides in self.dice)
+        if self.empowered:
+            result += int(rolled / 2)  # a penalty is rounded towards zero too
+        return result
 
 
 def is_formula(text: str) -> bool:
@@ -61,6 +81,10 @@ def _with_single_signs(written: str) -> str:
 def read_formula(text: str) -> Formula:
     written = " ".join(plain(text).lower().split())
     written = _with_single_signs(re.sub(r" ?([+-]) ?", r"\1", written))
+    boosted = _BOOSTED.fullmatch(written)
+    if boosted:
+        formula = read_formula(boosted["plain"])
+        return replace(formula, empowered=bool(boosted["half"]), maximized=bool(boosted["max"]))
     if not is_formula(written):
         raise Refusal("value.not-dice", value=text[:40])
     dice = []

@@ -66,6 +66,8 @@ def roll(formula: Formula, dice: Dice) -> Rolled:
     """With `lowest` and `highest`, it gives the two ends of the formula's range, even for 2d6-1d4."""
     if isinstance(dice, Oracle):
         return dice.total(formula)
+    if formula.maximized and not formula.empowered:
+        return Rolled(formula.result(0), ())
     subtracted = dice
     if any(count > 0 for count, _ in formula.dice):
         subtracted = _opposite(dice)
@@ -75,7 +77,7 @@ def roll(formula: Formula, dice: Dice) -> Rolled:
             faces += [dice(sides) for _ in range(count)]
         else:
             faces += [-subtracted(sides) for _ in range(-count)]
-    return Rolled(sum(faces) + formula.flat, tuple(faces))
+    return Rolled(formula.result(sum(faces) + formula.flat), tuple(faces))
 
 
 def _opposite(dice: Dice) -> Dice:

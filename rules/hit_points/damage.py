@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rules.d20.combat.fallen import GRACE_DC
 from rules.d20.combat.health import HitKind, Loss, Shock
 from rules.d20.model.damage_types import Part, is_weapon
@@ -27,7 +29,8 @@ def multiplied(parts: Sequence[Part], multiplier: int | None, _options: HitPoint
     for index, extra in enumerate(extras):  # in `1d8 + 3`, the flat bonus is a part of its own
         if dice and not extra.formula.dice and is_weapon(extra.tags) and "sneak" not in extra.tags:
             extras[index] = Part(Formula((), extra.formula.flat * multiplier), extra.tags)
-    return (Part(Formula(own_dice + dice[1:], weapon.formula.flat * multiplier), weapon.tags), *extras)
+    formula = replace(weapon.formula, dice=own_dice + dice[1:], flat=weapon.formula.flat * multiplier)
+    return (Part(formula, weapon.tags), *extras)
 
 
 def loss(target: HitPointFighter, _options: HitPointOptions, defended: Defended, _critical: bool) -> Loss:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rules.d20.model.damage_types import Part
 from rules.dice.formula import Formula
 from rules.vitality.options import HouseRules
@@ -14,7 +16,7 @@ def converted(parts: Sequence[Part], multiplier: int | None, options: HouseRules
     own_dice = tuple((count * times, sides) for count, sides in weapon.formula.dice[:1])
     bonus = _one_point_a_die(Formula(weapon.formula.dice[1:], weapon.formula.flat))
     converted_extras = [Part(_one_point_a_die(extra.formula), extra.tags) for extra in extras]
-    return (Part(Formula(own_dice, bonus.flat), weapon.tags), *converted_extras)
+    return (Part(replace(weapon.formula, dice=own_dice, flat=bonus.flat), weapon.tags), *converted_extras)
 
 
 def _one_point_a_die(bonus: Formula) -> Formula:

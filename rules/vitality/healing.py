@@ -1,5 +1,7 @@
 """Which pool each kind of healing goes to."""
 
+from msgspec.structs import replace
+
 from rules.d20.combat.health import Healing
 from rules.d20.model.steps import Heal
 from rules.vitality.creature import VitalityFighter
@@ -15,7 +17,8 @@ def magical(fighter: VitalityFighter, options: HouseRules, remedy: Heal, total: 
     elif remedy.pool == "vitality":
         wounds = 0
     elif remedy.formula.dice or remedy.table_roll is not None:
-        wounds = min(total, max(0, remedy.formula.flat))
+        flat_part = replace(remedy.formula, dice=()).result(remedy.formula.flat)
+        wounds = min(total, max(0, flat_part))
     else:
         wounds = min(total, max(0, fighter.max_wounds(options) - fighter.wounds))
     vitality = total - wounds

@@ -78,3 +78,19 @@ def test_seeded_dice_repeat_and_are_fair():
     assert first == second
     assert sorted(Counter(first)) == [1, 2, 3, 4]
     assert all(200 < count < 300 for count in Counter(first).values())
+
+
+@pytest.mark.parametrize(
+    ("written", "results"),
+    [
+        ("(1d4+1)+50%", {3: 1, 4: 1, 6: 1, 7: 1}),
+        ("max(1d4+1)", {5: 4}),
+        ("max(1d4+1)+50%", {6: 2, 7: 2}),
+        ("(-1d2-2)+50%", {-6: 1, -4: 1}),
+    ],
+)
+def test_an_empowered_roll_gains_a_half_and_a_maximized_one_is_at_its_greatest(written, results):
+    formula = read_formula(written)
+    assert str(formula) == written
+    assert ways(formula) == results
+    assert {roll(formula, lowest).total, roll(formula, highest).total} == {min(results), max(results)}

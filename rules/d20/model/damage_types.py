@@ -90,7 +90,10 @@ def at_least_one(part: Part, total: int) -> Points:
 def whole_formula(parts: Sequence[Part]) -> Formula:
     """Gives all the parts as one formula, for reading."""
     dice = tuple(term for part in parts for term in part.formula.dice)
-    return Formula(dice, sum(part.formula.flat for part in parts))
+    flat = sum(part.formula.flat for part in parts)
+    empowered = any(part.formula.empowered for part in parts)
+    maximized = any(part.formula.maximized for part in parts)
+    return Formula(dice, flat, empowered, maximized)
 
 
 def energy_of(tags: Collection[str]) -> str | None:

@@ -221,7 +221,7 @@ def _roll(play: D20Play, formula: Formula) -> tuple[int, dict[str, Fact]]:
 def _drained(play: D20Play, cause: Cause, formula: Formula) -> tuple[int, dict[str, Fact]]:
     """Where criticals multiply, they double a drain."""
     if cause.critical and health_of(play).multiplies_criticals:
-        formula = Formula(formula.dice * 2, formula.flat * 2)
+        formula = replace(formula, dice=formula.dice * 2, flat=formula.flat * 2)
     points, facts = _roll(play, formula)
     return max(1, points), facts | {"power": cause.power}
 
