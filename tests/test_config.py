@@ -71,8 +71,9 @@ def test_a_macro_that_fails_halfway_changes_nothing():
 
 def test_a_start_that_fits_a_macro_and_a_command_is_refused():
     configure('[macros]\ncrush = "hit 20"\nx = "hit 1"')
-    assert "crush, crit" in Desk().type(":cr 2\r")
     desk = Desk()
+    assert "crush, crit" in desk.type(":cr 2\r")
+    desk.type("\x1b")
     desk.type("x:cru\r")
     assert desk["Brakka"]["vitality"]["current"] == 23
 

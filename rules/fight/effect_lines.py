@@ -1,7 +1,7 @@
 """An effect as it is typed, in any system: NAME [DURATION] [STAT+N [TYPE]]… [DAMAGE] [secret]."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ from rules.fight.state import Effect
 from rules.fight.system import EffectWords
 from rules.notation import values
 from rules.notation.phrases import take_word, unquoted
-from rules.notation.words import nearest
+from rules.notation.words import Vocabulary, fold, nearest
 from rules.refusal import Message, Refusal
 
 _MOST_DICE_A_ROUND = 100  # a rest may roll them thousands of times
@@ -24,7 +24,27 @@ _TERM = r"(?:[0-9]*[dD][0-9]+|[0-9]+)"
 _BONUS = re.compile(rf"([^\W\d]+)([+-]{_TERM}(?:[+-]{_TERM})*)%?(?:[/:,](.+))?")
 _SIGNED = re.compile(rf"[+-]{_TERM}%?")
 _FOR = ("for", "pendant")
-SECRET_WORDS = ("secret", "secrète", "secrete")
+_LONGEST_CONDITION = 3  # in words
+# After one of these, a condition is part of a name, as in `See invisible` and `Not stunned`.
+_BINDING_WORDS = Vocabulary(
+    "value",
+    {
+        "see": "voit, voir",
+        "sees": "",
+        "not": "non, pas",
+        "no": "sans",
+        "never": "jamais",
+        "of": "de, du, des",
+        "the": "le, la, les",
+        "to": "au, aux",
+        "if": "si",
+        "when": "quand",
+        "then": "puis",
+        "against": "contre, anti, vs",
+        "immune": "immunité",
+    },
+)
+SECRET_WORDS = ("secret", "secrète", "secrete", "hidden", "caché", "cachée")
 
 
 class EffectLine(NamedTuple):
@@ -64,46 +84,41 @@ def rolled_duration(who: list[str], name: str, duration: Duration) -> list[Messa
 
 
 def read_effect_line(words: Sequence[str], known: EffectWords) -> EffectLine:
-    """The words must start with a name."""
-    rest = [word for index, word in enumerate(words) if not (index and word in SECRET_WORDS)]
-    is_secret = len(rest) < len(words)
-    length = name_length(rest, known)
-    name_words = rest[:length]
-    rest = _with_bonuses_joined(known, durations.unglued(rest[length:]))
-    if rest and len(name_words) > 1 and name_words[-1] in _FOR:
-        name_words.pop()
-    conditions = _take_last_conditions(name_words, known)
-    name = _name(" ".join(name_words), known)
+    """The words must start with a name. Our own words count around it in lower case, and never inside quotes."""
+    length = name_length(words, known)
+    name_words = list(words[:length])
+    details = [word for word in words[length:] if word not in SECRET_WORDS]
+    details = _with_bonuses_joined(known, durations.unglued(details))
+    is_secret = _take_leading_secret(name_words) or any(word in SECRET_WORDS for word in words[length:])
+    conditions: list[str] = []
+    while len(name_words) > 1:
+        if name_words[-1] in SECRET_WORDS:
+            is_secret = True
+            name_words.pop()
+        elif details and name_words[-1] in _FOR:
+            name_words.pop()
+        else:
+            condition = _take_last_condition(name_words, known)
+            if condition is None:
+                break
+            conditions.insert(0, condition)
+    name = _read_name(" ".join(name_words), known)
 
-    duration = take_duration(rest, known, is_condition=name in known.conditions or bool(conditions), gives=True)
+    duration = take_duration(details, known, is_condition=name in known.conditions or bool(conditions), gives=True)
     if not duration:
-        duration = _take_later_duration(rest, known)
-    line = EffectLine(name, duration, conditions=conditions, secret=is_secret)
-    line = _with_details(line, rest, known)
-    if name in line.conditions:  # in `Daze 1 dazed`, the name is not short for the condition
+        duration = _take_later_duration(details, known)
+    line = EffectLine(name, duration, conditions=tuple(conditions), secret=is_secret)
+    line = _with_details(line, details, known)
+    if name in line.conditions:  # in `daze 1 dazed`, the name is not short for the condition
         return line._replace(name=unquoted(" ".join(name_words)))
     return line
 
 
-def with_its_name_quoted(words: Sequence[str], known: EffectWords, keywords: Collection[str] = ()) -> list[str]:
-    """At the prompt, all the words before the first figure are the name, as in `See invisible` and `The secret door`.
-
-    But `secret` ends the name if only conditions and keywords follow it, since a secret must never become a label.
-    """
-    name = list(words[: name_length(words, known)])
-    for index, word in enumerate(name[1:], 1):
-        if word in SECRET_WORDS and all(each in keywords or known.conditions.exact(each) for each in name[index + 1 :]):
-            del name[index:]
-            break
-    while len(name) > 1 and name[-1] in SECRET_WORDS + _FOR:
-        name.pop()
-    is_plain = not any(sign in word for word in name for sign in '"“«=')
-    starts_with_a_condition = any(known.conditions.exact(" ".join(name[:end])) for end in range(1, len(name) + 1))
-    is_a_slip = starts_with_a_condition and name[0].islower()
-    has_a_keyword = any(word in SECRET_WORDS or word in keywords or known.conditions.exact(word) for word in name[1:])
-    if not is_plain or is_a_slip or not has_a_keyword:
-        return list(words)
-    return [f'"{" ".join(name)}"', *words[len(name) :]]
+def _take_leading_secret(name_words: list[str]) -> bool:
+    if len(name_words) < 2 or name_words[0] not in SECRET_WORDS:
+        return False
+    del name_words[0]
+    return True
 
 
 def name_length(words: Sequence[str], known: EffectWords) -> int:
@@ -178,33 +193,29 @@ def _with_bonuses_joined(known: EffectWords, words: list[str]) -> list[str]:
     return joined
 
 
-def _take_last_conditions(name_words: list[str], known: EffectWords) -> tuple[str, ...]:
-    """In `Web entangled`, the capital makes a name, and what follows in lower case is a condition."""
-    conditions: list[str] = []
-    if not name_words or name_words[0][0].islower() or known.conditions.exact(" ".join(name_words)):
-        return ()
-    while len(name_words) > 1 and name_words[-1].islower():
-        condition = known.conditions.exact(name_words[-1])
-        if condition is None:
-            break
-        name_words.pop()
-        conditions.insert(0, condition)
-    return tuple(conditions)
+def _take_last_condition(name_words: list[str], known: EffectWords) -> str | None:
+    """In `Web entangled`, what follows the name in lower case is a condition."""
+    if known.conditions.exact(" ".join(name_words)):
+        return None
+    for start in range(max(1, len(name_words) - _LONGEST_CONDITION), len(name_words)):
+        typed = " ".join(name_words[start:])
+        condition = known.conditions.exact(typed)
+        if condition and typed.islower() and not _BINDING_WORDS.exact(name_words[start - 1]):
+            del name_words[start:]
+            return condition
+    return None
 
 
-def _name(typed: str, known: EffectWords) -> str:
-    """A near miss in lower case is taken for a slip. A capital or quotes make it the GM's own effect."""
+def _read_name(typed: str, known: EffectWords) -> str:
+    """Only a name in lower case may be a condition's start, or a slip. A capital or quotes make it the GM's own."""
     name = values.name(unquoted(typed))
-    if name != typed:
-        return known.conditions.exact(name) or name
     condition = known.conditions.exact(name)
-    if condition is None and not (name.isupper() and len(name) > 1):  # initials, such as PA, begin no word
-        condition = known.conditions.find(name)
-    if condition is not None:
-        return condition
-    if name[0].islower():
+    if condition or name != typed or not name[0].islower():
+        return condition or name
+    condition = known.conditions.find(name)
+    if condition is None:
         _refuse_a_slip(name, known)
-    return known.conditions.exact(name) or name
+    return condition or name
 
 
 def _refuse_a_slip(name: str, known: EffectWords) -> None:
@@ -213,7 +224,7 @@ def _refuse_a_slip(name: str, known: EffectWords) -> None:
         if known.conditions.exact(" ".join(words[:length])):
             raise Refusal("command.after-condition", typed=" ".join(words[length:]))
     meant = nearest(name, known.conditions.spellings(), 0.8)
-    if name.islower() and meant:
+    if name.islower() and meant and fold(meant)[0] == fold(name)[0]:  # "burned" is no slip for "turned"
         raise Refusal("command.near-condition", typed=name, meant=meant)
 
 
@@ -250,8 +261,8 @@ def _with_details(line: EffectLine, words: list[str], known: EffectWords) -> Eff
 
 
 def _take_condition(words: list[str], known: EffectWords) -> str | None:
-    """A condition is spelt whole, in up to three words."""
-    for length in (3, 2, 1):
+    """A condition is spelt whole."""
+    for length in range(_LONGEST_CONDITION, 0, -1):
         condition = known.conditions.exact(" ".join(words[:length]))
         if condition:
             del words[:length]

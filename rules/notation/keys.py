@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from rules import limits
-from rules.notation.values import Reader, quoted
+from rules.notation.values import Reader, flag, quoted
 from rules.notation.words import Vocabulary
 from rules.refusal import Refusal, Refusals, causes_of
 
@@ -36,6 +36,9 @@ class Keys:
 
     def __or__(self, other: "Keys") -> "Keys":
         return Keys(self._keys | other._keys)
+
+    def is_flag(self, name: str) -> bool:
+        return self._keys[name].read is flag
 
     def read(self, table: object) -> dict[str, Any]:
         """Gives clean values under their English keys, or raises a refusal that holds every fault."""

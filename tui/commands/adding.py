@@ -1,6 +1,5 @@
 """`add`: a monster from the bestiary, or a new creature from its keys."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -25,7 +24,6 @@ from tui.systems.presenter import presenter_of
 
 _MOST_MATCHES = 8
 _A_WHOLE_SHEET = {"con", "wounds", "type"}
-_FOR = re.compile(r" (?:for|pendant) (?=[0-9])")
 
 
 class _Typed(NamedTuple):
@@ -60,23 +58,14 @@ def _add(request: Request) -> Add:
 def _read(request: Request) -> _Typed:
     """Reads `[COUNT] NAME [for DURATION] [KEY=VALUE]…`."""
     system = request.context.system
-    name, pairs = arguments.split_pairs(request.text)
+    name, pairs, duration_words = arguments.split_pairs(request, creature_keys(system), takes_a_duration=True)
     name = " ".join(with_sums_joined(name.split(" ")))
-    if pairs and _FOR.search(pairs[-1][1]) and pairs[-1][1].split()[0].isdecimal():
-        key, value = pairs.pop()
-        number, _, clause = value.partition(" ")
-        pairs.append((key, number))
-        name = f"{name} {clause}"
     given = with_powers(system, arguments.read_pairs(request, creature_keys(system), pairs), request.fight)
 
-    duration: Duration = ()
-    clause_found = _FOR.search(name)
-    if clause_found:
-        words = durations.unglued(name[clause_found.end() :].split())
-        duration = take_duration(words, system.effect_words, is_condition=True)
-        if words:
-            raise durations.UNITS.unknown(words[0])
-        name = name[: clause_found.start()]
+    words = durations.unglued(with_sums_joined(duration_words))
+    duration = take_duration(words, system.effect_words, is_condition=True)
+    if words:
+        raise durations.UNITS.unknown(words[0])
 
     dice = None
     count, _, rest = name.partition(" ")

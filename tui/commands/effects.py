@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.dice.formula import with_sums_joined
 from rules.fight import effects
-from rules.fight.effect_lines import ApplyEffect, name_length, read_effect_line, with_its_name_quoted
+from rules.fight.effect_lines import SECRET_WORDS, ApplyEffect, name_length, read_effect_line
 from rules.fight.state import Creature
 from rules.notation.phrases import unquoted, words_of
 from rules.notation.words import Vocabulary, fold
@@ -26,13 +26,27 @@ def effect_words(request: Request) -> list[str]:
         if targets.by_handles(context, last):
             raise Refusal("command.handles-last", typed=last)
         raise targets.no_such_handle(context, last)
+    if length > 1 and last.islower() and targets.GROUPS.exact(last):
+        raise Refusal("command.group-in-name", typed=last)
+    if all(word in SECRET_WORDS for word in name):
+        raise Refusal("command.secret-of-nothing", typed=last)
     return [*name, *with_sums_joined(request.words[length:])]
 
 
-def _effect(request: Request) -> ApplyEffect:
+def refuse_a_doubtful_start(request: Request, name: str) -> None:
+    """An effect with numbers of its own usually has a name of its own: `help 1 attack+2` may not mean helpless."""
     known = request.context.system.effect_words
-    words = with_its_name_quoted(effect_words(request), known)
-    return ApplyEffect(read_effect_line(words, known), request.targets)
+    words = [word for word in request.words[: name_length(request.words, known)] if word not in SECRET_WORDS]
+    typed = " ".join(words)
+    if known.conditions.candidates(typed) == [name] and not known.conditions.exact(typed):
+        raise Refusal("command.doubtful-start", typed=typed, meant=name, own=typed.capitalize())
+
+
+def _effect(request: Request) -> ApplyEffect:
+    line = read_effect_line(effect_words(request), request.context.system.effect_words)
+    if line.bonuses or line.damage:
+        refuse_a_doubtful_start(request, line.name)
+    return ApplyEffect(line, request.targets)
 
 
 def _end(request: Request) -> effects.EndEffects:

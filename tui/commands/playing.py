@@ -24,9 +24,9 @@ class MacroCall(Struct, frozen=True):
 def read_line(context: Context, line: str) -> Request | MacroCall:
     verb, rest = parser.split_verb(line)
     macro = macro_named(context, verb)
-    if macro is None or line.lstrip(" :")[:1].isdigit():  # a bare number is a hit, even if a macro is named so
+    # Only targets can follow a macro's name. So the digits still hit, even if a macro is named `hit`.
+    if macro is None or (rest[:1].isdigit() and registry.verbs_of(context.fight.system).exact(verb)):
         return parser.parse(context, line)
-    # Only targets can follow a macro's name.
     named = parser.read_request(context, Command(macro, "", arguments="none"), rest).named
     if named:
         context = replace(context, selection=named)

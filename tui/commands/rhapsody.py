@@ -55,9 +55,12 @@ def _heal(request: Request) -> Heal:
 
 
 def _charge(request: Request) -> Charge:
-    if request.by is None:
+    """Whoever acts charges, unless the command names others. The selection is only its likely target."""
+    if request.by is not None:
+        return Charge(chargers=(request.by,))
+    if request.named or request.fight.turn is None:
         return Charge(chargers=request.targets)
-    return Charge(chargers=(request.by,))
+    return Charge(chargers=(request.fight.turn,))
 
 
 def _recover(request: Request) -> Recover:

@@ -16,7 +16,7 @@ _TITLE_KEY = Keys({"title": Key(values.label, "titre")})
 
 def _set(request: Request) -> Action:
     system = request.context.system
-    lead, pairs = arguments.split_pairs(request.text)
+    lead, pairs, _ = arguments.split_pairs(request, _set_keys(system))
     if lead or not pairs:
         raise request.usage()
     given = with_powers(system, arguments.read_pairs(request, _set_keys(system), pairs), request.fight)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.d20.model.damage_types import ENERGY_WORDS, TAGS, Part
 from rules.d20.model.guards import Resistance
+from rules.d20.model.power import AS_THE_POWER
 from rules.d20.model.sheet import SUBTYPES, TYPES
 from rules.d20.model.stats import BONUS_TYPES, STATS
 from rules.d20.model.steps import Apply, D20Effect, SaveKind
@@ -96,8 +97,8 @@ def _read_stage(typed: Sequence[str]) -> Apply:
     temporary = None
     damage = ""
     rest = words[:1]
-    for word in words[1:]:
-        flag = FLAGS.exact(word) if word.islower() else None
+    for index, word in enumerate(words[1:], 1):
+        flag = None if _is_in_the_name(words, index, has_pairs=len(words) < len(typed)) else _flag(word)
         match = _TEMPORARY.fullmatch(word)
         if flag:
             fields[flag] = True
@@ -127,6 +128,23 @@ def _read_stage(typed: Sequence[str]) -> Apply:
         **fields,
     )
     return Apply(effect, line.duration, line.bonuses, temporary, images)
+
+
+def _flag(word: str) -> str | None:
+    return FLAGS.exact(word) if word.islower() else None
+
+
+def _is_in_the_name(words: Sequence[str], index: int, *, has_pairs: bool) -> bool:
+    """A flag's word belongs to the name if more of the name follows, or only a duration: `Random encounter 3`."""
+    length = name_length(words, WORDS)
+    if index >= length:
+        return False
+    if index + 1 < length:
+        following = words[index + 1]
+        return not (_flag(following) or following in SECRET_WORDS or CONDITION_WORDS.exact(following))
+    details = durations.unglued(words[length:])
+    is_a_duration = all(word.isdecimal() or durations.is_unit(word) or word in SECRET_WORDS for word in details)
+    return bool(details) and is_a_duration and not has_pairs and words[0] != AS_THE_POWER
 
 
 def _take_pairs(words: list[str]) -> dict[str, Any]:

@@ -62,6 +62,15 @@ class Book:
                 ranked.append(((rank, in_french != prefer_french, position), Found(entry, in_french)))
         return [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
 
+    def named_whole(self, typed: str, *, prefer_french: bool = False) -> list[Clean]:
+        """Gives each power that bears this name. A spell and a class feature may share one."""
+        matches = self.matches(typed, prefer_french=prefer_french) or self.matches(_respelled(typed))
+        return [
+            self.resolved(entry.given, in_french=in_french, chain=[entry])
+            for entry, in_french in matches
+            if any(is_whole_name(typed, name) for name in entry.folded_names)
+        ]
+
     def begun(self, typed: str, *, prefer_french: bool = False) -> Clean | None:
         """Gives the likeliest power, which may be an item of a spell."""
         matches = self.matches(typed, prefer_french=prefer_french) or self.matches(_respelled(typed))
@@ -133,6 +142,12 @@ class Book:
             raise self.unknown(name)
         spell = self._whole(item.spell, in_french=False, chain=chain, prefer_templates=False)
         return _derived(spell, item_of(item.item, spell), in_french=in_french or item.in_french)
+
+
+def is_whole_name(typed: str, name: str) -> bool:
+    """What a name adds in brackets only tells it from its namesake, as in "Rage (spell)"."""
+    whole = fold(name)
+    return not {fold(typed), _respelled(typed)}.isdisjoint((whole, whole.partition(" (")[0]))
 
 
 def closest_name(wanted: str, folded_names: Sequence[str], *, prefer_french: bool) -> tuple[int, bool] | None:

@@ -21,10 +21,6 @@ def test_a_label_stays_a_label_though_it_holds_one_of_our_words(name):
     assert duel().run(f"effect {name} 3 A") == [f"Hero: {name} for 3 rounds."]
 
 
-def test_the_preview_says_how_to_give_a_condition_that_ends_a_name():
-    assert '"Web" entangled gives the condition' in duel().preview("effect Web entangled 3 A")
-
-
 def test_a_foe_that_is_labelled_as_fled_stays_in_the_fight():
     table = duel()
     table.run("effet en fuite 3 B")

@@ -282,13 +282,6 @@ def test_an_unknown_name_is_refused_with_the_nearest_and_the_way_by_hand():
     assert "hit 6d6 fire ref 15" in refusal
 
 
-def test_a_label_named_like_a_power_points_to_it():
-    table = duel()
-    assert "use Haste" in table.preview("effect haste 7 A")
-    table.run("effect haste 7 A")
-    assert table["Hero"]["ac"] == 17
-
-
 def test_a_summoned_creature_acts_just_after_its_summoner_and_is_gone_when_the_time_is_up():
     table = duel(others=[ORC | {"initiative": 1}])
     table.run("next", "add wolf for 2")

@@ -2,53 +2,101 @@
 
 from collections.abc import Iterator
 
-from rules.d20.actions.afflict import Afflict
+from msgspec.structs import replace
+
+from rules.d20.actions.afflict import Afflict, Imitation
+from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.model.damage_types import ENERGY_WORDS
+from rules.d20.model.power import Power
+from rules.d20.model.steps import Apply, D20Effect
 from rules.d20.notation.damage_lines import SAVES, take_save
-from rules.d20.notation.effect_lines import FLAGS, WORDS, read_effect, take_effect_save
+from rules.d20.notation.effect_lines import WORDS, read_effect, take_effect_save
 from rules.d20.notation.step_lines import ABILITY_WORDS, DRAIN_WORDS, read_drain, read_restore
 from rules.dice.formula import with_sums_joined
-from rules.fight.effect_lines import with_its_name_quoted
-from rules.notation.phrases import unquoted
+from rules.fight.effect_lines import SECRET_WORDS, name_length
 from rules.notation.words import Vocabulary, fold
-from rules.refusal import Message
+from rules.refusal import Message, Refusal
 from tui.commands import effects
 from tui.commands.command import Command, Context, Request
+
+_NAMED_AFTER_A_SAVE = ("iron will", "great fortitude", "lightning reflexes")
 
 
 def _effect(request: Request) -> Afflict:
     words = effects.effect_words(request)
     save = take_effect_save(words)
-    if save is None:
-        words = with_its_name_quoted(words, WORDS, FLAGS.spellings())
-    return Afflict(step=read_effect(words), save=save, targets=request.targets)
+    _refuse_a_save_in_the_name(words)
+    imitation = _imitate_a_power(request, words)
+    if imitation is not None:
+        return replace(imitation, save=save)
+    step = read_effect(words)
+    if step.bonuses or step.effect.damage:
+        effects.refuse_a_doubtful_start(request, step.effect.name)
+    return Afflict(step=_with_the_energy_of_its_name(step), save=save, targets=request.targets)
+
+
+def _refuse_a_save_in_the_name(words: list[str]) -> None:
+    """`Charm will 15` may be a save, or a name and its rounds."""
+    length = name_length(words, WORDS)
+    name = " ".join(words[:length])
+    last = words[length - 1]
+    number = "".join(words[length : length + 1])
+    ends_with_a_save = length > 1 and last.islower() and SAVES.exact(last) is not None
+    if ends_with_a_save and number.isdecimal() and fold(name) not in _NAMED_AFTER_A_SAVE:
+        raise Refusal("command.save-in-name", name=name, number=number)
+
+
+def _with_the_energy_of_its_name(step: Apply) -> Apply:
+    """`effect acid 3 1d6` deals acid, and not a weapon's damage."""
+    energy = ENERGY_WORDS.exact(step.effect.name.split()[-1])
+    if energy is None or not step.effect.damage or step.effect.tags:
+        return step
+    return replace(step, effect=replace(step.effect, tags=(energy,)))
+
+
+def _imitate_a_power(request: Request, words: list[str]) -> Afflict | None:
+    """A power's name, with nothing but a duration, gives that power's effect. A choice may follow the name."""
+    from saves.library.powers.items import lowest_caster_level
+    from tui.commands.d20 import finding
+
+    length = name_length(words, WORDS)
+    name = [word for word in words[:length] if word not in (*SECRET_WORDS, "for", "pendant")]
+    if not name or name[0][0] in "\"“«'" or WORDS.conditions.exact(" ".join(name)):
+        return None
+    fighters = {each.id: each for each in fighters_of(request.fight)}
+    target = fighters[request.targets[0]]
+    found = finding.find_effect_power(request, name, target)
+    if found is None:
+        return None
+    power, choice = found
+    step = read_effect(["Label", *(word for word in words[:length] if word in SECRET_WORDS), *words[length:]])
+    if not _is_a_label(step):
+        return None
+    caster = _likely_caster(power, [fighters.get(request.actor or 0), target, *fighters.values()])
+    level = None if caster else lowest_caster_level(dict(power.levels))
+    imitation = Imitation(power, caster.id if caster else None, level, choice)
+    return Afflict(step=step, imitation=imitation, targets=request.targets)
+
+
+def _likely_caster(power: Power, fighters: list[Fighter | None]) -> Fighter | None:
+    """Its level gives the effect's numbers. A power that is no spell takes those of its bearer."""
+    if power.kind != "spell":
+        return None
+    for fighter in fighters:
+        if fighter is not None and not fighter.sheet.class_levels.keys().isdisjoint(dict(power.levels)):
+            return fighter
+    return None
+
+
+def _is_a_label(step: Apply) -> bool:
+    label = D20Effect(step.effect.name, secret=step.effect.secret)
+    return step == Apply(label, step.duration) and step.effect.name not in WORDS.conditions
 
 
 def _effect_remarks(request: Request) -> list[Message]:
-    return _condition_in_the_name(request) or _power_of_that_name(request)
-
-
-def _condition_in_the_name(request: Request) -> list[Message]:
-    """`effect Web entangled` is only a label, so the prompt says how to give the condition."""
-    words = list(request.words)
-    if not words or words[0].startswith('"') or any(SAVES.exact(word) for word in words):
-        return []
-    name, _, last = unquoted(with_its_name_quoted(words, WORDS)[0]).rpartition(" ")
-    if not name or WORDS.conditions.exact(last) is None:
-        return []
-    return [Message("preview.condition-in-name", name=name, typed=last)]
-
-
-def _power_of_that_name(request: Request) -> list[Message]:
-    """`effect haste` is only a label, so the prompt points to the power that would change the numbers."""
-    from saves.library.powers.entries import built_in
-
-    name = fold(" ".join(word for word in request.words if word.replace("'", "").isalpha()))
-    has_bonuses = any(sign in request.text for sign in "+-=")
-    if has_bonuses or len(name) < 4 or request.context.system.condition_words.candidates(name):
-        return []
-    for entry in built_in():
-        if name in entry.folded_names and not entry.is_template:
-            return [Message("preview.use-instead", name=entry.french if request.in_french else entry.name)]
+    action = _effect(request)
+    if action.imitation is None and isinstance(action.step, Apply) and _is_a_label(action.step):
+        return [Message("preview.only-a-label")]
     return []
 
 

@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.power import Power
+from rules.d20.model.steps import Apply
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
-from rules.notation.words import fold
+from rules.notation.words import Vocabulary, fold
 from rules.refusal import Refusal
-from saves.library.powers.book import Book, closest_name
+from saves.library.powers.book import Book, closest_name, is_whole_name
+from saves.library.powers.entries import Clean
+from saves.library.powers.items import read_item_name
 from saves.library.powers.shelves import book_for, kept_by
 from tui.commands.command import Request
 
 _MOST_SUGGESTED = 3
+_LONGEST_CHOICE = 2  # in words
 
 
 class Meant(NamedTuple):
@@ -24,6 +28,35 @@ class Meant(NamedTuple):
 
 def find_power(request: Request, words: Sequence[str], actor: Fighter | None) -> Meant:
     """The longest run of words that begins a name is that name. What is left must be one of its choices."""
+    meant = _find_for(request, words, actor)
+    user = _likelier_user(request, meant, actor)
+    if user is None:
+        return meant
+    its_own = _find_for(request, words, user)
+    if its_own.power.name != meant.power.name:  # the letters begin another power on its sheet
+        its_own = _find_for(request, [meant.power.label, *meant.rest], user)
+    return its_own._replace(owner=its_own.owner or user)
+
+
+def find_effect_power(request: Request, words: Sequence[str], bearer: Fighter) -> tuple[Power, str] | None:
+    """Gives the power that these words name whole, with any choice, if it leaves an effect on its target."""
+    book = book_for(request.context.system, kept_by(request.fight))
+    for length in range(len(words), max(0, len(words) - _LONGEST_CHOICE - 1), -1):
+        choice = " ".join(words[length:])
+        for power in _named_whole(book, " ".join(words[:length]), bearer):
+            choices = choices_of(power)
+            leaves_an_effect = any(isinstance(line.step, Apply) for line in power.on_trial(power.does))
+            if leaves_an_effect and (not choice or choices.exact(choice)):
+                return power, choices.exact(choice) or ""
+    return None
+
+
+def choices_of(power: Power) -> Vocabulary:
+    french = power.french_choices or [""] * len(power.choices)
+    return Vocabulary("value", dict(zip(power.choices, french, strict=True)))
+
+
+def _find_for(request: Request, words: Sequence[str], actor: Fighter | None) -> Meant:
     book = book_for(request.context.system, kept_by(request.fight))
     for length in range(len(words), 0, -1):
         for power, owner in _candidates(request, book, " ".join(words[:length]), actor):
@@ -32,30 +65,85 @@ def find_power(request: Request, words: Sequence[str], actor: Fighter | None) ->
     raise _unknown(request, book, " ".join(words), actor)
 
 
+def _likelier_user(request: Request, meant: Meant, actor: Fighter | None) -> Fighter | None:
+    """A personal power is used by the creature that it falls on. If nobody acts, the selected one casts what it can."""
+    power, owner, _ = meant
+    if request.by is not None or owner is None or power.item:
+        return None
+    if power.aim == "self" and request.named:
+        ids = request.named
+    elif actor is None and (request.named or power.aim not in ("foe", "area")):
+        ids = request.context.selection
+    else:
+        return None
+    user = request.fight.creature(ids[0]) if len(ids) == 1 else None
+    if not isinstance(user, Fighter) or user.id == owner.id:
+        return None
+    is_surely_its_own = power.aim == "self" and (bool(request.named) or user.is_enemy_of(owner))
+    return user if is_surely_its_own or _can_use(user, power) else None
+
+
+def _can_use(fighter: Fighter, power: Power) -> bool:
+    """A monster with a caster level and no class, as a dragon is, may know any spell."""
+    sheet = fighter.sheet
+    if not sheet.class_levels:
+        return power.kind == "spell" and sheet.caster_level is not None
+    return not sheet.class_levels.keys().isdisjoint(dict(power.levels))
+
+
 def _candidates(
     request: Request, book: Book, typed: str, actor: Fighter | None
 ) -> Iterator[tuple[Power, Fighter | None]]:
     """The actor's own powers come first, then the auras that it faces, then the libraries, then anyone's."""
     others = [] if request.by is not None else [each for each in fighters_of(request.fight) if not each.is_dead]
     selected_first = sorted(others, key=lambda each: each.id not in request.context.selection)
-    anyones = [(power, owner) for owner in selected_first for power in owner.sheet.powers]
-    from_library = _in_library(request, book, typed)
+    from_library = _in_library(request, book, typed, actor)
+
+    def owned(fighters: Iterable[Fighter]) -> list[tuple[Power, Fighter]]:
+        pairs = [(power, owner) for owner in fighters for power in owner.sheet.powers]
+        if from_library is None or not _is_named(from_library, typed):
+            return pairs
+        return [(power, owner) for power, owner in pairs if _stands_for(power, owner, from_library, typed)]
+
+    anyones = owned(selected_first)
     if actor is None:
-        first = _best(request, typed, anyones)
+        yield from _best(request, typed, anyones)
     else:
-        first = _best(request, typed, [(power, actor) for power in actor.sheet.powers])
-        first += _best(request, typed, [pair for pair in anyones if pair[0].aura and pair[1].is_enemy_of(actor)])
-    for power, owner in first:
-        if from_library is None or not _gives_way(power, owner, from_library, typed):
-            yield power, owner
+        yield from _best(request, typed, owned([actor]))
+        yield from _best(request, typed, [pair for pair in anyones if pair[0].aura and pair[1].is_enemy_of(actor)])
     if from_library is not None:
         yield from_library, None
     yield from _best(request, typed, anyones)
     yield from _best(request, typed, [(make_power(POWER_KEYS.read(each)), None) for each in request.fight.used_powers])
 
 
-def _in_library(request: Request, book: Book, typed: str) -> Power | None:
-    given = book.begun(typed, prefer_french=request.in_french)
+def _is_named(power: Power, typed: str) -> bool:
+    return any(is_whole_name(typed, name) for name in power.names)
+
+
+def _stands_for(power: Power, owner: Fighter, named: Power, typed: str) -> bool:
+    """A whole name plays no other power. It plays a wand of that spell only for one who cannot cast it."""
+    if not power.item:
+        return _is_named(power, typed)
+    item = read_item_name(power.name)
+    holds_it = item is not None and _is_named(named, item.spell)
+    return _is_named(power, typed) or (holds_it and not _can_use(owner, named))
+
+
+def _named_whole(book: Book, typed: str, user: Fighter | None) -> list[Power]:
+    """Where two share a name, as a spell and a class feature may, the one that this creature has comes first."""
+    own = [power for power in user.sheet.powers if _is_named(power, typed)] if user else []
+    return own + [make_power(given) for given in _sorted_for(user, book.named_whole(typed))]
+
+
+def _sorted_for(user: Fighter | None, tables: list[Clean]) -> list[Clean]:
+    classes = user.sheet.class_levels.keys() if user else set()
+    return sorted(tables, key=lambda given: classes.isdisjoint(dict(given.get("levels", ()))))
+
+
+def _in_library(request: Request, book: Book, typed: str, actor: Fighter | None) -> Power | None:
+    whole = _sorted_for(actor, book.named_whole(typed, prefer_french=request.in_french))
+    given = whole[0] if whole else book.begun(typed, prefer_french=request.in_french)
     if given is None:
         return None
     if given.get("item") and given.get("uses") == "1":  # a potion that is on no sheet is a new one each time
@@ -64,15 +152,6 @@ def _in_library(request: Request, book: Book, typed: str) -> Power | None:
     if kept:
         given = POWER_KEYS.read(kept[0]) | {"in_french": given["in_french"]}
     return make_power(given)
-
-
-def _gives_way(power: Power, owner: Fighter | None, other: Power, typed: str) -> bool:
-    """A whole name is not taken for a part of a rider's, nor for a wand's in the hands of one who can cast it."""
-    is_the_others_name = fold(typed) in map(fold, other.names)
-    if not is_the_others_name or fold(typed) in map(fold, power.names):
-        return False
-    can_cast_it = owner is not None and not owner.sheet.class_levels.keys().isdisjoint(dict(other.levels))
-    return (power.is_passive and not other.levels) or (power.item and can_cast_it)
 
 
 def _best(

@@ -1,7 +1,7 @@
 """`use NAME [CHOICE] [LEVEL] [dc N] [full] [now]`. The library of powers is imported when it is first typed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.d20.actions.use import Summoned, Use
@@ -35,7 +35,7 @@ class _Typed(NamedTuple):
 
 
 def _use(request: Request) -> Use:
-    from tui.commands.d20.finding import find_power
+    from tui.commands.d20.finding import choices_of, find_power
 
     typed = _read(request)
     actor = _acting(request)
@@ -59,7 +59,7 @@ def _use(request: Request) -> Use:
         level=level,
         amount=amount,
         dc=typed.dc,
-        choice=_choice(power, rest),
+        choice=choices_of(power).read(" ".join(rest)) if rest and not power.summons else "",
         until_full=typed.until_full,
         summoned=summoned,
         at_once=typed.at_once or request.context.is_won,
@@ -140,13 +140,6 @@ def _targets(request: Request, power: Power, user: Fighter | None, *, until_full
     if not others:
         raise Refusal("command.power-needs-target", power=power.label)
     return others
-
-
-def _choice(power: Power, words: Sequence[str]) -> str:
-    if not words or power.summons:
-        return ""
-    french = power.french_choices or [""] * len(power.choices)
-    return Vocabulary("value", dict(zip(power.choices, french, strict=True))).read(" ".join(words))
 
 
 def _summoning(
