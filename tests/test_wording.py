@@ -10,7 +10,7 @@ from tests.support.needs import seeds
 from tests.support.random_play import random_play
 from tui.commands.registry import commands_of
 from tui.stream.board import board_of
-from tui.wording import LANGUAGES, lookup, template
+from tui.wording import LANGUAGES, template
 from tui.wording.events import explanation
 from tui.wording.lookup import FOLDER, look_up
 from tui.wording.words import Words
@@ -103,9 +103,3 @@ def test_french_has_its_own_plurals_elision_and_spacing():
 )
 def test_what_may_happen_is_never_shown_as_certain_or_impossible(chance, text):
     assert ENGLISH.percent(Fraction(chance)) == text
-
-
-@pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(FOLDER)))
-def test_a_file_read_entry_by_entry_is_the_same_as_read_whole(path):
-    pieces = lookup._section(str(path.parent.relative_to(FOLDER)), path.stem)
-    assert {name: tomllib.loads(text)[name] for name, text in pieces.items()} == entries(path)

@@ -4,10 +4,10 @@ Undo keeps what each action changed, never the command: a mended rule must not r
 History is long and seldom read, so each piece is written once, and parsed only when it is needed.
 """
 
-import tomllib
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar, overload
 
+import rtoml
 import tomli_w
 
 from rules.fight.events import Entry
@@ -44,7 +44,7 @@ class Chunk(Generic[T]):
     @property
     def value(self) -> T:
         if self._value is None:
-            [[table]] = tomllib.loads(self.text.decode()).values()
+            [[table]] = rtoml.loads(self.text.decode()).values()
             self._value = tables.read_record(self._kind, table)
         return self._value
 

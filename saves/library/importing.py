@@ -12,7 +12,6 @@ from saves.disk import folders
 from saves.disk.atomic import back_up, replace_file
 from saves.disk.lock import Lock
 from saves.format.history import array_item
-from saves.library.index import sections_of
 from saves.library.monsters import read_library
 from saves.text.decoding import LARGEST_FILE, exists, fault_in, read_text, reason_for
 from saves.text.document import Document
@@ -65,15 +64,17 @@ def _entry_text(entry: Mapping[str, Any]) -> bytes:
 def _without_namesakes(document: Document, old_names: list[str], entries: Entries) -> str:
     """Gives the library's text without the monsters that these entries replace. The GM's comments stay."""
     new_names = {fold(entry["name"]) for entry in entries}
-    replaced = [index for index, name in enumerate(old_names) if name in new_names]
-    first_lines = {document.line_of("creature", index) for index in replaced}
-    kept = []
-    for section in sections_of(document.text):
-        if section.header and section.lines_before + 1 in first_lines:
-            first_lines.remove(section.lines_before + 1)
-            kept += [line for line in section.text.splitlines(keepends=True) if line.lstrip().startswith("#")]
-        else:
-            kept.append(section.text)
-    if first_lines:  # they are not [[creature]] tables, but items of one list
-        raise fault_in(document.path, Message("file.not-creatures"))
-    return "".join(kept).rstrip("\n") + "\n"
+    lines = document.text.split("\n")
+    starts = [len(lines) + 1]
+    for header, tables in document.table.items():
+        starts += [document.line_of(header, index) or 0 for index in range(len(tables))]
+    dropped: set[int] = set()
+    for index, name in enumerate(old_names):
+        if name not in new_names:
+            continue
+        start = document.line_of("creature", index) or 0
+        if not lines[start - 1].lstrip().startswith("[["):  # it is an item of one list, and no [[creature]] table
+            raise fault_in(document.path, Message("file.not-creatures"))
+        dropped.update(range(start, min(other for other in starts if other > start)))
+    kept = [line for number, line in enumerate(lines, 1) if number not in dropped or line.lstrip().startswith("#")]
+    return "\n".join(kept).rstrip("\n") + "\n"

@@ -1,10 +1,9 @@
 """Finding a monster by its name, or by the start of it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable
 from enum import IntEnum
 from functools import cache, lru_cache, partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from rules import limits
@@ -13,19 +12,16 @@ from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.notation.words import fold, nearest
-from rules.refusal import Refusal, Refusals
+from rules.refusal import Refusal, Refusals, causes_of
 from rules.systems import system_named
-from saves.disk import folders
-from saves.disk.atomic import Stamp, stamp_of
 from saves.library.bestiary import french
 from saves.library.bestiary.entry import Monster
-from saves.library.index import POWER_HEADERS, Section, sections_of
+from saves.library.own_file import POWER_HEADERS, library_document
 from saves.library.sheets import with_powers
-from saves.text.decoding import read_text
 from saves.text.document import Document, Table
 
 _FRENCH_KEYS = Keys({"french": Key(values.name, "français"), "french_notes": Key(values.text, "notes en français")})
-_READ_WHOLE = 200  # a library of more entries is read one entry at a time, as each is used
+_CHECKED_WHOLE = 200  # in a library of more monsters, each is checked when it is used
 
 
 class Match(NamedTuple):
@@ -84,8 +80,7 @@ def monsters(system: AnySystem) -> list[Monster]:
     """The GM's own come first, and replace a built-in one of the same name."""
     from saves.library.bestiary.built_in import built_in  # start-up needs no monster
 
-    path = folders.library_file(system.name)
-    own = _library(system.name, path, stamp_of(path))
+    own = _library(system.name, library_document(system.name))
     own_names = {name for monster in own for name in monster.folded_names}
     return own + [monster for monster in built_in(system.name) if monster.folded_names[0] not in own_names]
 
@@ -129,28 +124,26 @@ def unknown(system: AnySystem, typed: str) -> Refusal:
     return Refusal("value.unknown", kind="monster", typed=typed[:80], meant=meant)
 
 
-def read_library(system: AnySystem, document: Document) -> list[Monster]:
+def read_library(system: AnySystem, document: Document, *, is_lazy: bool = False) -> list[Monster]:
     """Gives every monster of the GM's own library, or raises a refusal that holds its faults."""
-    keys = entry_keys(system)
     own: list[Monster] = []
     faults: list[Refusal] = []
     for header, entries in document.table.items():
         if len(faults) > limits.FAULTS:
             break
         if header in POWER_HEADERS and system.read_power:
-            faults += _faults_of_powers(document, header)
+            if not is_lazy:
+                faults += _faults_of_powers(document, header)
             continue
         if header != "creature" or not isinstance(entries, list):
             fault = Refusal("value.unknown", kind="key", typed=header[:80], meant="[[creature]]")
             faults += document.faults(fault, header)
             continue
-        for index, table in enumerate(entries):
-            given: dict[str, Any] = {}
+        for index in range(len(entries)):
             try:
-                given = keys.read(table)
-                own.append(_own_monster(system, table, given))
+                own.append(_own_monster(system, document, index, is_lazy=is_lazy))
             except Refusal as refusal:
-                faults += document.faults(refusal, header, index, creature=given.get("name", ""))
+                faults += causes_of(refusal)
                 if len(faults) > limits.FAULTS:
                     break
     if faults:
@@ -165,43 +158,37 @@ def _faults_of_powers(document: Document, header: str) -> list[Refusal]:
     return read_tables(document, header, built_in())[1]
 
 
-def _own_monster(system: AnySystem, table: Table, given: Mapping[str, Any]) -> Monster:
-    given = with_powers(system, given)
-    system.make_sheet({key: value for key, value in given.items() if key in system.sheet_keys.words})
-    if "name" not in given:
-        raise Refusal("file.needs-key", name="name")
-    return Monster(given["name"], given.get("french", given["name"]), table.copy, is_own=True)
+def _own_monster(system: AnySystem, document: Document, index: int, *, is_lazy: bool) -> Monster:
+    table = document.table["creature"][index]
+    checked_table: Callable[[], Table] = partial(_checked_table, system, document, index)
+    keys = entry_keys(system)
+    names: dict[str, Any] = {}
+    if isinstance(table, dict):
+        names, _ = keys.sift({key: table[key] for key in table if keys.words.exact(key) in ("name", "french")})
+    if not is_lazy or "name" not in names:
+        checked_table = checked_table().copy
+    return Monster(names["name"], names.get("french", names["name"]), checked_table, is_own=True)
+
+
+def _checked_table(system: AnySystem, document: Document, index: int) -> Table:
+    table: Table = document.table["creature"][index]
+    given: dict[str, Any] = {}
+    try:
+        given = entry_keys(system).read(table)
+        given = with_powers(system, given)
+        system.make_sheet({key: value for key, value in given.items() if key in system.sheet_keys.words})
+        if "name" not in given:
+            raise Refusal("file.needs-key", name="name")
+    except Refusal as refusal:
+        raise Refusals(document.faults(refusal, "creature", index, creature=given.get("name", ""))) from None
+    return table
 
 
 @lru_cache(maxsize=4)
-def _library(system_name: str, path: Path, stamp: Stamp | None) -> list[Monster]:
-    """The stamp makes the cache forget a library that has changed."""
-    if stamp is None:
-        return []
-    system = system_named(system_name)
-    text = read_text(path)
-    sections = sections_of(text)
-    if len(sections) <= _READ_WHOLE:
-        return read_library(system, Document(path, text))
-    own = []
-    for section in sections:
-        names = section.names() if section.header == "creature" else None
-        if names:
-            own.append(Monster(*names, partial(_read_entry, system, path, section), is_own=True))
-        elif section.header not in POWER_HEADERS:  # these are read when a power is first needed
-            own += _read_section(system, path, section)
-    return own
-
-
-def _read_section(system: AnySystem, path: Path, section: Section) -> list[Monster]:
-    try:
-        return read_library(system, Document(path, section.text))
-    except Refusal:  # it is read again at its own lines, which is slower, so that the fault names the right one
-        return read_library(system, Document(path, section.in_place))
-
-
-def _read_entry(system: AnySystem, path: Path, section: Section) -> Table:
-    return _read_section(system, path, section)[0].table
+def _library(system_name: str, document: Document) -> list[Monster]:
+    entries = document.table.get("creature")
+    is_large = isinstance(entries, list) and len(entries) > _CHECKED_WHOLE
+    return read_library(system_named(system_name), document, is_lazy=is_large)
 
 
 def _closeness(name: str, wanted: str, singular: str, word_starts: list[str]) -> _Closeness | None:

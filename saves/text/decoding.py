@@ -1,6 +1,5 @@
 """From a file's bytes to its text."""
 
-import codecs
 import errno
 import os
 import re
@@ -11,15 +10,10 @@ from rules import limits
 from rules.refusal import Message, Refusal
 
 LARGEST_FILE = limits.FILE_MEGABYTES * 2**20
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 _BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
+_LINE_END = re.compile(r"\r\r?\n|\r")
 _REASONS = {
     errno.ENOENT: "file.missing",
     errno.ENOSPC: "file.disk-full",
@@ -33,7 +27,8 @@ _REASONS = {
     errno.EFBIG: "file.disk-full",
     errno.ENAMETOOLONG: "file.name-too-long",
 }
-_UTF8_LETTER = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x93-\xaf]")  # in Windows-1252, nobody writes Ã© or â€™
+# In Windows-1252, nobody writes ï»¿, Ã© or â€™.
+_UTF8_LETTER = re.compile(rb"\A\xef\xbb\xbf|\xc3[\xa0-\xbf]|\xe2\x80[\x93-\xaf]")
 
 
 def reason_for(error: OSError) -> Message:
@@ -63,34 +58,26 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, path: Path) -> str:
-    """Reads UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    declared = _declared_encoding(data)
-    encodings = [declared] if declared else ["utf-8", "cp1252"]
-    for encoding in encodings:
+    """Reads UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ending."""
+    if b"\0" in data:
+        text = _decode_as(_WIDE_ENCODINGS, data, path)
+    else:
         try:
-            text = data.decode(encoding)
+            text = data.decode()
         except UnicodeDecodeError as error:
-            is_mostly_utf8 = encoding.startswith("utf-8") and (declared or _UTF8_LETTER.search(data))
-            if is_mostly_utf8 and b"\0" not in data:
-                line = error.object.count(b"\n", 0, error.start) + 1
-                raise fault_in(path, Message("file.mixed-encodings"), line) from None
-            continue
-        if "\0" not in text:
-            for line_end in ("\r\r\n", "\r\n", "\r"):
-                text = text.replace(line_end, "\n")
-            return text.rstrip(_DOS_END_OF_FILE).lstrip(_BYTE_ORDER_MARK)
-    raise fault_in(path, Message("file.not-text"))
+            if _UTF8_LETTER.search(data):
+                raise fault_in(path, Message("file.mixed-encodings"), data.count(b"\n", 0, error.start) + 1) from None
+            text = _decode_as(["cp1252"], data, path)
+    return _LINE_END.sub("\n", text).rstrip(_DOS_END_OF_FILE).lstrip(_BYTE_ORDER_MARK)
 
 
-def _declared_encoding(data: bytes) -> str | None:
-    """A byte order mark declares an encoding. So do the zeros of UTF-16."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:200]
-    if start.count(0) > len(start) // 4:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return None
+def _decode_as(encodings: list[str], data: bytes, path: Path) -> str:
+    from charset_normalizer import from_bytes  # few files need it
+
+    match = from_bytes(data, cp_isolation=encodings, threshold=1, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise fault_in(path, Message("file.not-text"))
+    return str(match)
 
 
 def read_text(path: Path) -> str:

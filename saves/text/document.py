@@ -28,7 +28,7 @@ class Document:
         syntax.refuse_if_in_conflict(path, text)
         syntax.refuse_if_crowded(path, text, by_hand=by_hand)
         table = None if by_hand else syntax.parse_as_written(text)
-        if table is None:
+        if table is None or not all(key.islower() for key in table):  # mending reads [[Creature]] too
             table, self.unread = syntax.parse(path, text)
         if self.unread and not in_part:
             raise Refusals(self.unread)

@@ -1,10 +1,11 @@
 """From TOML text to its tables, with each line that is not TOML named in plain words."""
 
 import re
-import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import rtoml
 from msgspec import Struct
 
 from rules import limits
@@ -66,8 +67,8 @@ def parse_as_written(text: str) -> Table | None:
     if any(sign.search(text) for sign in (_LONG_LINE, _NESTED, _DOTTED)):
         return None
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
+        return rtoml.loads(text)
+    except ValueError:
         return None
 
 
@@ -85,6 +86,10 @@ def parse(path: Path, text: str) -> tuple[Table, list[Refusal]]:
     faults: list[Refusal] = []
     while True:
         mended = _mended(path, text)
+        with suppress(ValueError):
+            return rtoml.loads(mended.text), faults
+        import tomllib  # it is ten times slower, but its complaints tell one fault from another
+
         try:
             return tomllib.loads(mended.text), faults
         except ValueError as error:

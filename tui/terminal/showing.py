@@ -2,9 +2,7 @@
 
 import gc
 import os
-import sys
 from collections.abc import Callable
-from importlib import import_module
 from typing import Protocol
 
 from tui.terminal.link import Link
@@ -20,17 +18,6 @@ def show(make_app: Callable[[], Runnable]) -> None:
     gc.disable()  # until the first frame: start-up makes many objects and no garbage
     try:
         with Link() as link:
-            _import_asyncio_without_ssl()
             make_app().run_on(link)
     finally:
         gc.enable()
-
-
-def _import_asyncio_without_ssl() -> None:
-    """Asyncio works without it, as on a Python built with none. It is slow to load, and no screen opens a socket."""
-    if "ssl" not in sys.modules:
-        sys.modules["ssl"] = None  # type: ignore[assignment]
-        try:
-            import_module("asyncio")
-        finally:
-            del sys.modules["ssl"]

@@ -1,10 +1,10 @@
-"""The list of built-in monsters. Making it finds their names, and parses no creature."""
+"""The list of built-in monsters."""
 
-import re
-import tomllib
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
+
+import rtoml
 
 from rules.systems import system_named
 from saves.library.bestiary.dragons import true_dragons
@@ -13,8 +13,6 @@ from saves.library.bestiary.planar import planar_creatures
 from saves.text.document import Table
 
 _FOLDER = Path(__file__).parent
-_HEADER = "\n[[creature]]\n"
-_NAMES = re.compile(r'name = "(?P<name>.+)"\nfrench = "(?P<french>.+)"\n(?:aliases = (?P<aliases>.+)\n)?')
 
 
 def built_in(system_name: str) -> list[Monster]:
@@ -45,24 +43,11 @@ def _d20() -> list[Monster]:
 
 def _monsters_in(file_name: str) -> list[Monster]:
     found = []
-    for text in _text_of(file_name).split(_HEADER)[1:]:
-        names = _NAMES.match(text)
-        if names is None:
-            raise ValueError(f"a creature of {file_name}.toml does not start with its names: {text[:40]!r}")
-        aliases = tuple(re.findall(r'"([^"]+)"', names["aliases"] or ""))
-        found.append(Monster(names["name"], names["french"], partial(_parse_creature, text), aliases=aliases))
+    for table in _read(file_name)["creature"]:
+        aliases = tuple(table.pop("aliases", ()))
+        found.append(Monster(table["name"], table["french"], table.copy, aliases=aliases))
     return found
 
 
-def _parse_creature(text: str) -> Table:
-    table: Table = tomllib.loads(_HEADER + text)["creature"][0]
-    table.pop("aliases", None)
-    return table
-
-
 def _read(file_name: str) -> Table:
-    return tomllib.loads(_text_of(file_name))
-
-
-def _text_of(file_name: str) -> str:
-    return (_FOLDER / f"{file_name}.toml").read_text(encoding="utf-8")
+    return rtoml.load(_FOLDER / f"{file_name}.toml")

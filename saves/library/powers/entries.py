@@ -1,12 +1,12 @@
 """The [[power]] tables of a file, each known by its names before it is read."""
 
-import re
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
+
+import rtoml
 
 from rules.d20.notation.power_keys import POWER_KEYS
 from rules.notation.words import fold
@@ -16,8 +16,6 @@ Clean = dict[str, Any]
 
 _SPELLS = tuple(f"spells-{level}" for level in range(10))
 _FILES = ("actions", "class-features", *_SPELLS, "poisons", "special-attacks", "spells-other")
-_HEADER = "\n[[power]]\n"
-_NAMES = re.compile(r'name = "([^"\n]+)"\nfrench = "([^"\n]+)"\n')
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,23 +48,16 @@ def kept_entry(table: Mapping[str, Any]) -> PowerEntry:
 
 @cache
 def built_in() -> tuple[PowerEntry, ...]:
-    """Only the names are read here. A table is parsed when it is first used."""
+    """The keys of a table are read when it is first used."""
     entries = []
     for name in _FILES:
-        path = Path(__file__).with_name(f"{name}.toml")
-        text = path.read_text(encoding="utf-8")
-        entries += [_built_in_entry(table) for table in f"\n{text}".split(_HEADER)[1:]]
+        for table in rtoml.load(Path(__file__).with_name(f"{name}.toml")).get("power", ()):
+            entry = PowerEntry(
+                table["name"],
+                table["french"],
+                partial(POWER_KEYS.read, table),
+                is_template=table.get("template", False),
+                is_first=table.get("first", False),
+            )
+            entries.append(entry)
     return tuple(sorted(entries, key=lambda entry: not entry.is_first))
-
-
-def _built_in_entry(text: str) -> PowerEntry:
-    names = _NAMES.match(text)
-    if names is None:
-        raise ValueError(f"A built-in power starts with its two names: {text[:60]}")
-    return PowerEntry(
-        names[1],
-        names[2],
-        lambda: POWER_KEYS.read(tomllib.loads(text)),
-        is_template="\ntemplate = true" in text,
-        is_first="\nfirst = true" in text,
-    )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from rules.d20.notation.power_keys import make_power
@@ -10,18 +9,14 @@ from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.notation.keys import KeyRefusal
 from rules.refusal import Refusal, Refusals
-from saves.disk import folders
-from saves.disk.atomic import Stamp, stamp_of
-from saves.library.index import POWER_HEADERS, sections_of
+from saves.library.own_file import POWER_HEADERS, library_document
 from saves.library.powers.book import Book, read_tables
 from saves.library.powers.entries import PowerEntry, built_in, kept_entry
-from saves.text.decoding import read_text
 from saves.text.document import Document, Table
 
 
 def book_for(system: AnySystem, first: Iterable[PowerEntry] = ()) -> Book:
-    path = folders.library_file(system.name)
-    return Book([*first, *_own(path, stamp_of(path)), *built_in()])
+    return Book([*first, *_own(library_document(system.name)), *built_in()])
 
 
 def kept_by(fight: Fight) -> list[PowerEntry]:
@@ -59,19 +54,11 @@ def with_powers(
 
 
 @lru_cache(maxsize=4)
-def _own(path: Path, stamp: Stamp | None) -> list[PowerEntry]:
-    """The creatures' lines are blanked, so that a large bestiary costs little and a fault keeps its line."""
-    if stamp is None:
-        return []
-    pieces = []
-    for section in sections_of(read_text(path)):
-        pieces.append(section.text if section.header in POWER_HEADERS else "\n" * section.text.count("\n"))
-    text = "".join(pieces)
-    if not text.strip():
-        return []
-    document = Document(path, text)
+def _own(document: Document) -> list[PowerEntry]:
     entries: list[PowerEntry] = []
     for header in document.table:
+        if header not in POWER_HEADERS:
+            continue
         found, faults = read_tables(document, header, [*entries, *built_in()])
         if faults:
             raise Refusals(faults)

@@ -3,9 +3,10 @@
 import pytest
 
 from rules.systems import system_named
+from saves.disk import folders
 from saves.library.bestiary import built_in
-from saves.library.index import sections_of
 from saves.library.monsters import find, matches
+from tests.support.fights import complaint
 from tests.support.srd_monsters import MONSTERS
 
 VITALITY = system_named("vitality")
@@ -50,6 +51,10 @@ def test_matching_a_name_parses_no_creature(monkeypatch):
     assert not any("table" in vars(match.monster) for match in found)
 
 
-@pytest.mark.parametrize("line", ['name = "Grue"', 'name="Grue"', 'nom  = "Grue" \r'])
-def test_a_large_library_is_indexed_without_parsing_however_a_name_is_spaced(line):
-    assert sections_of(f"[[creature]]\n{line}\nhp = 5\n")[-1].names() == ("Grue", "Grue")
+def test_in_a_large_library_a_fault_stops_only_its_own_monster_and_names_its_line():
+    library = folders.library_file("vitality")
+    library.parent.mkdir(parents=True)
+    sound = "".join(f'[[creature]]\nnom = "Grue {number}"\nhp = 5\ncon = 10\n' for number in range(201))
+    library.write_text(sound + '[[creature]]\nname = "Broken"\nhpp = 5\n')
+    assert find(VITALITY, "grue 200").keys(VITALITY)["hp"] == 5
+    assert "line 807" in complaint(find(VITALITY, "broken").keys, VITALITY)
