@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rules.dice.rolling import Dice
-from rules.fight import clock, marker, owed, summoning, turns
+from rules.fight import clock, marker, owed, summoning, turns, waves
 from rules.fight.events import Event
 from rules.fight.play import Action, AnyPlay, HasPreview, Play
 from rules.fight.state import Fight
@@ -22,6 +22,8 @@ def resolve(system: AnySystem, fight: Fight, action: Action, dice: Dice, *, prev
     """Plays an action and all that follows from it. A preview leaves every roll owed."""
     play = Play(system, fight, dice)
     play.is_preview = preview
+    if not preview and not fight.round:
+        waves.begin_play(play)
     if preview and isinstance(action, HasPreview):
         action.preview(play)
     else:

@@ -3,7 +3,7 @@
 import heapq
 
 from rules import limits
-from rules.fight import effects, owed, turns
+from rules.fight import effects, owed, turns, waves
 from rules.fight.play import AnyPlay
 from rules.fight.state import Creature, Wait
 from rules.refusal import Refusal
@@ -24,6 +24,8 @@ def pass_time(play: AnyPlay, rounds: int, *, resting: bool) -> None:
     owed.refuse_if_owed(play)
     play.tell("rest" if resting else "wait", rounds=rounds)
     play.change(passage=Wait(play.fight.clock, play.fight.clock + rounds, resting))
+    if play.fight.round:
+        waves.come_nearer(play, rounds)
 
 
 def go_on(play: AnyPlay, wait: Wait) -> None:

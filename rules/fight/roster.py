@@ -33,6 +33,8 @@ def arrive(play: AnyPlay, recruits: Sequence[Creature]) -> None:
     for id in ids:
         play.tell("arrives", play[id], handle=play[id].handle, hidden=play[id].hidden, summoned=play[id].summoned)
         play.warnings.extend(play.system.remarks(play[id]))
+        if not play.is_preview:
+            play.system.get_ready(play, play[id])
         if play.fight.round or play.fight.starting:
             initiative.call_for(play, play[id])
             initiative.wait_if_late(play, play[id])

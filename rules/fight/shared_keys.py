@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from rules import limits
-from rules.fight.state import Creature, Options
+from rules.dice.formula import Formula, read_formula
+from rules.dice.rolling import highest, roll
+from rules.fight.state import Creature, Options, Wave
 from rules.fight.system import AnySystem
 from rules.notation import values
-from rules.notation.keys import Key, Keys
+from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.notation.words import Vocabulary
+from rules.refusal import Refusal
 
 SIDES = Vocabulary("side", {"pc": "pj", "ally": "allié, alliée", "foe": "ennemi, ennemie, adversaire"})
 _ROLLS = Vocabulary("value", {"players": "joueurs", "auto": "automatique", "ask": "demander"})
@@ -17,6 +20,23 @@ TACTICS = Vocabulary(
     "value",
     {"random": "hasard", "weakest": "faible, plus faible", "strongest": "fort, plus fort", "passive": "passif"},
 )
+
+
+def read_count(value: object) -> Formula:
+    """Reads a number of copies, or the dice that give it."""
+    if not isinstance(value, str) or "d" not in value.lower():
+        return Formula((), values.whole(1, limits.CREATURES)(value))
+    formula = read_formula(value)
+    values.whole(1, limits.CREATURES)(roll(formula, highest).total)
+    return formula
+
+
+def _round(value: object) -> int:
+    round = values.whole()(value)
+    if round < 1:
+        raise Refusal("value.no-such-round", round=round)
+    return round
+
 
 CREATURE_KEYS = Keys(
     {
@@ -29,7 +49,7 @@ CREATURE_KEYS = Keys(
         "tactics": Key(values.choice(TACTICS), "tactique"),
     }
 )
-COUNT_KEY = Keys({"count": Key(values.whole(1, limits.CREATURES), "nombre")})
+ARRIVAL_KEYS = Keys({"count": Key(read_count, "nombre"), "arrives": Key(_round, "arrive, arrivée")})
 OPTION_KEYS = Keys(
     {
         "rolls": Key(values.choice(_ROLLS), "jets"),
@@ -45,6 +65,15 @@ OPTION_KEYS = Keys(
 
 def recruits(system: AnySystem, options: Options, given: Mapping[str, Any]) -> list[Creature]:
     """Makes as many unhurt creatures as these clean values ask for, not yet in any fight."""
+    wave = make_wave(system, options, given)
+    return [wave.creature] * max(1, wave.count.flat)
+
+
+def make_wave(system: AnySystem, options: Options, given: Mapping[str, Any]) -> Wave:
+    """Gives the creature that these clean values describe, how many there are, and in which round they come."""
+    if "arrives" in given and given.get("side") == "pc":
+        raise KeyRefusal("arrives", Refusal("value.pc-in-a-wave"))
     sheet = system.make_sheet({key: value for key, value in given.items() if key in system.sheet_keys.words})
     common = {key: value for key, value in given.items() if key in CREATURE_KEYS.words}
-    return [system.recruit(sheet, options, common)] * int(given.get("count", 1))
+    creature = system.recruit(sheet, options, common)
+    return Wave(round=given.get("arrives", 0), count=given.get("count", Formula((), 1)), creature=creature)

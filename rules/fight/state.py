@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 from rules import limits
+from rules.dice.formula import Formula
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
 Number = Annotated[int, Meta(ge=-(10**12), le=10**12)]
@@ -153,6 +154,14 @@ class Newcomers(Record, frozen=True):
     departed: tuple[Departed, ...] = ()
 
 
+class Wave(Record, frozen=True, kw_only=True):
+    """Copies of one creature that are still to come."""
+
+    round: Count
+    count: Formula
+    creature: Creature
+
+
 class Gauge(NamedTuple):
     name: str  # also that of the creature's field which holds it
     current: int
@@ -182,6 +191,7 @@ class Fight(Record, frozen=True, kw_only=True):
     used_powers: tuple[dict[str, Any], ...] = ()  # the fight's copies of those that came from a library
     options: Options
     owed: tuple[Owed, ...] = ()
+    waves: tuple[Wave, ...] = ()  # the soonest first
     creatures: tuple[Creature, ...] = ()  # in turn order
 
     def creature(self, id: int | None) -> Creature | None:

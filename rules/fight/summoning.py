@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from rules import limits
 from rules.dice.formula import Formula
 from rules.dice.rolling import highest, roll
-from rules.fight import effects, initiative, owed, roster
+from rules.fight import effects, initiative, owed, roster, waves
 from rules.fight.durations import Duration, roll_duration
 from rules.fight.play import AnyPlay
-from rules.fight.state import Creature, Effect
+from rules.fight.state import Creature, Effect, Wave
 from rules.refusal import Message, Refusal
 
 SUMMONED = "summoned"  # the effect that times a summoning, which `end` and a dispel cut short
@@ -23,11 +23,15 @@ class Add(Struct, frozen=True, kw_only=True):
 
     recruit: Creature
     count: Formula
+    round: int = 0  # in which they come, if that is later
     duration: Duration = ()
     side_is_given: bool = False
     summary: Message  # for the preview
 
     def __call__(self, play: AnyPlay) -> None:
+        if self.round:
+            waves.expect(play, Wave(round=self.round, count=self.count, creature=self.recruit))
+            return
         count = min(max(1, roll(self.count, play.dice).total), limits.CREATURES + 1)
         rounds = roll_duration(self.duration, play.dice)
         if rounds is None:
@@ -40,6 +44,8 @@ class Add(Struct, frozen=True, kw_only=True):
     def preview(self, play: AnyPlay) -> None:
         count = str(self.count) if self.count.dice else self.count.flat
         play.previewed.append(Message("preview.add", count=count, name=self.recruit.name, summary=self.summary))
+        if self.round:
+            play.previewed.append(Message("preview.arrives-in", round=self.round))
         if self.duration and not any(period.count.dice for period in self.duration):
             play.previewed.append(Message("preview.summoned-for", rounds=roll_duration(self.duration, highest)))
         self(play)

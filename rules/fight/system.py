@@ -101,6 +101,7 @@ class RuleSystem(Struct, Generic[C, Opt, R], frozen=True, kw_only=True, eq=False
     quiet_rounds: Callable[[C], int | None] = lambda _: None  # until its next roll, if one is coming
     turn_begins: Callable[[Play[C, Opt], C], None] = lambda *_: None
     turn_ends: Callable[[Play[C, Opt], C], None] = lambda *_: None
+    get_ready: Callable[[Play[C, Opt], C], None] = lambda *_: None  # as play begins, as the fight starts, as it arrives
     at_ease: Callable[[C], C] = lambda creature: creature  # as it goes on to the next fight
 
     # Owed rolls.

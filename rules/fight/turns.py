@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from rules.fight import effects, initiative, owed
+from rules.fight import effects, initiative, owed, waves
 from rules.fight.play import AnyPlay
 from rules.fight.state import TOP, Creature, Fight, Turn
 from rules.fight.system import AnySystem
@@ -12,12 +12,15 @@ from rules.refusal import Refusal
 def next_turn(play: AnyPlay) -> None:
     """The first call starts the fight."""
     owed.refuse_if_owed(play)
+    if play.fight.round == 0:
+        waves.bring_in_due(play, 1)
     if not anyone_can_act(play):
         raise Refusal("rule.nobody-can-act" if play.creatures else "rule.nobody-here")
     if play.fight.round == 0:
         play.change(starting=True)
         for creature in play.order():
-            initiative.call_for(play, creature)
+            play.system.get_ready(play, creature)
+            initiative.call_for(play, play[creature.id])
         return
     _end_turn(play)
     advance(play)
@@ -59,6 +62,9 @@ def advance(play: AnyPlay) -> None:
     creature = up_next(play.system, play.fight, play.order())
     while creature is None:
         open_round(play)
+        if waves.bring_in_due(play, play.fight.round):  # nobody acts until the newcomers have their initiative
+            play.change(turn=None)
+            return
         creature = up_next(play.system, play.fight, play.order())
     for passed in play.order():
         if passed.place > creature.place and passed.last_turn < play.fight.round:

@@ -37,6 +37,12 @@ def fold(text: str) -> str:
     return _SEPARATORS.sub(" ", bare).strip()
 
 
+def singular(folded: str) -> str:
+    """Gives "dire wolf" for "dire wolves"."""
+    words = [re.sub(r"ves$", "f", word).removesuffix("s") for word in folded.split()]
+    return " ".join(words)
+
+
 def nearest(word: str, spellings: Iterable[str], closeness: float = 0.6) -> str:
     """Gives the spelling that was probably meant, or nothing. A tie goes to the first, so English before French."""
     from difflib import SequenceMatcher, get_close_matches

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from rules import limits
 from rules.dice.formula import read_formula
 from rules.fight.shared_keys import OPTION_KEYS
-from rules.fight.state import Creature, Fight, Options, Owed, in_turn_order
+from rules.fight.state import Creature, Fight, Options, Owed, Wave, in_turn_order
 from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.keys import KeyRefusal
@@ -76,7 +76,10 @@ def read_options(system: AnySystem, table: object) -> Options:
 def read_head(system: AnySystem, table: Table) -> Fight:
     with _under("options"):
         options = read_options(system, table.get("options", {}))
-    fight = read_record(Fight, {**table, "system": system.name, "options": {}, "owed": (), "creatures": ()})
+    read_apart: Table = {"options": {}, "owed": (), "waves": (), "creatures": ()}
+    fight = read_record(Fight, {**table, "system": system.name, **read_apart})
+    with _under("waves"):
+        waves = tuple(_read_wave(system, options, wave) for wave in read_record(list[Table], table.get("waves", [])))
     with _under("owed"):
         owed = tuple(_read_owed(system, roll) for roll in read_record(list[Table], table.get("owed", [])))
         ids = [roll.id for roll in owed if roll.id]
@@ -90,7 +93,13 @@ def read_head(system: AnySystem, table: Table) -> Fight:
             _read_powers(system, powers)
     if fight.passage and not fight.passage.began <= fight.clock <= fight.passage.until:
         raise KeyRefusal("passage", Refusal("file.wrong-value"))
-    return replace(fight, options=options, owed=owed)
+    return replace(fight, options=options, owed=owed, waves=waves)
+
+
+def _read_wave(system: AnySystem, options: Options, table: Table) -> Wave:
+    with _under("creature"):
+        creature = read_creature(system, options, table.get("creature"))
+    return replace(read_record(Wave, table | {"creature": {"name": creature.name}}), creature=creature)
 
 
 def _read_powers(system: AnySystem, tables: tuple[Table, ...]) -> None:

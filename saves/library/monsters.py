@@ -1,6 +1,5 @@
 """Finding a monster by its name, or by the start of it."""
 
-import re
 from collections.abc import Callable
 from enum import IntEnum
 from functools import cache, lru_cache, partial
@@ -11,7 +10,7 @@ from rules.fight.shared_keys import CREATURE_KEYS
 from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.keys import Key, Keys
-from rules.notation.words import fold, nearest
+from rules.notation.words import fold, nearest, singular
 from rules.refusal import Refusal, Refusals, causes_of
 from rules.systems import system_named
 from saves.library.bestiary import french
@@ -91,13 +90,13 @@ def matches(system: AnySystem, typed: str, *, prefer_french: bool = False) -> li
     Of two as close, the more common comes first.
     """
     wanted = fold(typed)
-    singular = _singular(wanted)
+    one = singular(wanted)
     word_starts = [f" {word}" for word in wanted.split()]
     ranked: dict[_Rank, Match] = {}
     for position, monster in enumerate(monsters(system)):
         found: dict[_Rank, Match] = {}
         for spelling in monster.spellings:
-            closeness = _closeness(spelling.folded, wanted, singular, word_starts)
+            closeness = _closeness(spelling.folded, wanted, one, word_starts)
             if closeness:
                 rank = _Rank(closeness, spelling.is_french != prefer_french, position)
                 found[rank] = Match(monster, spelling.is_french, is_whole=closeness == _Closeness.WHOLE_NAME)
@@ -191,8 +190,8 @@ def _library(system_name: str, document: Document) -> list[Monster]:
     return read_library(system_named(system_name), document, is_lazy=is_large)
 
 
-def _closeness(name: str, wanted: str, singular: str, word_starts: list[str]) -> _Closeness | None:
-    if name in (wanted, singular):
+def _closeness(name: str, wanted: str, one: str, word_starts: list[str]) -> _Closeness | None:
+    if name in (wanted, one):
         return _Closeness.WHOLE_NAME
     spaced = f" {name} "
     if name.startswith(wanted) or f" {wanted} " in spaced:
@@ -201,9 +200,3 @@ def _closeness(name: str, wanted: str, singular: str, word_starts: list[str]) ->
         if start not in spaced:
             return None
     return _Closeness.STARTS_OF_WORDS
-
-
-def _singular(name: str) -> str:
-    """Gives "dire wolf" for "dire wolves"."""
-    words = [re.sub(r"ves$", "f", word).removesuffix("s") for word in name.split()]
-    return " ".join(words)

@@ -1,6 +1,6 @@
 """The keys of a prep file, and where each belongs in it."""
 
-from rules.fight.shared_keys import COUNT_KEY, CREATURE_KEYS
+from rules.fight.shared_keys import ARRIVAL_KEYS, CREATURE_KEYS
 from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.keys import Key, KeyRefusal, Keys
@@ -31,7 +31,7 @@ _HEADING_KEYS = ("title", "system", "party")  # TOML gives a key to the table ab
 
 
 def creature_keys(system: AnySystem) -> Keys:
-    return CREATURE_KEYS | COUNT_KEY | FROM_KEY | system.sheet_keys
+    return CREATURE_KEYS | ARRIVAL_KEYS | FROM_KEY | system.sheet_keys
 
 
 def spellings_in(keys: Keys, table: object) -> dict[str, str]:

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from rules import limits
 from rules.fight.action import Outcome
 from rules.fight.campaign import new_fight
-from rules.fight.shared_keys import recruits
-from rules.fight.state import Creature, Fight, Options
+from rules.fight.shared_keys import make_wave
+from rules.fight.state import Creature, Fight, Options, Wave
 from rules.fight.system import AnySystem
+from rules.fight.waves import in_order_of_arrival, most_in, refuse_too_many
 from rules.notation import values
 from rules.notation.keys import KeyRefusal, Keys
 from rules.notation.words import fold
@@ -42,12 +43,13 @@ def read_prep(text: str, path: Path, defaults: Defaults, read_party: PartyReader
     options = prep.options(system, defaults)
     party = prep.party(system, read_party)
     powers = prep.powers(system, party)
-    creatures = prep.creatures(system, Fight(system=system.name, options=options, powers=powers))
+    creatures, waves = prep.creatures(system, Fight(system=system.name, options=options, powers=powers))
     if prep.faults:
         raise in_line_order(prep.faults)
     try:
         outcome = new_fight(system, prep.given.get("title", ""), options, creatures, party)
-        outcome = outcome._replace(fight=replace(outcome.fight, powers=powers))
+        outcome = outcome._replace(fight=replace(outcome.fight, powers=powers, waves=in_order_of_arrival(waves)))
+        refuse_too_many(len(outcome.fight.creatures), waves)
         refuse_if_unreadable(outcome.fight)
     except Refusal as refusal:
         raise Refusals(prep.document.faults(refusal)) from None
@@ -136,21 +138,28 @@ class _PrepFile:
         names = {table["name"] for table in own}
         return (*own, *(table for table in brought if table["name"] not in names))
 
-    def creatures(self, system: AnySystem, fight: Fight) -> list[Creature]:
-        """The fight gives only its options and its powers."""
+    def creatures(self, system: AnySystem, fight: Fight) -> tuple[list[Creature], list[Wave]]:
+        """Gives those who are there, and those who wait for a round or a roll. The fight gives options and powers."""
         keys = creature_keys(system)
         own_keys = creature_keys(self._own_system)
         creatures: list[Creature] = []
+        waves: list[Wave] = []
+        total = 0
         for index, table in enumerate(self.given.get("creature", [])):
             try:
-                creatures += _recruits(system, fight, keys, self._playable(table, keys, own_keys))
-                if len(creatures) > limits.CREATURES:
+                wave = _read_creature(system, fight, keys, self._playable(table, keys, own_keys))
+                if wave.round or wave.count.dice:
+                    waves.append(wave)
+                else:
+                    creatures += [wave.creature] * wave.count.flat
+                total += most_in(wave.count)
+                if total > limits.CREATURES:
                     raise KeyRefusal("count", Refusal("rule.too-many-creatures", most=limits.CREATURES))
             except Refusal as refusal:
                 self._blame_creature(refusal, index, table)
-            if len(creatures) > limits.CREATURES or len(self.faults) > limits.FAULTS:
+            if total > limits.CREATURES or len(self.faults) > limits.FAULTS:
                 break
-        return creatures
+        return creatures, waves
 
     def _playable(self, table: object, keys: Keys, own_keys: Keys) -> object:
         """Leaves out the keys that only the file's own system has."""
@@ -195,7 +204,7 @@ class _PrepFile:
         return False
 
 
-def _recruits(system: AnySystem, fight: Fight, keys: Keys, table: object) -> list[Creature]:
+def _read_creature(system: AnySystem, fight: Fight, keys: Keys, table: object) -> Wave:
     given, faults = keys.sift(table)
     faults = with_true_causes(system, faults)
     spelling = spellings_in(keys, table)
@@ -208,7 +217,7 @@ def _recruits(system: AnySystem, fight: Fight, keys: Keys, table: object) -> lis
     if "name" not in given:
         raise Refusal("file.needs-key", name="name")
     try:
-        return recruits(system, fight.options, with_powers(system, given, fight))
+        return make_wave(system, fight.options, with_powers(system, given, fight))
     except KeyRefusal as refusal:
         cause = refusal.facts["cause"]
         assert isinstance(cause, Refusal)

@@ -155,6 +155,7 @@ def check(invocation: Invocation, files: tuple[Path, ...]) -> None:
 
 def _check(invocation: Invocation, file: Path) -> int | None:
     """Refuses a faulty file, and gives the number of creatures in a sound one."""
+    from rules.fight.waves import least_in
     from rules.systems import SYSTEMS, system_named
     from saves.disk import folders
     from saves.fights.paths import full_path
@@ -169,7 +170,8 @@ def _check(invocation: Invocation, file: Path) -> int | None:
     for system in SYSTEMS:
         if full_path(file) == full_path(folders.library_file(system)):
             return len(read_library(system_named(system), Document(file, read_text(file))))
-    return len(_check_fight(invocation, file).fight.creatures)
+    fight = _check_fight(invocation, file).fight
+    return len(fight.creatures) + sum(least_in(wave.count) for wave in fight.waves)
 
 
 def _check_fight(invocation: Invocation, file: Path) -> "Game":

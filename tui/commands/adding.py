@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rules import limits
-from rules.dice.formula import Formula, is_formula, read_formula, with_sums_joined
+from rules.dice.formula import is_formula, with_sums_joined
 from rules.fight import durations
 from rules.fight.durations import Duration
 from rules.fight.effect_lines import take_duration
-from rules.fight.shared_keys import recruits
+from rules.fight.shared_keys import make_wave, read_count, recruits
 from rules.fight.summoning import Add
 from rules.fight.system import AnySystem
 from rules.notation import values
@@ -29,13 +28,12 @@ _A_WHOLE_SHEET = {"con", "wounds", "type"}
 class _Typed(NamedTuple):
     name: str
     given: dict[str, Any]
-    dice: Formula | None  # the count, if it is rolled
     duration: Duration  # of a summoning
 
 
 def _add(request: Request) -> Add:
     system = request.context.system
-    name, given, dice, duration = _read(request)
+    name, given, duration = _read(request)
     side_is_given = "side" in given
     if not name and not given.keys() & {"name", "from"}:
         raise request.usage()
@@ -45,13 +43,16 @@ def _add(request: Request) -> Add:
         given = with_monster(system, given, in_french=request.in_french)
     else:
         given = _new_or_known(request.context, name or given["name"], given, request.in_french)
-    newcomers = recruits(system, request.fight.options, given)
+    wave = make_wave(system, request.fight.options, given)
+    if wave.round and duration:
+        raise Refusal("value.summoned-in-a-wave")
     return Add(
-        recruit=newcomers[0],
-        count=dice or Formula((), len(newcomers)),
+        recruit=wave.creature,
+        count=wave.count,
+        round=wave.round,
         duration=duration,
         side_is_given=side_is_given,
-        summary=presenter_of(system.name).summary(newcomers[0], request.fight.options),
+        summary=presenter_of(system.name).summary(wave.creature, request.fight.options),
     )
 
 
@@ -67,15 +68,11 @@ def _read(request: Request) -> _Typed:
     if words:
         raise durations.UNITS.unknown(words[0])
 
-    dice = None
     count, _, rest = name.partition(" ")
-    if count.isdecimal():
+    if count.isdecimal() or (rest and is_formula(count)):
         name = unquoted(rest)
-        given = {"count": values.whole(1, limits.CREATURES)(count)} | given
-    elif rest and is_formula(count):
-        name = unquoted(rest)
-        dice = read_formula(count)
-    return _Typed(values.label(name), given, dice, duration)
+        given = {"count": read_count(count)} | given
+    return _Typed(values.label(name), given, duration)
 
 
 def _new_or_known(context: Context, name: str, given: dict[str, Any], in_french: bool) -> dict[str, Any]:
@@ -118,7 +115,7 @@ def _matches(request: Request) -> list[Message]:
 
     system = request.context.system
     options = request.fight.options
-    name, given, _, _ = _read(request)
+    name, given, _ = _read(request)
     if given.keys() - {"count"}:
         return []
     found = monsters.matches(system, name, prefer_french=request.in_french)

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from msgspec import Struct, field
 
 from rules.fight.play import Action, AnyPlay
-from rules.fight.state import Creature, Fight
+from rules.fight.state import Creature, Fight, Wave
 from rules.fight.system import AnySystem
 from rules.notation.words import Vocabulary
 from rules.refusal import Message, Refusal
@@ -47,6 +47,8 @@ class Context(Struct, frozen=True):
     @property
     def is_won(self) -> bool:
         """Says whether the fight has begun and its last foe has fallen or gone."""
+        if any(wave.creature.side == "foe" for wave in self.fight.waves):
+            return False
         foes = [creature for creature in self.fight.creatures if creature.side == "foe"]
         had_foes = bool(foes) or self.fight.arrivals > len(self.fight.creatures)
         return self.fight.round > 0 and had_foes and not any(map(self.system.is_standing, foes))
@@ -59,6 +61,7 @@ class Request(Struct, frozen=True):
     words: tuple[str, ...] = ()
     named: tuple[int, ...] = ()  # the targets that were typed
     halved: tuple[int, ...] = ()  # those of them after a slash
+    waves: tuple[Wave, ...] = ()  # those that were named in place of targets
     by: int | None = None
     in_french: bool = False
 
@@ -108,6 +111,7 @@ class Command(Struct, frozen=True):
     arguments: Literal["none", "words", "text"] = "words"  # in text, "on" may be just a word
     aims: Literal["nobody", "living", "anybody"] = "living"  # whom a group such as `foes` takes in
     halves: bool = False
+    takes_waves: bool = False
     offers: Callable[[Context], Iterable[Vocabulary | str]] = lambda _: ()  # for Tab
     choices: Callable[[Request], Sequence[Message]] | None = None  # listed above the prompt while typing
     remarks: Callable[[Request], Sequence[Message]] | None = None  # added to the preview

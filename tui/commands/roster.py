@@ -1,6 +1,6 @@
 """Commands about the creatures that are in the fight."""
 
-from rules.fight import roster, summoning
+from rules.fight import roster, summoning, waves
 from rules.fight.play import Action, AnyPlay
 from rules.fight.shared_keys import CREATURE_KEYS, OPTION_KEYS
 from rules.fight.system import AnySystem
@@ -47,13 +47,25 @@ def _note(request: Request) -> Action:
     return lambda play: roster.note(play, request.targets, text)
 
 
+def _remove(request: Request) -> Action:
+    if request.waves:
+        return lambda play: waves.call_off(play, request.waves)
+    return lambda play: roster.remove(play, request.targets)
+
+
+def _reveal(request: Request) -> Action:
+    if request.waves:
+        return lambda play: waves.bring_in_early(play, request.waves)
+    return lambda play: roster.reveal(play, request.targets)
+
+
 COMMANDS = (
-    Command("remove", "retirer", on_targets(roster.remove), arguments="none", aims="anybody"),
+    Command("remove", "retirer", _remove, arguments="none", aims="anybody", takes_waves=True),
     Command(
         "set", "régler, corriger", _set, aims="anybody", offers=lambda at: [arguments.pair_starts(_set_keys(at.system))]
     ),
     Command("flee", "fuir", on_targets(summoning.flee), arguments="none", is_announced=True),
     Command("note", "noter", _note, arguments="text"),
     Command("hide", "cacher", on_targets(roster.hide), arguments="none", aims="anybody"),
-    Command("reveal", "révéler", on_targets(roster.reveal), arguments="none", aims="anybody"),
+    Command("reveal", "révéler", _reveal, arguments="none", aims="anybody", takes_waves=True),
 )

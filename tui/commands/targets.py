@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 
-from rules.fight.state import Creature
-from rules.notation.words import Vocabulary, fold, natural_order, nearest
+from rules.fight.state import Creature, Wave
+from rules.notation.words import Vocabulary, fold, natural_order, nearest, singular
 from rules.refusal import Refusal
 from tui.commands.command import Context
 
 GROUPS = Vocabulary("creature", {"pcs": "pj, pjs", "foes": "ennemis, adversaires", "allies": "alliés", "all": "tous"})
 _SIDES = {"pcs": ("pc",), "foes": ("foe",), "allies": ("ally",), "all": ("pc", "ally", "foe")}
+_WAVE_WORDS = ("wave", "waves", "vague", "renforts")
 _MOST_CHOICES = 8
 HANDLES = re.compile(r"[A-Z]*/[A-Z]+|[A-Z]+/?")
 
@@ -53,6 +54,27 @@ def one(context: Context, typed: str) -> int:
     return found[0].id
 
 
+def named_waves(context: Context, text: str) -> tuple[Wave, ...]:
+    """Gives the soonest waves that the text names. Without the word `wave`, a creature that is there comes first."""
+    first, _, rest = fold(text).partition(" ")
+    if first in _WAVE_WORDS:
+        wanted = rest
+    elif first and not HANDLES.fullmatch(text) and not _candidates(context, text) and not _of_a_kind(context, text):
+        wanted = fold(text)
+    else:
+        return ()
+    named = [wave for wave in context.fight.waves if begins_words(singular(wanted), wave.creature.name)]
+    if not named and first in _WAVE_WORDS and not _candidates(context, text):
+        raise Refusal("rule.no-wave", typed=wanted[:80])
+    return tuple(wave for wave in named if wave.round == named[0].round)
+
+
+def _of_a_kind(context: Context, plural: str) -> list[Creature]:
+    wanted = fold(plural)
+    creatures = [each for each in context.fight.creatures if fold(each.kind) != wanted]
+    return [each for each in creatures if singular(fold(each.kind)) == singular(wanted)]
+
+
 def _listed(context: Context, text: str, with_the_dead: bool) -> list[int]:
     """A name may itself hold a comma."""
     names = {fold(creature.name) for creature in context.fight.creatures}
@@ -83,7 +105,7 @@ def _several(context: Context, typed: str, with_the_dead: bool) -> list[int]:
     if group:
         members = [creature for creature in creatures if creature.side in _SIDES[group]]
     else:
-        members = [creature for creature in creatures if f"{fold(creature.kind)}s" == fold(typed)]
+        members = _of_a_kind(context, typed)
     if not group and not members:
         return [one(context, typed)]
     ids = [each.id for each in members if with_the_dead or context.system.state(each) != "dead"]

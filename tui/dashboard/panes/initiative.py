@@ -29,7 +29,8 @@ def pane(words: Words, fight: Fight, selection: Collection[int], width: int, add
     rows[shown] = _rows(words, fight, creatures[shown], selection, columns)
     if folded:
         rows.append(_folded_row(words, fight, folded, selection))
-    if not fight.creatures:
+    rows += _rows_to_come(words, fight)
+    if not rows:
         advice = words("screen.empty", key=add_key, keys=words("screen.pool-keys"))
         rows = list(wrap(line(f" {advice}"), width - 1, 1))
     return Box(rows, _heading(words, fight, columns))
@@ -38,11 +39,11 @@ def pane(words: Words, fight: Fight, selection: Collection[int], width: int, add
 def unclipped(words: Words, fight: Fight) -> list[Line]:
     """Gives the list for a report, which has no right edge and folds nobody."""
     if not fight.creatures:
-        return []
+        return _rows_to_come(words, fight)
     gauges = presenter_of(fight.system).columns(_REPORT_WIDTH)
     columns = Columns(max(_name_lengths(fight.creatures)), tuple(width for _, width in gauges), 1000)
     heading = " " * (LEAD + columns.name) + "".join(f" {words.heading(name):{width}}" for name, width in gauges)
-    return [line(heading), *_rows(words, fight, fight.creatures, (), columns)]
+    return [line(heading), *_rows(words, fight, fight.creatures, (), columns), *_rows_to_come(words, fight)]
 
 
 def _rows(
@@ -62,6 +63,17 @@ def _folded_row(words: Words, fight: Fight, dead: Sequence[Creature], selection:
     handles = "".join(sorted(each.handle for each in dead))
     kinds = (f"{kind} ×{n}" if n > 1 else kind for kind, n in Counter(each.kind for each in dead).items())
     return (*lead, count, Span(handles), span(f" {', '.join(kinds)}", "muted"))
+
+
+def _rows_to_come(words: Words, fight: Fight) -> list[Line]:
+    """All the waves share one row."""
+    if not fight.waves:
+        return []
+    by_round: dict[int, list[str]] = {}
+    for wave in fight.waves:
+        by_round.setdefault(wave.round, []).append(f"{wave.creature.name} ×{wave.count}".removesuffix(" ×1"))
+    waves = [words("screen.wave", round=round or None, who=", ".join(who)) for round, who in by_round.items()]
+    return [(*markers(acts=False, is_selected=False), span(f"+    {' · '.join(waves)}", "secret"))]
 
 
 def _columns(fight: Fight, creatures: Sequence[Creature], width: int) -> Columns:

@@ -39,8 +39,9 @@ class InitiativeList(DashboardPane, ScrollingPane, can_focus=False, inherit_bind
 
     def lines_wanted(self, width: int) -> int:
         """The list takes what it needs, or what the panel beside it needs. The log has the rest."""
-        rows, folded = listing(self.session.game.fight)
-        needed = len(rows) + bool(folded)
+        fight = self.session.game.fight
+        rows, folded = listing(fight)
+        needed = len(rows) + bool(folded) + bool(fight.waves)
         height = self.app.size.height
         if self.screen.has_class("-wide", "-tall"):
             return min(max(needed, 2), height // 2)
