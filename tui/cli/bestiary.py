@@ -1,18 +1,21 @@
 """`estocade bestiary`: the monster library."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from rules.fight.shared_keys import recruits
+from rules.fight.state import Creature, Fight
+from rules.notation.words import fold
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS, system_named
+from saves.library.monsters import Match, find, matches
+from saves.prep.defaults import options_with
 from tui.cli.framework import FILE, Group, Invocation, json_option, library_system_option
 from tui.cli.standard_streams import write, write_json
-
-if TYPE_CHECKING:
-    from rules.fight.state import Creature, Fight
-    from saves.library.monsters import Match
+from tui.reports.as_json import creature_json
+from tui.reports.as_text import creature_text, table
+from tui.systems.presenter import presenter_of
 
 bestiary = Group("bestiary", no_args_is_help=False)
 
@@ -22,11 +25,6 @@ bestiary = Group("bestiary", no_args_is_help=False)
 @library_system_option
 @click.pass_obj
 def list_monsters(invocation: Invocation, name: tuple[str, ...], system: str) -> None:
-    from rules.notation.words import fold
-    from saves.library.monsters import Match, matches
-    from tui.reports.as_text import table
-    from tui.systems.presenter import presenter_of
-
     fight = _empty_fight(invocation, system)
     words = invocation.words
     typed = " ".join(name)
@@ -49,10 +47,6 @@ def list_monsters(invocation: Invocation, name: tuple[str, ...], system: str) ->
 @json_option
 @click.pass_obj
 def show_monster(invocation: Invocation, name: tuple[str, ...], system: str, as_json: bool) -> None:
-    from saves.library.monsters import find
-    from tui.reports.as_json import creature_json
-    from tui.reports.as_text import creature_text
-
     fight = _empty_fight(invocation, system)
     rules = system_named(fight.system)
     words = invocation.words
@@ -73,17 +67,12 @@ def import_blocks(invocation: Invocation, files: tuple[Path, ...], replace: bool
     import_files(invocation, files, replace)
 
 
-def _empty_fight(invocation: Invocation, system: str) -> "Fight":
-    from rules.fight.state import Fight
-    from saves.prep.defaults import options_with
-
+def _empty_fight(invocation: Invocation, system: str) -> Fight:
     invocation.system = SYSTEMS.read(system)
     options = options_with(system_named(invocation.system), invocation.config.options, {})
     return Fight(system=invocation.system, options=options)
 
 
-def _creature(fight: "Fight", match: "Match") -> "Creature":
-    from rules.fight.shared_keys import recruits
-
+def _creature(fight: Fight, match: Match) -> Creature:
     system = system_named(fight.system)
     return recruits(system, fight.options, match.keys(system))[0]

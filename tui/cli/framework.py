@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from msgspec.structs import replace
@@ -11,12 +11,11 @@ from msgspec.structs import replace
 from rules.notation.words import nearest
 from rules.refusal import Message, Refusal
 from rules.systems import DEFAULT_SYSTEM, SYSTEMS
+from saves.prep.defaults import under_system
 from tui.cli.standard_streams import write
+from tui.config import Config, read_config
 from tui.wording import LANGUAGES
-
-if TYPE_CHECKING:
-    from tui.config import Config
-    from tui.wording.words import Words
+from tui.wording.words import Words
 
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -31,25 +30,20 @@ class Invocation:
         self.system = DEFAULT_SYSTEM  # whose words an error is put in
 
     @cached_property
-    def _config_file(self) -> "Config":
-        from tui.config import read_config
-
+    def _config_file(self) -> Config:
         return read_config(self.language)
 
     @property
-    def config(self) -> "Config":
+    def config(self) -> Config:
         """The config file's settings, with those of the command line above them."""
         config = self._config_file
         if self.asked_system is None:
             return config
-        from saves.prep.defaults import under_system
 
         return replace(config, options=under_system(config.options, self.asked_system))
 
     @property
-    def words(self) -> "Words":
-        from tui.wording.words import Words
-
+    def words(self) -> Words:
         return Words(self._config_file.language, self.system)
 
     def tell(self, messages: Iterable[Message]) -> None:
@@ -151,7 +145,7 @@ def _name_of(parameter: click.Parameter) -> str:
     return parameter.human_readable_name
 
 
-def _help_row(words: "Words", option: click.Option) -> tuple[str, str]:
+def _help_row(words: Words, option: click.Option) -> tuple[str, str]:
     name = _name_of(option)
     value = option.metavar or ""
     if words.knows(f"cli.metavar-{value}"):

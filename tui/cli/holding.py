@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from rules.dice.rolling import fair_dice
+from saves.fights import opening, recent
+from saves.fights.opening import Opened
+from saves.fights.paths import locate
+from saves.fights.store import Store
 from tui.cli.framework import Invocation, system_option
-
-if TYPE_CHECKING:
-    from saves.fights.opening import Opened
-    from tui.session import Session
+from tui.session import Session
 
 
 def opening_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -19,10 +20,8 @@ def opening_options(command: Callable[..., None]) -> Callable[..., None]:
     return system_option(command)
 
 
-def open_fight(invocation: Invocation, file: Path | None, fresh: bool, take_over: bool, restore: bool) -> "Opened":
+def open_fight(invocation: Invocation, file: Path | None, fresh: bool, take_over: bool, restore: bool) -> Opened:
     """With no file, the last fight is resumed, unless `--system` asks for a new one."""
-    from saves.fights import opening, recent
-    from saves.fights.paths import locate
 
     place = None
     if file:
@@ -43,10 +42,6 @@ def open_fight(invocation: Invocation, file: Path | None, fresh: bool, take_over
     return opening.resume(place, defaults, system if file else None, take_over=take_over)
 
 
-def session_on(invocation: Invocation, opened: "Opened", *, is_interactive: bool = True) -> "Session":
-    from rules.dice.rolling import fair_dice
-    from saves.fights.store import Store
-    from tui.session import Session
-
+def session_on(invocation: Invocation, opened: Opened, *, is_interactive: bool = True) -> Session:
     store = Store(opened, is_interactive=is_interactive)
     return Session(store, invocation.config, fair_dice(invocation.seed))

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NoReturn
 
 import click
-from click.shell_completion import CompletionItem
+from click.shell_completion import CompletionItem, get_completion_class
 
 from rules.notation.words import nearest
 from rules.refusal import Message, Refusal
+from saves.fights.paths import locate
+from saves.text.decoding import reason_for
 from tui.cli import standard_streams
 from tui.cli.framework import Group, Invocation, Subcommand, usage_refusal
 from tui.wording import LANGUAGES
@@ -90,11 +92,8 @@ def _refuse_if_misspelt(word: str) -> None:
     if not word.isalpha():
         return
     meant = nearest(word, _TYPED_SUBCOMMANDS, 0.7)
-    if meant:
-        from saves.fights.paths import locate
-
-        if not locate(Path(word)).exists:
-            raise Refusal("value.unknown", kind="command", typed=word, meant=meant)
+    if meant and not locate(Path(word)).exists:
+        raise Refusal("value.unknown", kind="command", typed=word, meant=meant)
 
 
 def _fights_and_folders(begun: str) -> list[str]:
@@ -112,8 +111,6 @@ def _fights_and_folders(begun: str) -> list[str]:
 @click.command(cls=Subcommand)
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 def completion(shell: str) -> None:
-    from click.shell_completion import get_completion_class
-
     script_class = get_completion_class(shell)
     if script_class:
         script = script_class(_estocade, {}, "estocade", "_ESTOCADE_COMPLETE")
@@ -139,8 +136,6 @@ def main() -> None:
     except BrokenPipeError:
         sys.exit(141)
     except OSError as error:
-        from saves.text.decoding import reason_for
-
         _fail(invocation, Message("cli.system-failed", file=error.filename, cause=reason_for(error)), 1)
     finally:
         gc.freeze()  # or Python would go through all those objects on its way out

@@ -2,18 +2,19 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from rules.refusal import Message
 from rules.systems import DEFAULT_SYSTEM, SYSTEMS
+from saves.fights import opening
 from tui.cli.framework import FILE, Invocation, Subcommand, complete_system
 from tui.cli.holding import open_fight, opening_options, session_on
 from tui.cli.standard_streams import needs_a_terminal, write
-
-if TYPE_CHECKING:
-    from tui.session import Session
+from tui.dashboard.state import Dashboard
+from tui.session import Session
+from tui.terminal.showing import Runnable, show
 
 
 def _print_version(context: click.Context, _option: click.Parameter, is_asked: bool) -> None:
@@ -41,8 +42,6 @@ def play(invocation: Invocation, /, file: Path | None, clean: bool, **how: Any) 
 @click.option("--clean", is_flag=True)
 @click.pass_obj
 def demo(invocation: Invocation, system: str, clean: bool) -> None:
-    from saves.fights import opening
-
     system = SYSTEMS.read(system)
     config = invocation.config
     needs_a_terminal()
@@ -50,9 +49,7 @@ def demo(invocation: Invocation, system: str, clean: bool) -> None:
         _show_dashboard(invocation, session, clean)
 
 
-def _show_dashboard(invocation: Invocation, session: "Session", is_clean: bool) -> None:
-    from tui.dashboard.state import Dashboard
-    from tui.terminal.showing import Runnable, show
+def _show_dashboard(invocation: Invocation, session: Session, is_clean: bool) -> None:
 
     def make_app() -> Runnable:
         from tui.dashboard.app import DashboardApp

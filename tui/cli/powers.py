@@ -1,17 +1,21 @@
 """`estocade powers`: the library of spells, class features, actions and poisons."""
 
-from typing import TYPE_CHECKING
+from textwrap import wrap
 
 import click
 
+from rules.d20.model.power import Power
+from rules.d20.notation.power_keys import make_power
+from rules.notation.words import fold
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS, system_named
+from saves.format.tables import table_of
+from saves.library.powers.book import Book
+from saves.library.powers.shelves import book_for
 from tui.cli.framework import Group, Invocation, json_option, library_system_option
 from tui.cli.standard_streams import write, write_json
-
-if TYPE_CHECKING:
-    from rules.d20.model.power import Power
-    from saves.library.powers.book import Book
+from tui.reports.as_text import table
+from tui.systems.d20 import library
 
 powers = Group("powers", no_args_is_help=False)
 
@@ -24,10 +28,6 @@ _WIDTH = 79
 @json_option
 @click.pass_obj
 def list_powers(invocation: Invocation, name: tuple[str, ...], system: str, as_json: bool) -> None:
-    from rules.notation.words import fold
-    from tui.reports.as_text import table
-    from tui.systems.d20 import library
-
     book = _book(invocation, system)
     words = invocation.words
     matches = book.matches(" ".join(name), prefer_french=words.is_french)
@@ -54,11 +54,6 @@ def list_powers(invocation: Invocation, name: tuple[str, ...], system: str, as_j
 @json_option
 @click.pass_obj
 def show_power(invocation: Invocation, name: tuple[str, ...], level: int | None, system: str, as_json: bool) -> None:
-    from textwrap import wrap
-
-    from rules.d20.notation.power_keys import make_power
-    from tui.reports.as_text import table
-    from tui.systems.d20 import library
 
     book = _book(invocation, system)
     words = invocation.words
@@ -79,9 +74,7 @@ def show_power(invocation: Invocation, name: tuple[str, ...], level: int | None,
     write([power.label, *table(rows)])
 
 
-def _book(invocation: Invocation, system: str) -> "Book":
-    from saves.library.powers.shelves import book_for
-
+def _book(invocation: Invocation, system: str) -> Book:
     invocation.system = SYSTEMS.read(system)
     rules = system_named(invocation.system)
     if rules.family != "d20":
@@ -89,10 +82,8 @@ def _book(invocation: Invocation, system: str) -> "Book":
     return book_for(rules)
 
 
-def _as_json(power: "Power") -> dict[str, object]:
+def _as_json(power: Power) -> dict[str, object]:
     """It has the keys of a [[power]] table, and is the same in either language."""
-    from saves.format.tables import table_of
-
     keys = table_of(power)
     keys.pop("in_french", None)
     return keys | {"kind": power.kind, "aim": power.aim, "levels": dict(power.levels)}

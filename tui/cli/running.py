@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from rules.refusal import Refusal
+from saves.text.decoding import LARGEST_FILE, decode
 from tui.cli.framework import FILE, Invocation, Subcommand, json_option
 from tui.cli.holding import open_fight, opening_options, session_on
 from tui.cli.standard_streams import STANDARD_INPUT, OutputLost, read_input, write, write_json
-
-if TYPE_CHECKING:
-    from tui.session import Reply, Session
-    from tui.wording.words import Words
+from tui.reports.as_json import fight_json
+from tui.reports.as_text import owed_text
+from tui.session import Reply, Session
+from tui.wording.events import sentence
+from tui.wording.words import Words
 
 
 @click.command(cls=Subcommand)
@@ -24,9 +26,6 @@ if TYPE_CHECKING:
 @json_option
 @click.pass_obj
 def run(invocation: Invocation, /, file: Path, commands: tuple[str, ...], as_json: bool, **how: Any) -> None:
-    from tui.reports.as_json import fight_json
-    from tui.reports.as_text import owed_text
-
     invocation.tell(invocation.config.mistakes)
     batches = [list(commands)] if commands else _lines_as_they_come()
     opened = open_fight(invocation, file, **how)
@@ -44,7 +43,7 @@ def run(invocation: Invocation, /, file: Path, commands: tuple[str, ...], as_jso
             raise Refusal("cli.played-unseen", cause=lost) from None  # or the GM would play them again
 
 
-def _run_batch(invocation: Invocation, session: "Session", lines: Iterable[str], *, is_quiet: bool) -> None:
+def _run_batch(invocation: Invocation, session: Session, lines: Iterable[str], *, is_quiet: bool) -> None:
     """The batch is saved once, before anything is printed. What came before an error is kept."""
     replies: list[tuple[Words, Reply]] = []  # `open` may change the system, and so the words
     failure = None
@@ -77,9 +76,7 @@ def _run_batch(invocation: Invocation, session: "Session", lines: Iterable[str],
         raise failure
 
 
-def _lines_of(words: "Words", reply: "Reply") -> Iterator[str]:
-    from tui.wording.events import sentence
-
+def _lines_of(words: Words, reply: Reply) -> Iterator[str]:
     if reply.entry:
         for event in reply.entry.events:
             yield sentence(words, event)
@@ -89,8 +86,6 @@ def _lines_of(words: "Words", reply: "Reply") -> Iterator[str]:
 
 def _lines_as_they_come() -> Iterator[list[str]]:
     """Yields a file's worth of lines at once, or one at a time from someone who is typing."""
-    from saves.text.decoding import LARGEST_FILE, decode
-
     held = b""
     for data in read_input():
         held += data

@@ -1,5 +1,6 @@
 """Standard input, output and error, any of which may be closed, full or unreadable."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -7,8 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
+from rules import limits
 from rules.refusal import Refusal
+from saves.text.decoding import LARGEST_FILE, decode, fault_in, reason_for
 from tui.terminal import charset
+from tui.text.safety import harmless, in_ascii
 
 STANDARD_INPUT = Path("-")
 
@@ -28,8 +32,6 @@ def reserve_closed_ones() -> None:
 
 def write(lines: Iterable[str], *, is_error: bool = False) -> None:
     """If standard error cannot be written, there is nowhere to say so, and the command goes on."""
-    from tui.text.safety import harmless, in_ascii
-
     text = "".join(f"{harmless(line)}\n" for line in lines)
     if not text:
         return
@@ -44,8 +46,6 @@ def write(lines: Iterable[str], *, is_error: bool = False) -> None:
 
 def write_over(text: str) -> None:
     """Replaces the last line of standard error, which must be a terminal. It is for the app's own text."""
-    from tui.text.safety import in_ascii
-
     if charset.is_ascii_only():
         text = in_ascii(text)
     with suppress(OSError):
@@ -53,8 +53,6 @@ def write_over(text: str) -> None:
 
 
 def write_json(value: object) -> None:
-    import json
-
     write([json.dumps(value)])
 
 
@@ -67,8 +65,6 @@ def write_verbatim(text: str) -> None:
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         raise
     except OSError as error:
-        from saves.text.decoding import reason_for
-
         raise OutputLost("cli.output-failed", cause=reason_for(error)) from None
 
 
@@ -78,8 +74,6 @@ def read_input() -> Iterator[bytes]:
         try:
             data = os.read(sys.stdin.fileno(), 2**20)
         except OSError as error:
-            from saves.text.decoding import reason_for
-
             raise Refusal("cli.input-failed", cause=reason_for(error)) from None
         if not data:
             return
@@ -87,9 +81,6 @@ def read_input() -> Iterator[bytes]:
 
 
 def read_all_input() -> str:
-    from rules import limits
-    from saves.text.decoding import LARGEST_FILE, decode, fault_in
-
     whole = bytearray()
     for data in read_input():
         whole += data
