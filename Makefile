@@ -20,8 +20,10 @@ test-long: .venv/.test
 	ESTOCADE_LONG_TESTS=1 $(BIN)/pytest -n auto
 
 # The quick tests, and the slow ones that lean most on a dependency, with the oldest versions that we allow.
+# OLDEST_PYTHON names the interpreter, which should be 3.11.0.
+OLDEST_PYTHON ?= $(BIN)/python
 test-lowest: | $(BIN)/pip
-	$(BIN)/python -m venv --clear .venv/lowest
+	$(OLDEST_PYTHON) -m venv --clear .venv/lowest
 	$(BIN)/python tests/lowest_versions.py > .venv/lowest/constraints.txt
 	.venv/lowest/bin/pip install --quiet --constraint .venv/lowest/constraints.txt --editable '.[test]'
 	.venv/lowest/bin/pytest -n auto -m 'not slow'

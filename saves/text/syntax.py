@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -30,15 +31,14 @@ _COMPLAINTS = {
     "Unescaped '\\'": "file.backslash",
     "Invalid hex": "file.backslash",
 }
-_DOTTED = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
+_DOTTED = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]++|\\.){0,1000})"|'[^'\n]*+')[ \t]*+){20}""")
 _NESTED = re.compile(r"[\[{](?:[^][{}]{0,80}+[\[{]){20}")
 _LONG_LINE = re.compile(rf"\n[^\n]{{{LONGEST_TOKEN}}}")
 _STATEMENT = re.compile(r"\s*+(\[\[?[^\W\d]|[^\"'=\[{]*=)")
-# Each turn takes one value, roughly: a quoted text, or else a bracket, a comma, a dot or a line.
-_TOO_MANY_VALUES = re.compile(
-    r"""(?:\s*+(?:\#[^\n]*+\s*+)*+(?:[^][{},.\n"'=#]*+=)?+[ \t]*+"""
-    r"""(?:"{3}[^"]*+"{0,3}|"[^"\n]*+"?|'[^'\n]*+'?|[^][{},.\n"'=#]++|.)[]},]?+)"""
-    f"{{{limits.VALUES}}}+"
+# One value, roughly: a quoted text, or else a bracket, a comma, a dot or a line.
+_VALUE = re.compile(
+    r"""\s*+(?>(?:\#[^\n]*+\s*+){0,1000})(?>(?:[^][{},.\n"'=#]*+=)?)[ \t]*+"""
+    r"""(?:"{3}[^"]*+"{0,3}|"[^"\n]*+"?|'[^'\n]*+'?|[^][{},.\n"'=#]++|.|\n|\Z)[]},]?+"""
 )
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
 _MOST_FAULTS = 30
@@ -76,7 +76,7 @@ def refuse_if_crowded(path: Path, text: str, *, by_hand: bool) -> None:
     """Values are counted before parsing, which would take a minute. The app may write more, but never a long line."""
     if len(text) <= limits.VALUES:
         return
-    if (by_hand or _LONG_LINE.search(text)) and _TOO_MANY_VALUES.match(text):
+    if (by_hand or _LONG_LINE.search(text)) and any(islice(_VALUE.finditer(text), limits.VALUES, None)):
         _mended(path, text[:_SMALL])  # the start may show a more telling fault
         raise fault_in(path, Message("file.too-many-values", most=limits.VALUES))
 

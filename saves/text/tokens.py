@@ -14,19 +14,20 @@ _SPACE = r" \t\u00a0\u202f\u2009\u2007\u200b\ufeff"
 _ENDS_A_STRING = rf"(?=[{_SPACE}]*+(?:[,\]}}=#\n]|\Z))"
 _SOME = f"{{0,{LONGEST_TOKEN}}}"
 # No alternative may fail after a long search and then be tried again further on, or scanning would be quadratic.
+# A group is atomic, never possessive: Python 3.11.0 to 3.11.4 get a possessive repeat of a group wrong.
 _TOKEN = rf"""(?P<space>[{_SPACE}]++)
-    |(?P<newline>\n[{_SPACE}\n]*+(?:\#[^\n]*+[{_SPACE}\n]*+)*+)
+    |(?P<newline>\n[{_SPACE}\n]*+(?:\#[^\n]*+[{_SPACE}\n]*+){_SOME})
     |(?P<comment>\#[^\n]*+)
-    |(?P<string>"{{3}}(?:[^"\\]++|\\.|"(?!"")){_SOME}+(?:"{{3,5}}|.*+)
-        |'{{3}}(?:[^']++|'(?!'')){_SOME}+(?:'{{3,5}}|.*+)
-        |"(?:[^"\\\n]++|\\[^\n]){_SOME}+"|'[^'\n]*+')
+    |(?P<string>"{{3}}(?>(?:[^"\\]++|\\.|"(?!"")){_SOME})(?:"{{3,5}}|.*+)
+        |'{{3}}(?>(?:[^']++|'(?!'')){_SOME})(?:'{{3,5}}|.*+)
+        |"(?>(?:[^"\\\n]++|\\[^\n]){_SOME})"|'[^'\n]*+')
     |(?P<curly>(?:[“”„"][^\n]{_SOME}?[“”"]|«[^\n]{_SOME}?»|[‘’'][^\n]{_SOME}?[’']){_ENDS_A_STRING})
     |(?P<mark>[][{{}}=,])
     |(?P<bare>(?![“”„«‘’])[^][{{}}=,\#\n"']{_SOME}[^][{{}}=,\#\n"'{_SPACE}])
     |(?P<stray>[^\n]++)"""
 # Most lines are `key = value` and need no mending. A run of them is one token, which is many times quicker.
 _PLAIN_LINE = r"""[A-Za-z0-9_-]{1,80}+\ *+=\ *+(?:-?[1-9][0-9]{0,8}+|0|true|false|"[^"\\\n]{0,200}+")(?=\n)"""
-_PLAIN_LINES = rf"(?P<plain>{_PLAIN_LINE}(?:\n{_PLAIN_LINE}){{0,9}}+)"
+_PLAIN_LINES = rf"(?P<plain>{_PLAIN_LINE}(?:\n{_PLAIN_LINE}){{0,9}})"
 
 
 class Token(NamedTuple):

@@ -1,9 +1,7 @@
 """The widget that every pane is: lines of spans, of which only what changes is sent again."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import zip_longest
-from os.path import commonprefix
 from typing import Any, Self, cast, get_args
 
 from rich.segment import Segment
@@ -16,7 +14,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.text.lines import Box, Line, Role, fit, width_of
+from tui.text.lines import Box, Line, Role, fit, shared_start, width_of
 
 _ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -175,8 +173,7 @@ def _changed_width(old: Line, new: Line, width: int) -> int:
             shared += width_of([old_span])
             continue
         if old_span.role == new_span.role:
-            ends: Sequence[str] = [old_span.text[::-1], new_span.text[::-1]]
-            shared_end = commonprefix(ends)  # noqa: RUF071 (these are not paths)
+            shared_end = shared_start([old_span.text[::-1], new_span.text[::-1]])
             shared += len(shared_end) - len(shared_end.lstrip(" "))
         break
     return max(1, width - shared)

@@ -1,7 +1,6 @@
 """The prompt, where a command is typed."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
 from typing import ClassVar
 
 from msgspec import Struct
@@ -13,6 +12,7 @@ from tui.commands.completion import Completion, complete
 from tui.dashboard.line_editor import LineEditor
 from tui.dashboard.modes.help import Help
 from tui.dashboard.modes.mode import STEPS, Machine, Mode
+from tui.text.lines import shared_start
 
 # No command is named so, since none of them means anything without a screen.
 QUIT = ("q", "quit", "quitter", "exit")
@@ -66,7 +66,7 @@ class Prompt(Struct):
     def _complete(self, completion: Completion, step: int) -> None:
         """Tab inserts the only choice, or as much as all choices share, and then each in turn."""
         start, choices = completion
-        shared = commonprefix(choices)  # noqa: RUF071 (these are words, not paths)
+        shared = shared_start(choices)
         if len(choices) == 1:
             self.editor.insert(shared if shared.endswith("=") else f"{shared} ", start)
         elif choices and not self.offered and len(shared) > self.editor.cursor - start:
