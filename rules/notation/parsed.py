@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from rules.notation.sums import Sum, Variables
 
+T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
@@ -40,6 +41,10 @@ class Parsed(Written, Generic[T_co]):
         super().__init__(text)
         self.value = read(text)
 
+    def altered(self, alter: Callable[[T_co], T]) -> "Parsed[T]":
+        """Gives the same text with another value."""
+        return Parsed(self.text, lambda _: alter(self.value))
+
 
 class Scaled(Written, Generic[T_co]):
     """Text with sums in braces, such as "{min(level, 10)}d6". It is read once for each value of its variables."""
@@ -59,6 +64,10 @@ class Scaled(Written, Generic[T_co]):
             results = tuple(each.result(variables) for each in self._sums)
             self._known[values] = self._read(self._filled(results))
         return self._known[values]
+
+    def altered(self, alter: Callable[[T_co], T]) -> "Scaled[T]":
+        """Gives the same text, whose every value passes through `alter`."""
+        return Scaled(self.text, lambda filled: alter(self._read(filled)))
 
     def _filled(self, results: tuple[int | str, ...]) -> str:
         remaining = iter(results)

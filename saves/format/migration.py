@@ -27,20 +27,46 @@ def _give_lasting_id(creature: Table, _system: str) -> None:
         creature["lasting_id"] = fold(creature["name"])
 
 
+def _name_pools(creature: Table, _system: str) -> None:
+    """What was spent went by its power's name. A rage or its fatigue showed that one was spent in this fight."""
+    causes = [effect.get("cause", {}) for effect in creature.get("effects", ())]
+    has_raged = any("Rage" in (cause.get("power"), cause.get("english")) for cause in causes)
+    for spent in creature.get("spent", ()):
+        spent["pool"] = spent.pop("power")
+        if spent["pool"] == "rage" and has_raged:
+            spent["in_this_fight"] = True
+
+
+def _limit_rage(power: Table, _system: str) -> None:
+    if power.get("name") == "Rage" and power.get("kind") != "spell":
+        power["once_a_fight"] = True
+
+
+def _move_spell_under_way(creature: Table, _system: str) -> None:
+    """The effect that times it used to hold it."""
+    for effect in creature.get("effects", ()):
+        if "begun" in effect:
+            creature["begun"] = effect.pop("begun")
+            effect["times_a_casting"] = True
+
+
 _STEPS: list[tuple[Kind, Step]] = [
+    ("creature", _name_pools),
+    ("power", _limit_rage),
+    ("creature", _move_spell_under_way),
     ("creature", _give_lasting_id),
 ]
 
-# The keys under which each kind of table stands. A spell that is being cast holds its own as JSON.
+# The keys under which each kind of table stands.
 _KINDS: dict[str, Kind] = {
     "owed": "roll",
     "sheet": "sheet",
+    "power": "power",
     "powers": "power",
     "used_powers": "power",
     "effects": "effect",
     "effect": "effect",
 }
-_KINDS_IN_JSON: dict[str, Kind] = {"power": "power", "monster_sheet": "sheet"}
 
 
 def migrated(table: Table, kind: Kind, system: str) -> Table:
@@ -81,17 +107,16 @@ def _migrate(value: object, kind: Kind | None, system: str) -> None:
         return
     for key, inner in value.items():
         if key == "begun":
-            _migrate_spell_under_way(inner, system)
-        else:
-            _migrate(inner, _KINDS.get(key), system)
+            _unpack_spell_under_way(inner)
+        _migrate(inner, _KINDS.get(key), system)
     for kind_of_step, step in _STEPS:
         if kind_of_step == kind:
             step(value, system)
 
 
-def _migrate_spell_under_way(begun: Table, system: str) -> None:
-    for key, kind in _KINDS_IN_JSON.items():
-        if key in begun:
-            table = json.loads(begun[key])
-            _migrate(table, kind, system)
-            begun[key] = json.dumps(table, ensure_ascii=False, separators=(",", ":"))
+def _unpack_spell_under_way(begun: Table) -> None:
+    """It held its power, and the sheet of what it summons, as JSON."""
+    begun["power"] = json.loads(begun["power"])
+    if "monster_sheet" in begun:
+        begun["sheet"] = json.loads(begun.pop("monster_sheet"))
+    del begun["name"], begun["label"]

@@ -131,7 +131,11 @@ def read_creature(system: AnySystem, options: Options, table: object, sheet: Has
     if sheet is None:
         with _under("sheet"):
             sheet = system.make_sheet(system.sheet_keys.read(table["sheet"]))
-    creature: Creature = read_record(system.creature_type, {**table, "sheet": sheet})
+    fields = {**table, "sheet": sheet}
+    if isinstance(table.get("begun"), Mapping):
+        with _under("begun"):
+            fields["begun"] = _read_spell_under_way(system, table["begun"])
+    creature: Creature = read_record(system.creature_type, fields)
     with _under("effects"):
         for effect in creature.effects:
             if effect.damage:
@@ -140,6 +144,18 @@ def read_creature(system: AnySystem, options: Options, table: object, sheet: Has
         if gauge.current > gauge.max:
             raise KeyRefusal(gauge.name, Refusal("value.out-of-range", value=gauge.current, least=0, most=gauge.max))
     return creature
+
+
+def _read_spell_under_way(system: AnySystem, table: Table) -> Table:
+    """Its power and the sheet of what it summons are read from their keys, as any other."""
+    fields = dict(table)
+    if "power" in table and system.read_power is not None:
+        with _under("power"):
+            fields["power"] = system.read_power(table["power"])
+    if "sheet" in table:
+        with _under("sheet"):
+            fields["sheet"] = system.make_sheet(system.sheet_keys.read(table["sheet"]))
+    return fields
 
 
 def clashes(creatures: list[Creature]) -> Iterator[tuple[int, Refusal]]:

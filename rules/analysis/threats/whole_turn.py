@@ -59,7 +59,7 @@ def at_hand(attacker: Fighter, options: Options) -> tuple[Power, ...]:
     """Gives the powers that will be ready on its next turn."""
     found = []
     for power in attacker.sheet.powers:
-        left, wait = costs.readiness(attacker, options, power)
+        left, wait, _ = costs.readiness(attacker, options, power)
         if power.does and power.aim != "self" and left != 0 and wait <= 1:
             found.append(power)
     return tuple(found)

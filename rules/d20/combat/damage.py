@@ -10,7 +10,7 @@ from rules.d20.combat.health import D20Play, HitKind, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow, Part, Points, at_least_one, whole_formula
 from rules.d20.model.sheet import Sheet
-from rules.d20.model.steps import D20Effect
+from rules.d20.model.steps import CONCENTRATION_DCS, Cause, Concentration, D20Effect
 from rules.d20.numbers import immunities
 from rules.d20.numbers.conditions import why_unable
 from rules.d20.numbers.defences import INCORPOREAL_CHANCE, Defences, Defended, defences_of, defend, reach
@@ -21,7 +21,6 @@ from rules.fight.events import Fact
 Facts = dict[str, Fact]
 
 _ENDED_BY_DAMAGE = ("asleep", "fascinated")
-_CONCENTRATION_DC = 10
 
 
 class Taken(Struct, frozen=True):
@@ -138,7 +137,7 @@ def suffer(play: D20Play, target: Fighter, impact: Impact, defended: Defended) -
     if not target.is_dead:
         health.after_loss(play, target, loss, impact.kind)
         _wear_out(play, target, defended)
-        _disturb(play, play[target.id], defended.through)
+        _disturb(play, play[target.id], impact.blow, defended.through)
     return defended.through
 
 
@@ -186,12 +185,15 @@ def _passing_through(play: D20Play, target: Fighter, blow: Blow, facts: Facts) -
     return ignored
 
 
-def _disturb(play: D20Play, caster: Fighter, damage: int) -> None:
-    """No sheet has skills, so the Concentration check of a caster who is hurt is left to the table."""
-    for effect in caster.effects:
-        if effect.begun is not None and damage and not why_unable(caster, play.options):
-            dc = _CONCENTRATION_DC + damage + effect.begun.spell_level
-            play.tell("concentration", caster, power=effect.begun.label, dc=dc)
+def _disturb(play: D20Play, caster: Fighter, blow: Blow, damage: int) -> None:
+    """A caster who is hurt owes a Concentration check. Damage that comes each round counts for half."""
+    if caster.begun is None or not damage or why_unable(caster, play.options) not in (None, "pinned"):
+        return
+    if any(effect.damage and effect.name == blow.source for effect in caster.effects):
+        damage //= 2
+    dc = CONCENTRATION_DCS["damage"] + damage + caster.begun.spell_level
+    cause = Cause(by=caster.id, power=caster.begun.power.label)
+    play.owe(caster, "concentration", dc=dc, check=Concentration("damage"), cause=cause)
 
 
 def is_worn_by_blows(effect: D20Effect) -> bool:

@@ -4,8 +4,10 @@ from typing import Annotated, Literal, cast
 
 from msgspec import Meta
 
+from rules.d20.model.power import Power
 from rules.d20.model.sheet import ABILITIES, Sheet, modifier
-from rules.d20.model.steps import Ability, D20Effect
+from rules.d20.model.steps import Ability, D20Effect, Small
+from rules.dice.formula import Formula
 from rules.fight.effects import bonus_to
 from rules.fight.state import Count, Creature, Fight, Gauge, Number, Options, Record
 
@@ -45,12 +47,32 @@ class FullAttack(Record, frozen=True, kw_only=True):
 
 
 class Spent(Record, frozen=True):
-    """What has been used of a power."""
+    """What has been taken from a pool: a power's uses, an item's charges, or the slots of one level."""
 
-    power: str
+    pool: str
     uses: Count = 0
     wait: Count = 0  # the rounds until it has recharged
     is_daily: bool = False
+    in_this_fight: bool = False  # of a power that may be used only once in an encounter
+
+
+class Begun(Record, frozen=True, kw_only=True):
+    """A spell that is still being cast, with all that the GM has said of it."""
+
+    power: Power
+    spell_level: Small = 0
+    checks: Small = 0  # the Concentration checks that it still waits for
+    targets: tuple[Count, ...] = ()
+    level: Small | None = None
+    dc: Number | None = None
+    amount: Small = 0
+    choice: str = ""
+    totals: tuple[Count, ...] = ()
+    # What it summons.
+    monsters: Formula | None = None
+    monster: str = ""
+    monster_notes: str = ""
+    sheet: Sheet | None = None
 
 
 class Fighter(Creature, frozen=True, kw_only=True):
@@ -70,6 +92,7 @@ class Fighter(Creature, frozen=True, kw_only=True):
     last_weapon: str = ""  # if the GM chose one
     full_attack: FullAttack | None = None
     spent: tuple[Spent, ...] = ()
+    begun: Begun | None = None
     inured_to: tuple[tuple[Count, str], ...] = ()  # each creature and power that cannot affect it again today
     sheet: Sheet
 
@@ -161,11 +184,11 @@ class Fighter(Creature, frozen=True, kw_only=True):
     def has_spent_its_con(self) -> bool:
         return self.sheet.con != "none" and self.sheet.con + self.con_difference <= 0
 
-    def spent_on(self, counter: str) -> Spent:
+    def spent_from(self, pool: str) -> Spent:
         for spent in self.spent:
-            if spent.power == counter:
+            if spent.pool == pool:
                 return spent
-        return Spent(counter)
+        return Spent(pool)
 
 
 def fighters_of(fight: Fight) -> tuple[Fighter, ...]:

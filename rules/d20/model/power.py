@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, json
 
+from rules.d20.model.metamagic import METAMAGIC_WORDS, ordinal
 from rules.d20.model.spells import SpellDuration
 from rules.d20.model.steps import SAVES_TO_CURE, AnyStep, DrainLevels, PowerKind, SaveKind, SavingThrow
 from rules.d20.model.weapons import singular
@@ -92,6 +93,8 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     components: tuple[str, ...] = ()
     duration: Scaled[SpellDuration] | None = None
     item: bool = False
+    metamagic: tuple[str, ...] = ()
+    spell_level: int | None = None  # of a heightened spell, or the highest that a rod or a pearl serves
     unplayed: str = ""
     french_unplayed: str = ""
     # When it is used.
@@ -100,7 +103,10 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     aura: bool = False
     recharge: Parsed[Duration] | None = None
     uses: Scaled[Uses] | None = None
-    shares: str = ""
+    at_will: bool = False  # it takes no slot, though its user's class has the spell
+    shares: str = ""  # the power whose pool it is paid from
+    cost: int = 1  # what one use takes from that pool
+    once_a_fight: bool = False
     lasts: Scaled[Duration] | None = None
     times: Scaled[int] | None = None
     amount: Scaled[int] | None = None
@@ -130,6 +136,8 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     repeat: bool = False
     once: bool | Literal["always"] = False
     summons: tuple[Parsed[Summons], ...] = ()
+    lends: str = ""  # the metamagic of a rod
+    recalls: bool = False  # it gives back a spell that was cast, as a pearl of power does
     casting_time: int = 0  # in rounds; 0 for a standard action
 
     @property
@@ -138,6 +146,20 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         if self.in_french and self.french:
             return self.french
         return self.name
+
+    @property
+    def title(self) -> str:
+        """The label with its metamagic. Its effects go by the label alone, since they are the same spell's."""
+        return self._titled(self.label, in_french=self.in_french)
+
+    def _titled(self, name: str, *, in_french: bool) -> str:
+        words = [METAMAGIC_WORDS.spelling(each, in_french) for each in self.metamagic]
+        level = [] if self.spell_level is None or self.lends else [ordinal(self.spell_level, in_french=in_french)]
+        if in_french and words + level:
+            return f"{name} ({', '.join(words + level)})"
+        if words:
+            name = f"{' '.join(words).capitalize()} {name[0].lower()}{name[1:]}"
+        return " ".join([name, *level])
 
     @property
     def note(self) -> str:
@@ -168,7 +190,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     @property
     def is_played(self) -> bool:
         """A power that is not played is only a note."""
-        return bool(self.does or self.second or self.summons)
+        return bool(self.does or self.second or self.summons or self.lends or self.recalls)
 
     @property
     def has_a_dc(self) -> bool:
@@ -245,10 +267,10 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         """A rider that comes with "claw" comes with "claws" and with "+1 flaming claw"."""
         return _names_a_weapon(self.on, weapon)
 
-    @property
-    def counter(self) -> str:
-        """Its uses and its recharge are counted under this name."""
-        return (self.shares or self.name).casefold()
+    @cached_property
+    def pool(self) -> str:
+        """The name of the pool that holds its uses and its recharge."""
+        return (self.shares or self._titled(self.name, in_french=False)).casefold()
 
 
 def trial_value(choice: str, name: str) -> int | str:

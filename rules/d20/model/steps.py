@@ -18,11 +18,14 @@ from rules.fight.state import Count, Effect, Number, Owed, Record
 SaveKind = Literal["fort", "ref", "will"]
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 PowerKind = Literal["spell", "supernatural", "extraordinary"]
+Distraction = Literal["defensive", "grappling", "pinned", "entangled", "damage"]
 Small = Annotated[int, Meta(ge=0, le=9_999)]
 
 FEARS = ("shaken", "frightened", "panicked")
 CASTING = "casting"  # the effect that times a spell which takes a round or more
 SAVES_TO_CURE = 2
+# The spell's level is added to each, and the damage to the last.
+CONCENTRATION_DCS = {"defensive": 15, "grappling": 20, "pinned": 20, "entangled": 15, "damage": 10}
 
 
 class Cause(Record, frozen=True, kw_only=True):
@@ -62,22 +65,13 @@ class Running(Record, frozen=True, kw_only=True):
     checked: tuple[tuple[Count, bool], ...] = ()  # each creature whose spell resistance it has met, and whether it won
 
 
-class Begun(Record, frozen=True, kw_only=True):
-    """A spell that is still being cast, with all that the GM has said of it."""
+class Cost(Record, frozen=True):
+    """What one pool of uses, charges or slots pays."""
 
-    name: str
-    label: str
-    spell_level: Small = 0
-    targets: tuple[Count, ...] = ()
-    level: Small | None = None
-    dc: Number | None = None
-    amount: Small = 0
-    choice: str = ""
-    power: str  # its keys, as JSON
-    monsters: Formula | None = None  # how many it summons
-    monster: str = ""
-    monster_notes: str = ""
-    monster_sheet: str = ""  # its keys, as JSON
+    pool: str
+    amount: Count
+    size: Count  # what the pool holds when it is full
+    is_daily: bool = True
 
 
 class D20Effect(Effect, frozen=True, kw_only=True):
@@ -108,7 +102,7 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     failed_save: Repeat | None = None  # the one that let it in, which a spell may grant anew
     note: str = ""  # what its power leaves to the GM, such as how to break free
     running: Running | None = None  # its bearer may use the power again while it lasts
-    begun: Begun | None = None  # the spell that comes into effect when its time runs out
+    times_a_casting: bool = False  # the spell that its bearer has begun comes into effect when it runs out
     then: "Steps" = ()  # however it ends
     due: "Steps" = ()  # only if its time runs out
     countdown: bool = False  # it does nothing but wait for what is due, as a poison does for its second save
@@ -120,7 +114,7 @@ class D20Effect(Effect, frozen=True, kw_only=True):
 
     @property
     def is_countdown(self) -> bool:
-        return self.countdown or self.begun is not None
+        return self.countdown or self.times_a_casting
 
     @property
     def variety(self) -> frozenset[str]:
@@ -279,6 +273,7 @@ class Turning(Step, frozen=True, tag="turning"):
 
     level: Number
     undead: tuple[Aimed, ...]
+    hit_dice: Count | None = None  # the turning damage, if the table has rolled it
 
 
 AnyStep = Union[  # noqa: UP007 (a long union reads best as a list)
@@ -305,6 +300,13 @@ AnyStep = Union[  # noqa: UP007 (a long union reads best as a list)
 Steps = tuple[AnyStep, ...]
 
 
+class Concentration(Step, frozen=True, tag="concentration"):
+    """A caster's check to keep the spell that it has begun."""
+
+    distraction: Distraction
+    delays: bool = False  # the spell waits for it
+
+
 class OwedRoll(Owed, frozen=True, kw_only=True):
     """A saving throw or a check that is still to be made, with what follows from it."""
 
@@ -316,5 +318,5 @@ class OwedRoll(Owed, frozen=True, kw_only=True):
     failed: Steps = ()
     passed: Steps = ()
     cause: Cause | None = None
-    check: CasterCheck | Contest | Turning | None = None
+    check: CasterCheck | Concentration | Contest | Turning | None = None
     opposed: Number | None = None  # the other side's total, once it has rolled

@@ -6,7 +6,9 @@ from functools import lru_cache, partial
 from typing import Any, Literal
 
 from rules import limits
+from rules.d20.model.changes import change_power
 from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.metamagic import HIGHEST_LEVEL, METAMAGIC, METAMAGIC_WORDS
 from rules.d20.model.power import Area, Power, PowerAttack, Summons, Uses, trial_value
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
@@ -82,6 +84,11 @@ def _casting_time(value: object) -> int:
     return values.whole(0, 10**9)(value)
 
 
+def _metamagic(value: object) -> tuple[str, ...]:
+    """No feat applies twice, and their order makes no difference."""
+    return tuple(sorted(set(values.several(values.choice(METAMAGIC_WORDS))(value))))
+
+
 def _trigger(value: object) -> str:
     name = values.name(value)
     return _TRIGGERS.exact(name) or name
@@ -110,6 +117,8 @@ POWER_KEYS = Keys(
         "components": Key(values.several(values.choice(COMPONENTS)), "composantes"),
         "duration": Key(_line, "durée"),
         "level": Key(values.whole(1, 999), "niveau"),
+        "metamagic": Key(_metamagic, "métamagie"),
+        "spell_level": Key(values.whole(0, HIGHEST_LEVEL), "niveau de sort"),
         "descriptors": Key(values.several(values.choice(DESCRIPTORS)), "registres"),
         "unplayed": Key(_line, "non joué"),
         "french_unplayed": Key(_line, "non joué en français"),
@@ -118,6 +127,9 @@ POWER_KEYS = Keys(
         "aura": Key(values.flag),
         "recharge": Key(_line),
         "uses": Key(_line, "utilisations"),
+        "at_will": Key(values.flag, "à volonté"),
+        "cost": Key(values.whole(1, 999), "coût"),
+        "once_a_fight": Key(values.flag, "une fois par combat"),
         "shares": Key(values.label, "partage"),
         "lasts": Key(_line, "dure"),
         "times": Key(_line, "fois"),
@@ -146,6 +158,8 @@ POWER_KEYS = Keys(
         "repeat": Key(values.flag, "répète"),
         "once": Key(_once, "une fois"),
         "summons": Key(values.several(_line), "convoque"),
+        "lends": Key(_or_nothing(values.choice(METAMAGIC_WORDS)), "prête"),
+        "recalls": Key(values.flag, "rappelle"),
         "casting_time": Key(_casting_time, "incantation"),
     }
 )
@@ -176,6 +190,8 @@ def _make_power(items: tuple[tuple[str, Any], ...]) -> Power:
     power = Power(**fields)
     _refuse_contradictions(power)
     _refuse_what_would_not_be_played(power)
+    for name in power.metamagic:
+        power = change_power(power, METAMAGIC[name].change)
     return power
 
 

@@ -1,6 +1,7 @@
-"""A creature's modifiers in a grapple, in a trip and in a turning check."""
+"""A creature's modifiers in a grapple, in a trip, in a turning check and in a Concentration check."""
 
 from rules.d20.model.creature import Fighter
+from rules.d20.model.steps import Ability, Distraction
 from rules.d20.numbers.abilities import Modifiers, modifier_changes, usual_modifier
 from rules.d20.numbers.conditions import amounts, first_with
 from rules.d20.numbers.totals import MODIFIER_AT_ZERO, Total, dex_changes, level_penalty, total_of
@@ -9,6 +10,7 @@ from rules.fight.state import Options
 
 _CHECK_BONUS_A_SIZE = 4  # in a grapple or a trip
 _STABILITY = 4
+_RANKS_ABOVE_LEVEL = 3
 
 
 def grapple(fighter: Fighter, options: Options, usual: int | None = None) -> Total:
@@ -51,6 +53,19 @@ def turning(fighter: Fighter, options: Options) -> Total:
     return total_of(
         usual_modifier(fighter.sheet, "cha"),
         modifier_changes(fighter, options, "cha"),
+        amounts("checks", fighter, options),
+        level_penalty(fighter),
+    )
+
+
+def concentration(fighter: Fighter, options: Options, distraction: Distraction) -> Total:
+    """A caster whose sheet does not give the skill is taken to have full ranks. With no Con, it uses Cha."""
+    sheet = fighter.sheet
+    ability: Ability = "con" if sheet.has_con else "cha"
+    usual = sheet.level + _RANKS_ABOVE_LEVEL + usual_modifier(sheet, ability)
+    return total_of(
+        usual,
+        modifier_changes(fighter, options, ability),
         amounts("checks", fighter, options),
         level_penalty(fighter),
     )

@@ -9,10 +9,11 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow
 from rules.d20.model.steps import Aimed, AnyStep, CasterCheck, Cause, Hit, Immune, SavingThrow, Steps, Turning
-from rules.d20.powers import hit_dice, planning
+from rules.d20.powers import hit_dice, planning, table_rolls
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps, roll_hit
 from rules.d20.powers.targeting import Target
+from rules.dice.formula import Formula
 from rules.dice.rolling import roll
 
 _PALADINS_TURN_LATER = 3
@@ -39,16 +40,22 @@ def aim(casting: Casting, fighters: Sequence[Fighter]) -> list[Aimed]:
 def play_aimed(play: D20Play, casting: Casting, cause: Cause, aimed: list[Aimed]) -> None:
     power = casting.power
     if power.hd_pool is not None:
-        aimed = _roll_hit_dice(play, aimed, roll(casting.value(power.hd_pool), play.dice).total)
+        aimed = _roll_hit_dice(play, aimed, roll(hit_dice_pool(play, casting), play.dice).total)
     if power.contest == "turning":
         user = casting.require_user("")
-        play_steps(play, cause, user.id, (Turning(turning_level(casting), tuple(aimed)),))
+        turning = Turning(turning_level(casting), tuple(aimed), sum(casting.totals) or None)
+        play_steps(play, cause, user.id, (turning,))
         return
     if power.attack is None and power.count is None:
         blows: dict[Hit, Blow] = {}
         aimed = [Aimed(each.target, _roll_shared_damage(play, cause, each.steps, blows)) for each in aimed]
     for each in aimed:
         play_steps(play, cause, each.target, each.steps)
+
+
+def hit_dice_pool(play: D20Play, casting: Casting) -> Formula:
+    assert casting.power.hd_pool is not None
+    return table_rolls.fixed(play, casting, casting.value(casting.power.hd_pool))
 
 
 def turning_level(casting: Casting) -> int:

@@ -27,6 +27,7 @@ class Casting(Struct, frozen=True):
     typed_dc: int | None = None
     amount: int = 0
     choice: str = ""
+    totals: tuple[int, ...] = ()  # what the table rolled for its dice
 
     def value(self, scaled: Scaled[T]) -> T:
         return scaled.at(self._variable)
@@ -63,10 +64,12 @@ class Casting(Struct, frozen=True):
 
     @property
     def spell_level(self) -> int | None:
+        if self.power.kind == "spell" and self.power.spell_level is not None:
+            return self.power.spell_level
         levels = dict(self.power.levels)
         if self.power.kind != "spell" or not levels:
             return None
-        spell_level = levels.get(self._casting_class() or "")
+        spell_level = levels.get(self.casting_class or "")
         if spell_level is None:
             spell_level = next(levels[name] for name in CLASSES if name in levels)
         return spell_level
@@ -84,7 +87,7 @@ class Casting(Struct, frozen=True):
         user = self.user
         if user is None or self.typed_level is not None or self.power.item or self.power in user.sheet.powers:
             return False
-        name = self._casting_class()
+        name = self.casting_class
         spell_level = dict(self.power.levels).get(name or "")
         if self.power.kind != "spell" or name is None or spell_level is None:
             return False
@@ -131,12 +134,13 @@ class Casting(Struct, frozen=True):
             return max(own, default=sheet.level)
         if sheet.caster_level is not None:
             return sheet.caster_level
-        name = self._casting_class()
+        name = self.casting_class
         if name is None:
             return None
         return sheet.class_levels[name] // CLASSES[name].levels_per_caster_level
 
-    def _casting_class(self) -> str | None:
+    @property
+    def casting_class(self) -> str | None:
         """Gives its highest class that has the spell, else its highest class that has any."""
         if self.user is None:
             return None
@@ -146,7 +150,7 @@ class Casting(Struct, frozen=True):
         return max(casting, key=lambda name: (name in listed, levels[name]), default=None)
 
     def _casting_ability(self) -> Ability:
-        name = self._casting_class()
+        name = self.casting_class
         if name is not None:
             return ability_named(CLASSES[name].casts_with)
         has_spell_like_abilities = self.user is not None and (self.user.sheet.caster_level or self.power.level)

@@ -11,11 +11,23 @@ from rules.d20.combat import damage
 from rules.d20.combat.health import D20Play, HitKind
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow
-from rules.d20.model.steps import Apply, CasterCheck, Cause, Contest, OwedRoll, Repeat, SaveKind, Simple, Steps, Turning
+from rules.d20.model.steps import (
+    Apply,
+    CasterCheck,
+    Cause,
+    Concentration,
+    Contest,
+    OwedRoll,
+    Repeat,
+    SaveKind,
+    Simple,
+    Steps,
+    Turning,
+)
 from rules.d20.numbers import abilities, contests, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
-from rules.d20.powers import aiming, hit_dice, ongoing, riders
+from rules.d20.powers import aiming, concentration, hit_dice, ongoing, riders
 from rules.d20.powers.interpreter import contest_bonus, play_steps
 from rules.dice.chances import chance
 from rules.dice.rolling import roll
@@ -23,7 +35,7 @@ from rules.fight.events import Fact
 from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
 
-ROLLS = ("save", "caster-level", "grapple", "trip", "turning")
+ROLLS = ("save", "caster-level", "grapple", "trip", "turning", "concentration")
 
 
 def margin(face: int | None, total: int, dc: int) -> int:
@@ -69,6 +81,8 @@ def owed_bonus(fighter: Fighter, options: Options, owed: OwedRoll, source: Fight
             return Total(bonus, {})
         case Contest() as contest:
             return contest_bonus(fighter, options, contest, is_user=fighter.id == cause.by)
+        case Concentration(distraction=distraction):
+            return contests.concentration(fighter, options, distraction)
         case Turning():
             return contests.turning(fighter, options)
     return totals.save(fighter, options, owed.kind, cause.descriptors, source, owed.resistance)
@@ -108,6 +122,9 @@ def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> No
             _answer_contest(play, fighter, owed, given, contest, cause)
         case Turning() as turning:
             _answer_turning(play, fighter, owed, given, turning, cause)
+        case Concentration() as check:
+            _, total, facts = _roll(play, fighter, owed, given, lambda _, total: total >= owed.dc)
+            concentration.settle(play, fighter, owed, check, total, facts)
         case None:
             has_saved = roll_save(play, fighter, owed, given, power=cause.power, negates=owed.blow is None) >= 0
             if owed.blow is not None:
@@ -212,7 +229,9 @@ def _answer_turning(
     )
     strongest = hit_dice.strongest_turned(turning.level, total)
     charisma = abilities.current_modifier(fighter, play.options, "cha")
-    pool = max(0, roll(hit_dice.turning_damage(turning.level, charisma), play.dice).total)
+    pool = turning.hit_dice
+    if pool is None:
+        pool = max(0, roll(hit_dice.turning_damage(turning.level, charisma), play.dice).total)
     play.tell("turning", fighter, strongest=strongest, hit_dice=pool, **facts)
     levels = hit_dice.up_to(aiming.undead_levels(play, turning.undead), strongest)
     for aimed in aiming.spare_others(turning.undead, hit_dice.reached(levels, pool)):

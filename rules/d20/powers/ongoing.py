@@ -1,76 +1,66 @@
-"""Castings that outlast the action that began them. Each is an effect on its caster.
+"""Castings that outlast the action that began them.
 
-A spell that takes a round or more is "begun", and comes into effect when that time runs out.
-A spell that is cast once and used again and again, such as a flaming sphere, is "running".
+A spell that waits for its casting time, or for a Concentration check, is "begun".
+A spell that is cast once and used again and again, such as a flaming sphere, is "running": an effect on its caster.
 """
 
-from msgspec import MsgspecError, json
 from msgspec.structs import replace
 
 from rules.d20.combat.health import D20Play
-from rules.d20.model.creature import Fighter
+from rules.d20.model.creature import Begun, Fighter
 from rules.d20.model.power import Power
-from rules.d20.model.steps import CASTING, Begun, Cause, D20Effect, Running
+from rules.d20.model.steps import CASTING, Cause, D20Effect, Running
 from rules.d20.numbers.conditions import why_unable
 from rules.d20.powers.casting import Casting
 from rules.fight import effects
 from rules.fight.durations import roll_duration
-from rules.refusal import Refusal
 
 
-def casting_effect(user: Fighter | None) -> D20Effect | None:
-    if user is None:
-        return None
-    return next((effect for effect in user.effects if effect.begun), None)
+def casting_timer(user: Fighter) -> D20Effect | None:
+    return next((effect for effect in user.effects if effect.times_a_casting), None)
+
+
+def rounds_left(play: D20Play, user: Fighter) -> int:
+    timer = casting_timer(user)
+    if timer is None:
+        return 0
+    return effects.rounds_left(timer, play.fight) or 0
 
 
 def is_casting(user: Fighter | None, power: Power) -> bool:
-    effect = casting_effect(user)
-    return effect is not None and effect.begun is not None and effect.begun.name == power.name
+    return user is not None and user.begun is not None and user.begun.power.name == power.name
 
 
 def begin_casting(play: D20Play, user: Fighter, begun: Begun, rounds: int) -> None:
     """A caster has one spell under way at a time."""
     lose_casting(play, user)
-    effects.begin(play, user, D20Effect(CASTING, secret=user.side == "foe", begun=begun), rounds)
+    play.update(user, begun=begun)
+    if rounds:
+        effects.begin(play, user, D20Effect(CASTING, secret=user.side == "foe", times_a_casting=True), rounds)
+
+
+def end_casting(play: D20Play, user: Fighter) -> None:
+    user = play.update(user, begun=None)
+    if casting_timer(user):
+        effects.set_effects(play, user.id, tuple(effect for effect in user.effects if not effect.times_a_casting))
 
 
 def lose_casting(play: D20Play, user: Fighter) -> None:
-    effect = casting_effect(user)
-    if effect is not None and effect.begun is not None:
-        play.tell("casting-lost", user, power=effect.begun.label)
-        effects.set_effects(play, user.id, tuple(each for each in user.effects if each is not effect))
+    if user.begun is not None:
+        play.tell("casting-lost", user, power=user.begun.power.title)
+        end_casting(play, user)
+
+
+def can_go_on_casting(play: D20Play, user: Fighter) -> bool:
+    """A pinned caster has its Concentration check."""
+    return why_unable(user, play.options) in (None, "pinned")
 
 
 def interrupt_castings(play: D20Play) -> None:
     """Whoever can no longer act loses the spell."""
-    for fighter in [each for each in play.creatures.values() if each.effects and casting_effect(each)]:
-        if why_unable(fighter, play.options):
+    for fighter in [each for each in play.creatures.values() if each.begun]:
+        if not can_go_on_casting(play, fighter):
             lose_casting(play, fighter)
-
-
-def as_text(record: object) -> str:
-    """An effect cannot hold a power or a sheet, since those hold effects. So it keeps their keys as text."""
-    return json.encode(record, enc_hook=str).decode()
-
-
-def power_of(play: D20Play, begun: Begun) -> Power:
-    assert play.system.read_power is not None
-    power = play.system.read_power(_table(begun.power))
-    assert isinstance(power, Power)
-    return power
-
-
-def monster_of(play: D20Play, begun: Begun) -> Fighter:
-    sheet = play.system.make_sheet(play.system.sheet_keys.read(_table(begun.monster_sheet)))
-    return play.system.recruit(sheet, play.options, {"name": begun.monster, "notes": begun.monster_notes})
-
-
-def _table(text: str) -> dict[str, object]:
-    try:
-        return json.decode(text, type=dict[str, object])
-    except MsgspecError:
-        raise Refusal("file.wrong-value") from None
 
 
 def running_effect(user: Fighter | None, power: Power) -> D20Effect | None:

@@ -9,7 +9,7 @@ from rules.d20.combat.health import D20Play, F
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Part
 from rules.d20.model.steps import Apply, Cause, D20Effect
-from rules.d20.powers import effect_steps, grappling
+from rules.d20.powers import costs, effect_steps, grappling, ongoing
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps
 from rules.d20.powers.planning import plan_steps
@@ -31,8 +31,10 @@ def changed(play: D20Play, before: Fighter) -> None:
 def ended(play: D20Play, id: int, effect: Effect, has_run_out: bool) -> None:
     assert isinstance(effect, D20Effect)
     fighter = play[id]
-    if effect.begun is not None and has_run_out:
-        use.finish_casting(play, fighter, effect.begun)
+    if effect.times_a_casting and has_run_out:
+        use.finish_casting(play, fighter)
+    elif effect.times_a_casting:
+        ongoing.end_casting(play, fighter)
     if effect.temporary and fighter.temporary:
         play.update(fighter, temporary=max(0, fighter.temporary - effect.temporary))
     # Its source may be long gone, and what comes later is no deed of its own.
@@ -72,11 +74,12 @@ def at_ease(fighter: F) -> F:
     effects = []
     is_held = bool(grappling.opponents(fighter))
     for effect in fighter.effects:
-        if effect.begun is not None:
+        if effect.times_a_casting:
             continue
         if effect.opponent is not None or (is_held and effect.answers_to(grappling.PINNED)):
             continue
         if effect.cause is not None:
             effect = replace(effect, cause=replace(effect.cause, by=None))
         effects.append(effect)
-    return replace(fighter, effects=tuple(effects), full_attack=None, inured_to=())
+    spent = costs.recover(fighter.spent, 0, has_slept=False, is_fight_over=True)
+    return replace(fighter, effects=tuple(effects), spent=spent, begun=None, full_attack=None, inured_to=())

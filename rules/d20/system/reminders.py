@@ -30,8 +30,8 @@ def turn_begins(play: D20Play, fighter: Fighter) -> None:
     for effect in fighter.effects:
         if effect.running is not None:
             play.tell("power-running", fighter, power=effect.name, times=effect.running.left)
-        if effect.begun is not None:
-            play.tell("still-casting", fighter, power=effect.begun.label, rounds=rounds_left(effect, play.fight))
+        if effect.times_a_casting and fighter.begun is not None:
+            play.tell("still-casting", fighter, power=fighter.begun.power.title, rounds=rounds_left(effect, play.fight))
         if effect.note:
             play.tell("still-entangled", fighter, note=effect.note)
     for bearer, power in _auras_to_face(play, fighter):

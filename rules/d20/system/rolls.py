@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from rules.d20.actions import use
 from rules.d20.combat.fallen import PERCENT_TO_RALLY
 from rules.d20.combat.health import AnyHealth, D20Play, health_of
 from rules.d20.model.creature import Fighter
 from rules.d20.model.steps import OwedRoll, Simple
-from rules.d20.powers import checks
+from rules.d20.powers import checks, concentration
 from rules.fight.state import Answer
 from rules.refusal import Refusal
 
@@ -14,6 +15,8 @@ from rules.refusal import Refusal
 def matters(health: AnyHealth, fighter: Fighter, owed: OwedRoll) -> bool:
     if owed.roll in health.rolls:
         return health.matters(fighter, owed)
+    if owed.roll == "concentration":
+        return concentration.still_matters(fighter, owed)
     if Simple("lose-level") in owed.failed:
         return fighter.negative_levels > 0
     return not fighter.is_dead or owed.roll == "caster-level"
@@ -24,6 +27,8 @@ def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> No
     die = health.rolls.get(owed.roll)
     if die is None:
         checks.answer(play, fighter, owed, given)
+        if owed.roll == "concentration":
+            use.finish_casting(play, play[fighter.id])
     elif die == "d20":
         health.settle(play, fighter, owed, checks.roll_save(play, fighter, owed, given))
     else:

@@ -93,18 +93,22 @@ def _care_factor(fighter: Fighter) -> int:
 
 def _recover_powers(play: D20Play, fighter: Fighter, rounds: int, nights: int) -> None:
     if fighter.spent or fighter.full_attack:
-        play.update(fighter, spent=costs.recover(fighter.spent, rounds, has_slept=nights > 0), full_attack=None)
+        spent = costs.recover(fighter.spent, rounds, has_slept=nights > 0, is_fight_over=_is_resting(play))
+        play.update(fighter, spent=spent, full_attack=None)
     if nights and fighter.inured_to:
         play.update(fighter, inured_to=())
     if nights and any(spent.is_daily and spent.uses for spent in fighter.spent):
         play.tell("uses-restored", fighter)
 
 
+def _is_resting(play: D20Play) -> bool:
+    return play.fight.passage is not None and play.fight.passage.resting
+
+
 def _wear_off(play: D20Play, fighter: Fighter) -> None:
     """A rest ends what lasts for the encounter, and each turn brings the saves that may end an effect."""
-    is_resting = play.fight.passage is not None and play.fight.passage.resting
     for effect in fighter.effects:
-        if effect.ends_with_the_fight and is_resting:
+        if effect.ends_with_the_fight and _is_resting(play):
             effects.end_one(play, fighter.id, effect)
         elif effect.repeat and not fighter.is_dead:
             cause = effect.cause or Cause()

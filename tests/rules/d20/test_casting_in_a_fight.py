@@ -50,9 +50,9 @@ def test_a_spell_whose_target_is_dead_keeps_its_bolts():
     assert "7 more times" in " ".join(table.run("next"))
 
 
-def test_a_caster_who_is_hurt_is_told_its_concentration_dc():
+def test_a_caster_who_is_hurt_makes_a_concentration_check():
     table = casting()
-    assert "Concentration DC 18" in " ".join(table.run("hit 5 B"))
+    assert table.run("hit 5 B", dice=[6])[-1].endswith("Concentration 18 (6+12) against DC 18.")
     assert "lightning" not in repr(table.public)
 
 
@@ -81,7 +81,7 @@ def test_a_conjured_weapon_takes_none_of_its_casters_penalties():
 def test_a_hindered_caster_is_told_the_dc_of_its_concentration_check(condition, dc):
     table = duel("wand of searing light 5", brute=CLERIC)
     table.run(f"effect {condition} B")
-    assert f"Concentration check, DC {dc}" in table.preview("use searing light A")
+    assert f"Concentration +12 against DC {dc}" in table.preview("use searing light A")
     assert "Concentration" not in table.preview("use wand A")
 
 

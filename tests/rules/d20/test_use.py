@@ -454,9 +454,11 @@ def test_a_second_rage_warns():
     table.run("use rage by A")
     assert table.warnings == []
     table.run("use rage by A")
-    assert table.warnings == ["Hero is already raging"]
+    assert table.warnings == ["Hero may use Rage only once in an encounter"]
     table.run("end rage on A", "use rage by A")
-    assert table.warnings == ["Hero is fatigued, and may rage only once in an encounter"]
+    assert table.warnings == ["Hero may use Rage only once in an encounter"]
+    table.run("rest 10 min", "use rage by A")
+    assert table.warnings == []
 
 
 def test_a_spell_is_refused_to_a_class_that_casts_none_without_asking_for_a_class():

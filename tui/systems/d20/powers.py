@@ -17,7 +17,7 @@ _MOST_IN_THE_HELP = 8
 
 def listed(fighter: Fighter, options: Options, power: Power) -> Message:
     """Gives its name, its save, and its uses or its recharge. What is only a note is marked so."""
-    left, wait = costs.readiness(fighter, options, power)
+    left, wait, _ = costs.readiness(fighter, options, power)
     asks_a_save = power.save is not None and power.aim in ("foe", "area")
     return Message(
         "screen.power",

@@ -1,0 +1,55 @@
+"""What the rules have against one use of a power. It still happens, since the GM's word is law."""
+
+from collections.abc import Sequence
+
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.numbers.conditions import conditions, why_unable
+from rules.d20.powers.casting import Casting
+
+
+def warn_of_targets(play: D20Play, casting: Casting, targets: Sequence[int], *, until_full: bool) -> None:
+    power = casting.power
+    for id in targets:
+        if play[id].is_dead:
+            play.warn("rule.already-dead", who=play[id].name)
+    if targets and power.summons and not power.does:
+        play.warn("rule.unused-targets", power=power.label)
+    if power.most_targets is not None and casting.known_level is not None and not until_full:
+        most = max(1, casting.value(power.most_targets))
+        if len(targets) > most:
+            play.warn("rule.too-many-targets", power=power.label, most=most)
+
+
+def warn_of_figures(play: D20Play, typed: Casting) -> None:
+    """`typed` holds only what the GM has typed this time."""
+    power = typed.power
+    if typed.typed_dc is not None and not power.has_a_dc:
+        play.warn("rule.unused-dc", power=power.label)
+    if typed.typed_level is not None and not power.has_a_level:
+        play.warn("rule.unused-level", power=power.label, level=typed.typed_level)
+    if typed.user is not None and power.amount is not None and typed.amount > typed.value(power.amount):
+        play.warn("rule.above-amount", power=power.label, most=typed.value(power.amount))
+
+
+def warn_of_user(play: D20Play, casting: Casting, user: Fighter) -> None:
+    power = casting.power
+    reason = why_unable(user, play.options)
+    may_try = reason == "pinned" and (power.contest == "grapple" or power.kind == "spell")
+    if reason and not may_try and not (power.aura or power.is_passive):
+        play.warn("rule.cannot-act", who=user.name, condition=reason)
+    elif user.is_disabled:
+        play.warn("rule.will-strain" if power.kind == "spell" else "rule.may-strain", who=user.name)
+    if casting.is_beyond_its_class:
+        play.warn("rule.spell-too-high", who=user.name, power=power.label)
+
+
+def warn_of_a_grapple(play: D20Play, casting: Casting, user: Fighter) -> None:
+    """A spell-like ability has no components, and its user no class that casts."""
+    power = casting.power
+    is_held = not {"grappling", "pinned"}.isdisjoint(conditions(user, play.options))
+    if not is_held or power.kind != "spell" or power.item:
+        return
+    has_gestures = "S" in power.components and casting.casting_class is not None
+    if has_gestures or power.casting_time:
+        play.warn("rule.cast-in-a-grapple", who=user.name, power=power.label)

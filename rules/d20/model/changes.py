@@ -1,0 +1,95 @@
+"""The one way to change a power. It keeps its text, and whoever reads that text gets the changed figures."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from rules.d20.model.metamagic import Change
+from rules.d20.model.power import Area, Power, trial_value
+from rules.d20.model.steps import D20Effect
+from rules.dice.formula import Formula, read_formula
+from rules.fight.durations import Period
+from rules.notation.parsed import Parsed, Scaled
+
+Rewrite = Callable[[Any], object | None]
+"""Gives what takes the place of a value, or None to look inside it."""
+
+_WIDENED_SHAPES = ("radius", "cone", "line")
+_NEVER_EXTENDED = ("instantaneous", "permanent", "concentration")
+
+
+def change_power(power: Power, change: Change) -> Power:
+    if change.empowers or change.maximizes:
+        power = _rewrite_power(power, partial(_boost, change))
+    if change.duration_times > 1 and can_be_extended(power):
+        power = _rewrite_power(power, partial(_lengthen, change))
+    if change.area_times > 1 and can_be_widened(power):
+        power = _rewrite_power(power, partial(_widen, change))
+    if change.is_free_action:
+        power = replace(power, casting_time=0)
+    return replace(power, components=tuple(each for each in power.components if each != change.needs_no))
+
+
+def can_be_extended(power: Power) -> bool:
+    return power.duration is None or power.duration.at(partial(trial_value, "")).kind not in _NEVER_EXTENDED
+
+
+def can_be_widened(power: Power) -> bool:
+    return power.area is not None and power.area.value.shape in _WIDENED_SHAPES
+
+
+def rewritten(value: Any, rewrite: Rewrite) -> Any:
+    """Goes through steps, or any other data, and puts in what `rewrite` gives."""
+    new = rewrite(value)
+    if new is not None:
+        return new
+    if isinstance(value, Scaled | Parsed):
+        return value.altered(partial(rewritten, rewrite=rewrite))
+    if isinstance(value, Struct):
+        return type(value)(**{name: rewritten(field, rewrite) for name, field in asdict(value).items()})
+    if isinstance(value, tuple):
+        make = getattr(value, "_make", tuple)  # a named tuple keeps its type
+        return make(rewritten(item, rewrite) for item in value)
+    return value
+
+
+def boosted(formula: Formula, change: Change) -> Formula:
+    """Only what is rolled is a variable effect."""
+    if not formula.dice:
+        return formula
+    empowered = formula.empowered or change.empowers
+    return replace(formula, empowered=empowered, maximized=formula.maximized or change.maximizes)
+
+
+def _rewrite_power(power: Power, rewrite: Rewrite) -> Power:
+    """The wait before it can be used again is no effect of the power."""
+    changed: Power = rewritten(power, rewrite)
+    return replace(changed, recharge=power.recharge, incubation=power.incubation)
+
+
+def _boost(change: Change, value: object) -> object | None:
+    if isinstance(value, Formula):
+        return boosted(value, change)
+    if isinstance(value, D20Effect) and value.damage:
+        damage = str(boosted(read_formula(value.damage), change))
+        effect: D20Effect = rewritten(replace(value, damage=""), partial(_boost, change))
+        return replace(effect, damage=damage)
+    return None
+
+
+def _lengthen(change: Change, value: object) -> object | None:
+    """What follows an effect's end lasts no longer for it."""
+    if isinstance(value, Period):
+        return replace(value, seconds=value.seconds * change.duration_times)
+    if isinstance(value, D20Effect):
+        return value
+    return None
+
+
+def _widen(change: Change, value: object) -> object | None:
+    if isinstance(value, Area):
+        return value._replace(feet=value.feet * change.area_times)
+    return None
