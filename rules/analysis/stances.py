@@ -1,76 +1,130 @@
-"""A stance is all that a roll can tell of a creature. Creatures in one stance are worked out once."""
+"""A stance is a creature as a roll can tell it: all but its name, its points and the time that its effects have left.
 
-from functools import lru_cache
+Creatures in one stance are worked out once. A field counts unless it is listed here, so a new one cannot be forgotten.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from operator import attrgetter
+from typing import Any
 
 from msgspec.structs import replace
 
+from rules.d20.combat.health import AnyHealth
 from rules.d20.model.creature import Fighter
 from rules.d20.model.steps import D20Effect
+from rules.d20.numbers.defences import Defended, Portion
 from rules.fight.state import TOP, Options
 
-_MOST_KEPT = 2048
+BOOKKEEPING = frozenset(
+    (
+        *("name", "id", "handle", "alias", "notes", "number", "seen_number", "hidden", "tactics", "lasting_id"),
+        *("initiative", "tie", "last_turn", "last_target", "last_weapon", "hurt_for"),
+    )
+)
+"""No rule of a roll reads these."""
+
+SHARED_POINTS = ("temporary", "nonlethal")
+_APART = ("effects", "spent", "full_attack")  # the last two matter only to whoever acts
+_FOE_ID = 10**9  # and the next for a friend; no creature of a fight has them
+_MOST_KEPT = 8192
 
 
 class Stance:
-    """There is one object for each stance, so it is quick to hash. `fighter` is the first that was found in it."""
+    """There is one object for each stance, so it is quick to hash."""
 
-    __slots__ = ("fighter", "options")
+    __slots__ = ("_found", "_health", "_model", "names_others", "options")
 
-    def __init__(self, fighter: Fighter, options: Options) -> None:
-        self.fighter = fighter
+    def __init__(self, health: AnyHealth, found: Fighter, options: Options, *, names_others: bool) -> None:
         self.options = options
+        self.names_others = names_others  # then it matters who it is, and who its opponent is
+        self._health = health
+        self._found = found
+        self._model: Fighter | None = None
+
+    @property
+    def fighter(self) -> Fighter:
+        """Gives the healthiest creature in this stance, so that nothing depends on who was found in it first."""
+        if self._model is None:
+            found = self._found
+            id = found.id if self.names_others else _FOE_ID + (found.side != "foe")
+            bare = replace(found, id=id, effects=timeless(found.effects), spent=(), full_attack=None)
+            wanted = _health_of(found, self.options)
+            alike = (each for each in self._from_the_healthiest(bare) if _health_of(each, self.options) == wanted)
+            self._model = next(alike, bare)
+        return self._model
+
+    def _from_the_healthiest(self, fighter: Fighter) -> Iterator[Fighter]:
+        full: dict[str, Any] = {gauge.name: gauge.max for gauge in fighter.gauges(self.options)}
+        whole = replace(fighter, temporary=0, nonlethal=0, **full)
+        yield whole
+        yield hurt(self._health, whole, self.options, 1, is_critical=True)
+        spent = hurt(self._health, whole, self.options, soft_points(whole), is_critical=False)
+        yield spent
+        yield hurt(self._health, spent, self.options, 1, is_critical=True)
 
 
 _known: dict[tuple[object, ...], Stance] = {}
 
 
-def stance_of(fighter: Fighter, options: Options) -> Stance:
-    """Its points do not count, nor the time that its effects have left. Its id counts only in a grapple."""
-    effects: tuple[D20Effect, ...] = ()
-    id = None
-    if fighter.effects:
-        effects = timeless(fighter.effects)
-        if any(effect.opponent is not None for effect in effects):
-            id = fighter.id
-    likeness = (
-        fighter.sheet,
-        fighter.side == "foe",
-        fighter.state,
-        fighter.is_knocked_out,
-        fighter.health_conditions(options),
-        fighter.has_yet_to_act,
-        fighter.ability_damage,
-        fighter.ability_drain,
-        fighter.con_change,
-        fighter.negative_levels,
+def stance_of(health: AnyHealth, fighter: Fighter, options: Options) -> Stance:
+    effects = timeless(fighter.effects)
+    names_others = bool(fighter.inured_to) or any(map(names_a_creature, effects))
+    key = (
+        telling_fields(fighter.__struct_fields__, health.pools)(fighter),
+        _health_of(fighter, options),
         effects,
-        id,
+        fighter.id if names_others else None,
         options,
     )
-    stance = _known.get(likeness)
+    stance = _known.get(key)
     if stance is None:
         if len(_known) >= _MOST_KEPT:
             _known.clear()
-        if id is None:  # nothing may depend on who was first
-            id = -1 if fighter.side == "foe" else -2
-        stance = Stance(replace(fighter, id=id, effects=effects, inured_to=()), options)
-        _known[likeness] = stance
+        stance = Stance(health, fighter, options, names_others=names_others)
+        _known[key] = stance
     return stance
 
 
+def soft_points(fighter: Fighter) -> int:
+    """Counts those that take an ordinary hit first, and that a critical passes by. It drops with no hard ones."""
+    return fighter.points_to_drop(critical=False) - fighter.points_to_drop(critical=True)
+
+
+def lethal_damage(points: int) -> Defended:
+    return Defended.of([Portion(points, 0, is_nonlethal=False, is_regenerated=False)])
+
+
+def hurt(health: AnyHealth, fighter: Fighter, options: Options, points: int, *, is_critical: bool) -> Fighter:
+    pools: dict[str, Any] = health.loss(fighter, options, lethal_damage(points), is_critical).pools
+    return replace(fighter, **pools)
+
+
 def timeless(effects: tuple[D20Effect, ...]) -> tuple[D20Effect, ...]:
-    """Gives what a roll can tell of the effects. One that only waits, as a poison does, is left out."""
-    return tuple([_timeless(effect) for effect in effects if not effect.countdown])
+    return tuple(map(_timeless, effects)) if effects else ()
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _timeless(effect: D20Effect) -> D20Effect:
-    """A paralysis is the same whenever it ends, and whichever ghoul caused it."""
-    cause = effect.cause and replace(effect.cause, by=None, weapon="", critical=False)
-    return _first_equal(replace(effect, ends=None, place=TOP, burns=None, cause=cause))
+    """A paralysis is the same whenever it ends."""
+    return _first_equal(replace(effect, ends=None, place=TOP, burns=None))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _first_equal(effect: D20Effect) -> D20Effect:
     """Tuples compare their items by identity first, which is far quicker than field by field."""
     return effect
+
+
+def names_a_creature(effect: D20Effect) -> bool:
+    return effect.opponent is not None or (effect.cause is not None and effect.cause.by is not None)
+
+
+def _health_of(fighter: Fighter, options: Options) -> tuple[object, ...]:
+    return fighter.state, fighter.is_knocked_out, fighter.health_conditions(options)
+
+
+@cache
+def telling_fields(names: tuple[str, ...], pools: tuple[str, ...]) -> Callable[[Fighter], object]:
+    left_out = {*BOOKKEEPING, *SHARED_POINTS, *_APART, *pools}
+    return attrgetter(*(name for name in names if name not in left_out))

@@ -24,6 +24,14 @@ def roll_unasked(play: AnyPlay) -> None:
     play.owed = [roll for roll in asked if _matters(play, roll)]
 
 
+def roll_first(play: AnyPlay) -> None:
+    """Makes only the roll at the head of the queue."""
+    if _matters(play, play.owed[0]):
+        _answer(play, play.owed[0], Answer())
+    else:
+        del play.owed[0]
+
+
 def first_for(owed: Sequence[Owed], creature: int | None) -> Owed | None:
     return next((roll for roll in owed if roll.creature == creature), None)
 

@@ -1,6 +1,6 @@
 """The scratch sheet of one action. It is thrown away if the action is refused or only previewed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, Generic, Literal, Protocol, TypeVar, cast, runtime_checkable
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from rules.fight.state import Creature, Fight, Options, Owed, in_turn_order
 from rules.fight.system import RuleSystem
 from rules.refusal import Message
 
+T = TypeVar("T")
 C = TypeVar("C", bound=Creature, covariant=True)
 Opt = TypeVar("Opt", bound=Options, covariant=True)
 
@@ -24,6 +25,7 @@ class Play(Generic[C, Opt]):
         self.owed = list(fight.owed)
         self.rolls: str = fight.options.rolls
         self.is_preview = False  # a preview: it stops at every roll
+        self.is_quiet = False  # a trial or a forecast: nobody reads its warnings or its facts
         self.is_secret = False  # a correction: players hear nothing of what follows
         self.fleeing: set[int] = set()  # those who leave once this step is over
         self.events: list[Event] = []
@@ -59,6 +61,10 @@ class Play(Generic[C, Opt]):
     def owe(self, creature: Creature, roll: str, **details: Any) -> None:
         owed: Owed = self.system.owed_type(creature=creature.id, roll=roll, **details)
         self.owed.append(owed)
+
+    def recall(self, rule: Callable[..., T], ids: tuple[int, ...], *arguments: Hashable) -> T:
+        """Plays `rule(play, *ids, *arguments)`. A forecast may instead recall what it did to creatures like these."""
+        return rule(self, *ids, *arguments)
 
     def warn(self, key: str, /, **facts: object) -> None:
         """The rules forbid this, but the GM's word is law."""

@@ -78,7 +78,8 @@ def come_round(play: AnyPlay, creature: Creature) -> None:
         play.tell("lapses", creature, holding=creature.holding)
     if creature.holding == "delay":
         play.system.turn_ends(play, creature)
-    play.update(creature, has_yet_to_act=False, surprised=False, holding="")
+    if creature.has_yet_to_act or creature.surprised or creature.holding:
+        play.update(creature, has_yet_to_act=False, surprised=False, holding="")
 
 
 def open_round(play: AnyPlay) -> None:
@@ -90,17 +91,28 @@ def open_round(play: AnyPlay) -> None:
 
 
 def begin_turn(play: AnyPlay, creature: Creature) -> None:
+    open_turn(play, creature)
+    pass_a_round(play, creature.id)
+
+
+def open_turn(play: AnyPlay, creature: Creature) -> None:
+    """Moves the marker to the creature, and plays the effects that burn it or run out there."""
     # A creature moved ahead of the marker still acts, but time does not run backwards for it.
     clock = play.fight.clock
     place = min(play.fight.place, creature.place)
     play.change(turn=creature.id, place=place)
     effects.expire(play, play.bearers(), clock, place, about_to_act=creature.id)
-    come_round(play, play.update(creature, last_turn=play.fight.round))
+    creature = play.update(creature, last_turn=play.fight.round)
+    come_round(play, creature)
     play.tell("turn", creature)
-    effects.deal_damage(play, creature.id)
-    effects.expire(play, [creature.id], clock, place)
-    play.system.time_passes(play, play[creature.id], 1)
-    play.system.turn_begins(play, play[creature.id])
+    if creature.effects:
+        effects.deal_damage(play, creature.id)
+        effects.expire(play, [creature.id], clock, place)
+
+
+def pass_a_round(play: AnyPlay, id: int) -> None:
+    play.system.time_passes(play, play[id], 1)
+    play.system.turn_begins(play, play[id])
 
 
 def _end_turn(play: AnyPlay) -> None:

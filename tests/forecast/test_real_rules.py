@@ -40,20 +40,20 @@ def without_bookkeeping(fighters):
 
 def assert_shortcuts_change_nothing(table, fights):
     system = table.game.system
-    conducts = [D20Conduct(system.health, table.fight, by_the_book=each) for each in (True, False)]
+    conducts = [D20Conduct(system, table.fight, by_the_book=each) for each in (True, False)]
     for seed in range(fights):
-        slow, quick = (Playout(system, conduct, table.fight, str(seed)) for conduct in conducts)
+        slow, quick = (Playout(conduct, table.fight, str(seed)) for conduct in conducts)
         assert quick.play_out() == slow.play_out()
         assert without_bookkeeping(quick.play.order()) == without_bookkeeping(slow.play.order())
         assert quick.play.fallen == slow.play.fallen
-        assert quick.random() == slow.random(), "they rolled a different number of dice"
+        assert quick.play.drawn == slow.play.drawn, "they rolled a different number of dice"
 
 
 class Recorded(Playout):
     """It notes each step, and the creatures after it, until the fight is decided."""
 
-    def __init__(self, system, conduct, fight, seed):
-        super().__init__(system, conduct, fight, seed)
+    def __init__(self, conduct, fight, seed):
+        super().__init__(conduct, fight, seed)
         self.faces = []
         self.steps = []
         fair = self.play.dice
@@ -72,7 +72,7 @@ class Recorded(Playout):
 
 def assert_resolve_gives_the_same(table, conduct, seed):
     system = table.game.system
-    recorded = Recorded(system, conduct, table.fight, str(seed))
+    recorded = Recorded(conduct, table.fight, str(seed))
     recorded.play_out()
     faces = iter(recorded.faces)
     fight = table.fight
@@ -92,7 +92,7 @@ def assert_resolve_gives_the_same(table, conduct, seed):
 def test_a_playout_is_the_fight_that_resolve_gives_for_the_same_dice(system, name):
     table = table_against(system, name)
     assert_shortcuts_change_nothing(table, 2)
-    assert_resolve_gives_the_same(table, D20Conduct(table.game.system.health, table.fight, by_the_book=True), 1)
+    assert_resolve_gives_the_same(table, D20Conduct(table.game.system, table.fight, by_the_book=True), 1)
 
 
 @pytest.mark.slow
@@ -102,14 +102,14 @@ def test_so_it_is_against_every_monster_of_the_bestiary(system, share):
         print(each.name)
         table = table_against(system, each.name)
         assert_shortcuts_change_nothing(table, 10 if IS_LONG else 1)
-        assert_resolve_gives_the_same(table, D20Conduct(table.game.system.health, table.fight, by_the_book=True), 1)
+        assert_resolve_gives_the_same(table, D20Conduct(table.game.system, table.fight, by_the_book=True), 1)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_so_it_is_in_rhapsody(seed):
     table = Table(example("rhapsody"))
     table.run("set rolls=auto")
-    assert_resolve_gives_the_same(table, RhapsodyConduct(), seed)
+    assert_resolve_gives_the_same(table, RhapsodyConduct(table.game.system), seed)
 
 
 @pytest.mark.sample(1)

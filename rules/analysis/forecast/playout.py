@@ -1,19 +1,14 @@
 """One fight, played to its end."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from math import floor
-from random import Random
 from typing import Any, Literal, Protocol
 
 from rules.analysis.forecast.quiet_play import FOES, PARTY, Blame, QuietPlay
-from rules.analysis.forecast.referee import Referee
 from rules.analysis.forecast.tally import Tally
-from rules.fight import owed, summoning, turns
+from rules.fight import summoning, turns, waves
 from rules.fight.action import follow_through
-from rules.fight.play import Action
+from rules.fight.play import Action, AnyPlay
 from rules.fight.state import Creature, Fight, Options, Tactics
-from rules.fight.system import AnySystem
 from rules.refusal import Message, Refusal
 
 MOST_ROUNDS = 50
@@ -25,8 +20,7 @@ Winner = Literal["party", "foes", "draw"]
 class Conduct(Protocol):
     """How the creatures of one family of systems behave. It is made once for a fight, and serves all its playouts."""
 
-    @property
-    def referee(self) -> Referee: ...
+    def new_play(self, fight: Fight, seed: str) -> QuietPlay: ...
 
     def can_hurt(self, play: QuietPlay, attacker: Any, target: Any) -> bool: ...
 
@@ -45,20 +39,21 @@ class Conduct(Protocol):
 
 
 class Playout:
-    def __init__(self, system: AnySystem, conduct: Conduct, fight: Fight, seed: str) -> None:
-        # random() is the one method whose sequence Python keeps from version to version.
-        self.random = Random(seed).random
-        self.play = QuietPlay(system, fight, _dice_from(self.random), conduct.referee.assess)
+    def __init__(self, conduct: Conduct, fight: Fight, seed: str) -> None:
+        self.play = conduct.new_play(fight, seed)
+        self.play.take_stock()
         self.conduct = conduct
-        self.referee = conduct.referee
         self.rounds = 0
         self.opens_by_surprise = any(each.surprised for each in fight.creatures)
-        self.tactics = {each.id: _tactics(each, fight.options) for each in fight.creatures}
+        self._order: list[int] = []
+        self._arrivals = -1  # as they were when `_order` was drawn up
         self._targets = {each.id: each.last_target for each in fight.creatures}
         self._picked: dict[tuple[bool, Tactics], int] = {}  # whom each side gangs up on in this round
 
     def play_out(self, *, has_acted: bool = False, is_stalemate: bool = False) -> Winner:
         """`has_acted` says that the creature whose turn it is has used it."""
+        if not self.play.fight.round:
+            self.do(waves.begin_play)
         if self.play.fight.round or self.play.fight.passage:
             follow_through(self.play)  # it makes the rolls that are owed, and plays what was waiting for them
             self.play.forget_the_departed()
@@ -72,7 +67,7 @@ class Playout:
     @property
     def is_on(self) -> bool:
         standing = self.play.standing
-        return bool(standing[FOES] and standing[PARTY])
+        return bool(standing[FOES] and standing[PARTY]) or self._awaits_a_wave()
 
     def do(self, action: Action, deed: Blame | None = None) -> None:
         if deed is not None:
@@ -82,31 +77,36 @@ class Playout:
         self.settle()
 
     def settle(self) -> None:
+        """Plays what follows from an action, but leaves the next turn to the playout."""
         play = self.play
-        if play.has_loose_ends:
-            with suppress(Refusal):
+        try:
+            if play.owed:
+                play.roll_owed()
+            if play.changed:
+                play.take_stock()
+            if play.has_loose_ends:
                 _tie_up(play)
-            play.forget_the_departed()
-        elif play.owed:
-            with suppress(Refusal):
-                self.referee.roll_owed(play)
-        if play.unblamed:
-            play.blame_the_deed()
+        except Refusal:
+            play.take_stock()
 
     def begin_turn(self, creature: Creature) -> None:
-        play = self.play
-        play.deed = _NOBODY
+        self.play.deed = _NOBODY
         try:  # noqa: SIM105 (suppress is slow, and this runs for every turn)
-            self.referee.begin_turn(play, creature)
+            self.play.begin_turn(creature)
         except Refusal:
             pass
-        if play.owed or play.unblamed or play.has_loose_ends:
-            self.settle()
+        self.settle()
 
     def open_round(self) -> None:
         turns.open_round(self.play)
         self.play.carry_endings_over()
         self._picked.clear()
+
+    def tactics(self, creature: Creature) -> Tactics:
+        if creature.tactics:
+            return creature.tactics
+        options: Options = self.play.options
+        return options.foe_tactics if creature.side == "foe" else options.party_tactics
 
     def enemies(self, creature: Creature) -> dict[int, None]:
         """Gives the ids of those that still stand against it."""
@@ -119,7 +119,7 @@ class Playout:
         enemies = play.standing[not is_a_foe]
         if not enemies:
             return None
-        tactics = self.tactics[creature.id]
+        tactics = self.tactics(creature)
         gang = (is_a_foe, tactics)
         id = self._targets.get(creature.id) if tactics == "random" else self._picked.get(gang)
         if id is None or id not in enemies:
@@ -136,28 +136,30 @@ class Playout:
     def some_of(self, ids: list[int], count: int) -> list[int]:
         """Draws that many at random."""
         left = list(ids)
-        return [left.pop(int(self.random() * len(left))) for _ in range(min(count, len(left)))]
+        return [left.pop(int(self.play.draw() * len(left))) for _ in range(min(count, len(left)))]
 
     def _pick(self, tactics: Tactics, ids: list[int]) -> int:
         if tactics == "random":
-            return ids[int(self.random() * len(ids))]
-        statuses = self.play.statuses
+            return ids[int(self.play.draw() * len(ids))]
+        status = self.play.status
         if tactics == "strongest":
-            return min([(-statuses[id].points, id) for id in ids])[1]
-        return min([(statuses[id].points, id) for id in ids])[1]
+            return min([(-status(id).points, id) for id in ids])[1]
+        return min([(status(id).points, id) for id in ids])[1]
 
     def _fight(self, has_acted: bool) -> None:
         play = self.play
         if not play.fight.round:
-            self.referee.start(play)
+            _start(play)
+            self.settle()
         first = play.fight.round
         self._finish_what_was_begun(has_acted)
-        order = [each.id for each in play.order()]  # nobody arrives and nobody delays, so it stays as it is
         while self.is_on:
-            self._play_round(order)
+            self._play_round()
             if not self.is_on or play.fight.round - first + 1 >= MOST_ROUNDS:
                 break
             self.open_round()
+            if play.fight.waves:
+                self.do(_bring_in_the_wave)
         self.rounds = play.fight.round - first + 1
 
     def _finish_what_was_begun(self, has_acted: bool) -> None:
@@ -179,26 +181,37 @@ class Playout:
                 play.change(turn=play.update(play[id], holding="").id)
                 self._act(id)
 
-    def _play_round(self, order: list[int]) -> None:
+    def _play_round(self) -> None:
+        """Whoever arrives in the middle of it has the order gone through again."""
         play = self.play
         creatures = play.creatures
         foes = play.standing[FOES]
         party = play.standing[PARTY]
         round = play.fight.round
-        takes_turns = play.system.takes_turns
-        for id in order:
+        if self._arrivals != play.fight.arrivals:
+            self._arrivals = play.fight.arrivals
+            self._order = [each.id for each in play.order()]
+        for id in self._order:
             creature = creatures.get(id)
             if creature is None or creature.last_turn >= round or creature.surprised:
                 continue
-            if id in play.fallen and not takes_turns(creature):
+            if id in play.fallen and not play.system.takes_turns(creature):
                 continue
             self.begin_turn(creature)
             if (id in foes or id in party or play.reminders) and foes and party:
                 self.conduct.take_turn(self, id)
             if id in creatures:
                 play.system.turn_ends(play, creatures[id])
-            if not (foes and party):
+            if not (foes and party) and not self.is_on:
                 return
+            if self._arrivals != play.fight.arrivals:
+                self._play_round()
+                return
+
+    def _awaits_a_wave(self) -> bool:
+        """Says whether each side has someone standing, or still to come."""
+        coming = {wave.creature.side == "foe" for wave in self.play.fight.waves}
+        return all(side in coming or self.play.standing[side] for side in (FOES, PARTY))
 
     def _act(self, id: int) -> None:
         if id in self.play.creatures and self.is_on:
@@ -219,20 +232,22 @@ class Playout:
         return "foes" if has_foes else "party"
 
 
-def _tactics(creature: Creature, options: Options) -> Tactics:
-    if creature.tactics:
-        return creature.tactics
-    return options.foe_tactics if creature.side == "foe" else options.party_tactics
+def _bring_in_the_wave(play: AnyPlay) -> None:
+    waves.bring_in_due(play, play.fight.round)
+
+
+def _start(play: QuietPlay) -> None:
+    if not play.fight.starting:
+        turns.next_turn(play)
+    play.roll_owed()
+    turns.open_fight(play)
 
 
 def _tie_up(play: QuietPlay) -> None:
-    """Plays what follows from an action, but leaves the next turn to the playout."""
     while True:
-        owed.roll_unasked(play)
         summoning.see_off(play)
         if not play.system.go_on(play) and not play.owed:
-            return
-
-
-def _dice_from(random: Callable[[], float]) -> Callable[[int], int]:
-    return lambda sides: floor(random() * sides) + 1
+            break
+        play.roll_owed()
+    play.take_stock()
+    play.forget_the_departed()

@@ -1,29 +1,31 @@
 """One scratch sheet for a whole fight. It keeps no log, but knows who stands, who fell, and to what."""
 
 from bisect import insort
-from collections.abc import Callable
+from random import Random
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.dice.rolling import Dice
+from rules.fight import owed, turns
 from rules.fight.events import Fact
 from rules.fight.play import Play
 from rules.fight.state import TOP, Creature, Fight, Place, in_turn_order
-from rules.fight.summoning import FLED, has_fled
+from rules.fight.summoning import has_fled
 from rules.fight.system import AnySystem
 
-# A side is known by whether its creatures are foes.
+# A side is known by whether its creatures fight for the foes.
 FOES = True
 PARTY = False
 
 # A change to these fields alone moves nobody's numbers, and makes nobody fall.
-_BOOKKEEPING = frozenset(
-    ("last_turn", "last_target", "last_weapon", "full_attack", "hurt_for", "fate_for", "spent", "tie", "initiative")
+_NO_NEW_STATUS = frozenset(
+    ("last_turn", "last_target", "last_weapon", "full_attack", "hurt_for", "spent", "tie", "initiative")
 )
-_BLOWS = frozenset(("hit", "critical", "takes-hit", "takes-critical", "loses"))
+_BLOWS = frozenset(("hit", "critical", "grace", "takes-hit", "takes-critical", "loses"))
 _REMINDERS = frozenset(("aura", "confusion", "death-throes"))
+HEEDED = _REMINDERS | {"power", "rider"}
+_DRAWS_AT_A_TIME = 128
 
 
 class Blame(NamedTuple):
@@ -38,12 +40,9 @@ class Status(Struct, frozen=True, eq=False):
     """What the tactics ask of a creature again and again."""
 
     is_standing: bool
+    fights_for_foes: bool
     points: int  # how far it is from falling
-    profile: Any = None  # whatever more its family of systems keeps
-
-
-Assess = Callable[[Any, Any], Status]
-"""Gives the status of a creature, under some options."""
+    stance: Any = None  # whatever more its family of systems keeps
 
 
 class Reminder(NamedTuple):
@@ -56,33 +55,100 @@ class Reminder(NamedTuple):
 
 
 class QuietPlay(Play[Any, Any]):
-    def __init__(self, system: AnySystem, fight: Fight, dice: Dice, assess: Assess) -> None:
-        super().__init__(system, fight, dice)
+    def __init__(self, system: AnySystem, fight: Fight, seed: str) -> None:
+        super().__init__(system, fight, self.roll_face)
         self.rolls = "auto"
+        self.is_quiet = True
+        # random() is the one method whose sequence Python keeps from version to version.
+        self._random = Random(seed).random
+        self.draws: list[float] = []  # they are kept, so that an action can be played again with the same dice
+        self.drawn = 0
         self.standing: dict[bool, dict[int, None]] = {FOES: {}, PARTY: {}}  # each side's ids, in order
         self.fallen: dict[int, Blame | None] = {}
-        self.deed = Blame()  # it is blamed for a fall that no blow explains
+        self.blames: dict[int, Blame] = {}  # the blow that has just felled each
+        self.deed: Blame | None = None  # it is blamed for a fall that no blow explains
         self.reminders: list[Reminder] = []
         self.used: set[tuple[str, str]] = set()  # each kind of creature, with a power that it has used
         self.statuses: dict[int, Status] = {}
-        self._assess = assess
-        self.has_loose_ends = False  # a grapple, a summoning or a flight must be looked at after each action
-        self.unblamed: list[int] = []
+        self.changed = dict.fromkeys(self.creatures)  # those who may have fallen or risen since `take_stock`
+        self._arrivals = fight.arrivals
+        self.has_loose_ends = False  # a creature has an effect, so something may wait to follow each action
         # For each round of the clock, it holds where each effect ends and who bears it, the soonest last.
         self.endings: dict[int, list[tuple[Place, int]]] = {}
-        for creature in fight.creatures:
-            self._follow(creature)
-            self._follow_effects(creature)
-        self.unblamed.clear()
+        self._timed: dict[int, object] = {}  # the effects of each creature that are already in `endings`
+
+    def assess(self, creature: Any) -> Status:
+        raise NotImplementedError
+
+    def status(self, id: int) -> Status:
+        status = self.statuses.get(id)
+        if status is None:
+            status = self.assess(self.creatures[id])
+            self.statuses[id] = status
+        return status
+
+    def draw(self) -> float:
+        """Gives a number from 0 to 1."""
+        if self.drawn == len(self.draws):
+            self.draw_more()
+        self.drawn += 1
+        return self.draws[self.drawn - 1]
+
+    def draw_more(self) -> None:
+        random = self._random
+        self.draws += [random() for _ in range(_DRAWS_AT_A_TIME)]
+
+    def roll_face(self, sides: int) -> int:
+        return int(self.draw() * sides) + 1
+
+    def begin_turn(self, creature: Creature) -> None:
+        turns.begin_turn(self, creature)
+
+    def roll_owed(self) -> None:
+        owed.roll_unasked(self)
 
     def update(self, creature: Creature, **fields: Any) -> Any:
-        updated = replace(self.creatures[creature.id], **fields)
-        self.creatures[creature.id] = updated
-        if not _BOOKKEEPING.issuperset(fields):
-            self._follow(updated)
-            if "effects" in fields:
-                self._follow_effects(updated)
+        id = creature.id
+        updated = replace(self.creatures[id], **fields)
+        self.creatures[id] = updated
+        if not _NO_NEW_STATUS.issuperset(fields):
+            self.statuses.pop(id, None)
+            self.changed[id] = None
         return updated
+
+    def take_stock(self) -> None:
+        """Notes who has fallen, risen, changed sides or left. Call it after each action."""
+        creatures = self.creatures
+        if self._arrivals != self.fight.arrivals:
+            self._arrivals = self.fight.arrivals
+            self.changed |= dict.fromkeys(creatures)
+        for id in self.changed:
+            creature = creatures.get(id)
+            if creature is None:
+                continue
+            status = self.statuses.get(id) or self.status(id)
+            if creature.effects and creature.effects is not self._timed.get(id):
+                self._follow_effects(creature)
+            if status.is_standing and id in self.standing[status.fights_for_foes]:
+                continue
+            self.standing[FOES].pop(id, None)
+            self.standing[PARTY].pop(id, None)
+            if status.is_standing:
+                self.standing[status.fights_for_foes][id] = None
+            elif not (has_fled(creature) and self.system.state(creature) == "normal"):
+                self.note_a_fall(id)
+        self.changed.clear()
+        if self.blames:
+            self.blames.clear()
+
+    def note_a_fall(self, id: int) -> None:
+        if id not in self.fallen:
+            self.fallen[id] = self.blames.get(id, self.deed)
+
+    def forget_the_departed(self) -> None:
+        for side in self.standing.values():
+            for id in [id for id in side if id not in self.creatures]:
+                del side[id]
 
     def bearers(self) -> list[int]:
         """Only those with an effect whose end has come are given, so that a turn costs no more in a horde."""
@@ -105,52 +171,29 @@ class QuietPlay(Play[Any, Any]):
         pass
 
     def tell(self, kind: str, who: Creature | None = None, by: Creature | None = None, /, **facts: Fact | None) -> None:
+        if not self.is_quiet:
+            super().tell(kind, who, by, **facts)
         if who is None:
             return
-        if kind in _BLOWS:
-            if who.id in self.unblamed:
-                self.blame(who.id, Blame(by.kind if by else "", str(facts.get("source", "")), "critical" in kind))
-        elif kind in _REMINDERS:
+        if kind in HEEDED:
+            self.heed(kind, who, by, facts)
+        elif kind in _BLOWS and who.id not in self.fallen and not self.status(who.id).is_standing:
+            is_critical = kind not in ("hit", "takes-hit", "loses")
+            self.blames.setdefault(who.id, Blame(by.kind if by else "", str(facts.get("source", "")), is_critical))
+
+    def heed(self, kind: str, who: Creature, by: Creature | None, facts: dict[str, Fact | None]) -> None:
+        if kind in _REMINDERS:
             self.reminders.append(Reminder(kind, who.id, by.id if by else None, facts))
         elif kind == "power":
             self.used.add((who.kind, str(facts["power"])))
-        elif kind == "rider" and by:
+        elif by is not None:
             self.deed = Blame(by.kind, str(facts["power"]))
 
-    def blame(self, id: int, blame: Blame) -> None:
-        if id in self.unblamed:
-            self.unblamed.remove(id)
-            self.fallen[id] = blame
-
-    def blame_the_deed(self) -> None:
-        while self.unblamed:
-            self.fallen[self.unblamed.pop()] = self.deed
-
-    def forget_the_departed(self) -> None:
-        for side in self.standing.values():
-            for id in [id for id in side if id not in self.creatures]:
-                del side[id]
-
-    def _follow(self, creature: Creature) -> None:
-        id = creature.id
-        status = self._assess(creature, self.fight.options)
-        self.statuses[id] = status
-        side = self.standing[creature.side == "foe"]
-        if status.is_standing:
-            side[id] = None
-            return
-        side.pop(id, None)
-        if id not in self.fallen and not (has_fled(creature) and self.system.state(creature) == "normal"):
-            self.fallen[id] = None
-            self.unblamed.append(id)
-
     def _follow_effects(self, creature: Creature) -> None:
-        if creature.summoned:
-            self.has_loose_ends = True
+        self._timed[creature.id] = creature.effects
+        self.has_loose_ends = True
         for effect in creature.effects:
             if effect.ends is not None and effect.ends < self.fight.clock:
                 insort(self.endings.setdefault(self.fight.clock, []), (TOP, creature.id))
             elif effect.ends is not None:
                 insort(self.endings.setdefault(effect.ends, []), (effect.place, creature.id))
-            if effect.name == FLED or getattr(effect, "opponent", None) is not None:
-                self.has_loose_ends = True

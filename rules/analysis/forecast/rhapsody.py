@@ -2,9 +2,8 @@
 
 from rules.analysis.forecast.playout import Conduct, Playout, Winner
 from rules.analysis.forecast.quiet_play import Blame, QuietPlay, Status
-from rules.analysis.forecast.referee import Referee
 from rules.analysis.forecast.tally import Tally
-from rules.fight.state import Fight, Options
+from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.refusal import Message
 from rules.rhapsody.attack import Attack
@@ -12,12 +11,17 @@ from rules.rhapsody.creature import Character
 from rules.rhapsody.numbers import ASSUMED_DICE, attack_dice
 
 
-def _status(character: Character, _options: Options) -> Status:
-    return Status(character.state == "normal", character.physical)
+class _RhapsodyPlay(QuietPlay):
+    def assess(self, creature: Character) -> Status:
+        return Status(creature.state == "normal", creature.side == "foe", creature.physical)
 
 
 class RhapsodyConduct:
-    referee = Referee(_status)
+    def __init__(self, system: AnySystem) -> None:
+        self._system = system
+
+    def new_play(self, fight: Fight, seed: str) -> QuietPlay:
+        return _RhapsodyPlay(self._system, fight, seed)
 
     def can_hurt(self, play: QuietPlay, attacker: Character, target: Character) -> bool:
         """A hit always deals 1, but an attack with no dice needs the ties."""
@@ -25,7 +29,7 @@ class RhapsodyConduct:
 
     def take_turn(self, playout: Playout, id: int) -> None:
         attacker = playout.play[id]
-        if attacker.state != "normal" or playout.tactics[attacker.id] == "passive":
+        if attacker.state != "normal" or playout.tactics(attacker) == "passive":
             return
         target = playout.target(attacker)
         if target is not None:
@@ -50,6 +54,6 @@ class RhapsodyConduct:
         return messages
 
 
-def conduct_for(_system: AnySystem, _fight: Fight, *, by_the_book: bool) -> Conduct:
+def conduct_for(system: AnySystem, _fight: Fight, *, by_the_book: bool) -> Conduct:
     """Rhapsody takes no shortcut, so it always goes by the book."""
-    return RhapsodyConduct()
+    return RhapsodyConduct(system)

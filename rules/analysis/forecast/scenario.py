@@ -93,7 +93,7 @@ class Scenario:
         endings = []
         fight = self.fights[0]
         for index, conduct in enumerate(self.conducts):
-            playout = Playout(self.system, conduct, fight, f"{seed}/{index}")
+            playout = Playout(conduct, fight, f"{seed}/{index}")
             is_stalemate = self.plain[index] == "stalemate"
             if index == 0:
                 playout.play.reminders += self._question.reminders
@@ -123,7 +123,7 @@ class Scenario:
 
     def _why_plain(self, index: int) -> Plain:
         fight = self.fights[index]
-        playout = Playout(self.system, self.conducts[index], fight, "")
+        playout = Playout(self.conducts[index], fight, "")
         play = playout.play
         if not play.standing[PARTY]:
             return "no-party" if play.standing[FOES] else "empty"
@@ -145,7 +145,7 @@ def _conduct(system: AnySystem, fight: Fight, by_the_book: bool) -> Conduct:
 def _can_anyone_hurt(playout: Playout, play: QuietPlay) -> bool:
     for side in play.standing.values():
         for attacker in (play[id] for id in side):
-            if playout.tactics[attacker.id] == "passive":
+            if playout.tactics(attacker) == "passive":
                 continue
             if any(playout.conduct.can_hurt(play, attacker, play[id]) for id in playout.enemies(attacker)):
                 return True

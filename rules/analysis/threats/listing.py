@@ -7,12 +7,13 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from rules.analysis.stances import Stance, stance_of
-from rules.analysis.threats import bounds, one_swing, whole_turn
+from rules.analysis.threats import whole_turn
 from rules.analysis.threats.whole_turn import TurnOdds
-from rules.d20.combat import odds
-from rules.d20.combat.health import AnyHealth
-from rules.d20.combat.odds import Footing, Odds
-from rules.d20.model.creature import Fighter
+from rules.d20.combat import swings
+from rules.d20.combat.health import AnyD20System
+from rules.d20.combat.odds import Odds, SwingOdds, swing_odds
+from rules.d20.combat.trial import bare_trial
+from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.power import Power
 from rules.d20.numbers.conditions import conditions, is_conscious, why_unable
 from rules.fight.state import Options
@@ -44,45 +45,42 @@ class _Target(NamedTuple):
     """It stands for all the targets that no attacker can tell apart."""
 
     fighter: Fighter
-    guard: Stance
-    footing: Footing
+    stance: Stance
 
 
 class _Pair:
     __slots__ = ("menace", "target", "turn", "weapons")
 
-    def __init__(self, health: AnyHealth, menace: _Menace, target: _Target) -> None:
+    def __init__(self, system: AnyD20System, menace: _Menace, target: _Target) -> None:
         self.menace = menace
         self.target = target
         self.turn = _SKIPPED
         self.weapons: list[tuple[str, Odds, tuple[float, float, float]]] = []  # each with what it sorts by
-        made = one_swing.of_each_weapon(health, menace.stance, target.guard)
-        sharing = max(1, len(made) // 2)
-        for name, chances, critical, hit in made:
-            swing = odds.against(chances, target.footing, sharing)
-            self.weapons.append((name, swing, (_at_worst(swing.drop), critical, hit)))
+        for name, best in _best_swings(system, menace.stance, target.stance, False):
+            swing = best.against(target.fighter)
+            self.weapons.append((name, swing, (_at_worst(swing.drop), float(swing.critical), float(swing.hit))))
 
     @property
     def best_swing(self) -> float:
         return max([danger[0] for _, _, danger in self.weapons], default=0.0)
 
 
-def threats(health: AnyHealth, fighters: Iterable[Fighter], options: Options) -> Iterator[Threat]:
+def threats(system: AnyD20System, fighters: Iterable[Fighter], options: Options) -> Iterator[Threat]:
     """Gives one swing of each weapon at its best bonus, between creatures of opposite sides that still stand."""
     everyone = list(fighters)
-    targets = _targets(everyone, options)
+    targets = _targets(system, everyone, options)
     known: dict[_Menace, dict[int, _Pair]] = {}
     meetings = []
     for attacker in filter(is_conscious, everyone):
-        menace = _menace(attacker, options)
+        menace = _menace(system, attacker, options)
         pairs = known.setdefault(menace, {})
         for target, alike in targets:
             if attacker.is_enemy_of(target):
                 if alike.fighter.id not in pairs:
-                    pairs[alike.fighter.id] = _Pair(health, menace, alike)
+                    pairs[alike.fighter.id] = _Pair(system, menace, alike)
                 meetings.append((attacker, target, pairs[alike.fighter.id]))
 
-    _sum_turns(health, [pair for pairs in known.values() for pair in pairs.values()])
+    _sum_turns(system, [pair for pairs in known.values() for pair in pairs.values()])
     for attacker, target, pair in meetings:
         turn = pair.turn
         rank = pair.best_swing if turn.is_skipped else _at_worst(turn.drop)
@@ -92,29 +90,35 @@ def threats(health: AnyHealth, fighters: Iterable[Fighter], options: Options) ->
             yield Threat(attacker, "", target, None, turn, (rank, turn.is_skipped))
 
 
-def _targets(fighters: list[Fighter], options: Options) -> list[tuple[Fighter, _Target]]:
+def _targets(system: AnyD20System, fighters: list[Fighter], options: Options) -> list[tuple[Fighter, _Target]]:
     first_alike: dict[tuple[Stance, int, int], _Target] = {}
-    guards: dict[object, Stance] = {}
     targets = []
     for fighter in fighters:
         if fighter.state == "normal":
-            stance = stance_of(fighter, options)
-            footing = odds.footing_of(fighter)
-            likeness = (stance, footing.points, footing.points_by_a_critical)
-            if likeness not in first_alike:
-                guard = guards.setdefault(one_swing.what_a_swing_meets(stance), stance)
-                first_alike[likeness] = _Target(fighter, guard, footing)
-            targets.append((fighter, first_alike[likeness]))
+            stance = stance_of(system.health, fighter, options)
+            likeness = (stance, fighter.points_to_drop(critical=False), fighter.points_to_drop(critical=True))
+            targets.append((fighter, first_alike.setdefault(likeness, _Target(fighter, stance))))
     return targets
 
 
-def _sum_turns(health: AnyHealth, pairs: list[_Pair]) -> None:
+@lru_cache(maxsize=1024)
+def _best_swings(system: AnyD20System, attacker: Stance, target: Stance, sneak: bool) -> list[tuple[str, SwingOdds]]:
+    trial = bare_trial(system, attacker.options)
+    request = AttackRequest(sneak=sneak)
+    found = []
+    for weapon in attacker.fighter.sheet.weapons:
+        best = max(weapon.bonuses, default=None)
+        swing = swings.swing(attacker.fighter, target.fighter, attacker.options, weapon, best, request)
+        found.append((weapon.name, swing_odds(trial, attacker.fighter, target.fighter, swing)))
+    return found
+
+
+def _sum_turns(system: AnyD20System, pairs: list[_Pair]) -> None:
     """The pairs that look the most dangerous are summed first, since a huge fight spends all the work allowed."""
     doubtful = []
     for pair in pairs:
-        stance, powers = pair.menace
-        most = bounds.most_damage(health, stance, pair.target.footing.defences)
-        if not powers and bounds.is_harmless(health, stance, most, pair.target.fighter, pair.target.footing):
+        most = _most_damage(system, pair)
+        if _is_harmless(system, pair, most):
             pair.turn = _HARMLESS
         else:
             doubtful.append((_seeming_danger(pair, most), pair))
@@ -122,18 +126,43 @@ def _sum_turns(health: AnyHealth, pairs: list[_Pair]) -> None:
     for _, pair in sorted(doubtful, key=itemgetter(0), reverse=True):
         if work_left <= 0:
             break
-        pair.turn = whole_turn.worst(health, pair.menace.stance, pair.target.fighter, pair.menace.powers)
+        pair.turn = whole_turn.worst_turn(system, pair.menace.stance, pair.target.fighter, pair.menace.powers)
         work_left -= pair.turn.work
+
+
+def _most_damage(system: AnyD20System, pair: _Pair) -> int:
+    """Every swing of its longest full attack deals the most that any of its weapons can."""
+    attacker = pair.menace.stance
+    sneak = attacker.fighter.sheet.sneak_attack is not None
+    most = max((best.most_damage for _, best in _best_swings(system, attacker, pair.target.stance, sneak)), default=0)
+    return most * _most_swings(attacker)
+
+
+@lru_cache(maxsize=1024)
+def _most_swings(attacker: Stance) -> int:
+    plans = swings.every_plan(attacker.fighter, attacker.fighter, attacker.options, is_full=True)
+    return max((len(plan) for _, plan in plans), default=0)
+
+
+def _is_harmless(system: AnyD20System, pair: _Pair, most_damage: int) -> bool:
+    """Says whether a creature with nothing but its weapons surely cannot drop the target."""
+    attacker = pair.menace.stance
+    target = pair.target.fighter
+    if attacker.fighter.sheet.powers or most_damage >= target.points_to_drop(critical=True):
+        return False
+    shock = system.health.shock(target, attacker.options, most_damage)
+    return shock is None or not shock.kills
 
 
 def _seeming_danger(pair: _Pair, most_damage: int) -> float:
     """This guess only chooses the turns to sum. A power counts as a blow that could just drop the target."""
     hit = max([danger[2] for _, _, danger in pair.weapons], default=0.0)
-    return hit * most_damage / max(1, pair.target.footing.points) + pair.best_swing + bool(pair.menace.powers)
+    points = max(1, pair.target.fighter.points_to_drop(critical=False))
+    return hit * most_damage / points + pair.best_swing + bool(pair.menace.powers)
 
 
 def worst_threat(
-    health: AnyHealth, creatures: Iterable[Fighter], target: Fighter, options: Options
+    system: AnyD20System, creatures: Iterable[Fighter], target: Fighter, options: Options
 ) -> tuple[Fighter, TurnOdds] | None:
     """Gives the foe whose whole turn is likeliest to drop the target. Only the foes that are fit to attack count."""
     if target.state != "normal":
@@ -141,14 +170,14 @@ def worst_threat(
     distinct: dict[_Menace, Fighter] = {}
     for each in creatures:
         if each.side == "foe" and each.is_up and not why_unable(each, options):
-            distinct.setdefault(_menace(each, options), each)
+            distinct.setdefault(_menace(system, each, options), each)
     # A foe that is merely injured is no worse than its unhurt twin.
     unhurt = {(each.sheet, menace.powers) for menace, each in distinct.items() if _is_as_written(each, options)}
     found = []
     for menace, each in distinct.items():
         is_weaker = not each.effects and each.health_conditions(options) and (each.sheet, menace.powers) in unhurt
         if not is_weaker:
-            found.append((each, whole_turn.worst(health, menace.stance, target, menace.powers)))
+            found.append((each, whole_turn.worst_turn(system, menace.stance, target, menace.powers)))
     return max(found, key=lambda pair: _at_worst(pair[1].drop), default=None)
 
 
@@ -158,8 +187,8 @@ def _is_as_written(fighter: Fighter, options: Options) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _menace(attacker: Fighter, options: Options) -> _Menace:
-    return _Menace(stance_of(attacker, options), whole_turn.at_hand(attacker, options))
+def _menace(system: AnyD20System, attacker: Fighter, options: Options) -> _Menace:
+    return _Menace(stance_of(system.health, attacker, options), whole_turn.ready_powers(attacker, options))
 
 
 def _at_worst(drop: Fraction | float | None) -> float:

@@ -10,9 +10,9 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
-from rules.analysis.stances import Stance, stance_of
-from rules.analysis.threats.ways import Situation, TooManyDice, TurnRules, Way
-from rules.d20.combat.health import AnyHealth
+from rules.analysis.stances import Stance, soft_points, stance_of
+from rules.analysis.threats.ways import Situation, Way, after_damage, chance_to_drop, openings, ways
+from rules.d20.combat.health import AnyD20System
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.powers import costs
@@ -26,7 +26,7 @@ _LONGEST_TURN = 150  # moments in a row
 
 
 class TurnOdds(NamedTuple):
-    drop: float | None  # None where it is not known
+    drop: float | None  # None where it was skipped
     power: str = ""  # the power that it uses, if that is worse than its weapons
     is_estimate: bool = False
     is_skipped: bool = False  # the fight is too large for every turn to be summed, so `drop` is None
@@ -37,43 +37,35 @@ class _TooMuchWork(Exception):
     pass
 
 
-def worst(health: AnyHealth, attacker: Stance, target: Fighter, powers: tuple[Power, ...]) -> TurnOdds:
-    """`powers` are those that the attacker may use on this target, as `at_hand` gives them."""
-    hard = target.points_to_drop(critical=True)
-    soft = target.points_to_drop(critical=False) - hard
-    stance = stance_of(target, attacker.options)
-    # A power word reads the target's own points, which a stance does not have. So it is worked out apart.
-    words = tuple(power for power in powers if power.counts_points and not power.is_passive)
-    others = tuple(power for power in powers if power not in words)
-    found = _worst(_turn(health, attacker, stance.fighter, others, True), soft, hard)
-    if words and found.drop is not None:
-        by_a_word = _worst(_turn(health, attacker, target, words, False), soft, hard)
-        work = found.work + by_a_word.work
-        if by_a_word.drop is None or by_a_word.drop > found.drop:
-            found = by_a_word
-        return found._replace(work=work)
+def worst_turn(system: AnyD20System, attacker: Stance, target: Fighter, powers: tuple[Power, ...]) -> TurnOdds:
+    """`powers` are those that the attacker may use on this target, as `ready_powers` gives them."""
+    turn = _turn(system, attacker, stance_of(system.health, target, attacker.options), powers)
+    found = _worst_opening(turn, soft_points(target), target.points_to_drop(critical=True))
+    for power in powers:
+        if power.counts_points and not power.aura:  # a stance has no points to count
+            drop = chance_to_drop(system, attacker.options, attacker.fighter, target, power)
+            if drop > (found.drop or 0):
+                found = TurnOdds(drop, power.label, work=found.work)
     return found
 
 
-def at_hand(attacker: Fighter, options: Options) -> tuple[Power, ...]:
-    """Gives the powers that will be ready on its next turn."""
+def ready_powers(attacker: Fighter, options: Options) -> tuple[Power, ...]:
+    """Gives the powers that it may choose, or that its enemies must face, on its next turn."""
     found = []
     for power in attacker.sheet.powers:
         left, wait, _ = costs.readiness(attacker, options, power)
-        if power.does and power.aim != "self" and left != 0 and wait <= 1:
+        is_aimed = power.does and power.aim in ("foe", "area", "ally") and power.amount is None
+        if is_aimed and not power.is_passive and left != 0 and wait <= 1:
             found.append(power)
     return tuple(found)
 
 
 @lru_cache(maxsize=4096)
-def _worst(turn: "_Turn", soft: int, hard: int) -> TurnOdds:
+def _worst_opening(turn: "_Turn", soft: int, hard: int) -> TurnOdds:
     found = TurnOdds(0.0)
     work = _WORK_OF_A_MOMENT
     for power, first in turn.openings:
-        try:
-            candidate = turn.odds(first, soft, hard)._replace(power=power)
-        except TooManyDice:
-            return TurnOdds(None, power, work=work)
+        candidate = turn.odds(first, soft, hard)._replace(power=power)
         work += candidate.work
         if (candidate.drop or 0) > (found.drop or 0):
             found = candidate
@@ -83,11 +75,8 @@ def _worst(turn: "_Turn", soft: int, hard: int) -> TurnOdds:
 
 
 @lru_cache(maxsize=256)
-def _turn(health: AnyHealth, attacker: Stance, target: Fighter, powers: tuple[Power, ...], is_armed: bool) -> "_Turn":
-    rules = TurnRules(health, attacker, powers)
-    return _Turn(
-        rules, [(power, Situation(tasks, target)) for power, tasks in rules.openings(target) if power or is_armed]
-    )
+def _turn(system: AnyD20System, attacker: Stance, target: Stance, powers: tuple[Power, ...]) -> "_Turn":
+    return _Turn(system, list(openings(attacker, target, powers)))
 
 
 Following = list[tuple[float, "_Moment | None"]]
@@ -127,10 +116,11 @@ class _Moment:
 class _Turn:
     """It sums over the graph, or samples it if that would take too long."""
 
-    def __init__(self, rules: TurnRules, openings: list[tuple[str, Situation]]) -> None:
-        self._rules = rules
+    def __init__(self, system: AnyD20System, openings: list[tuple[str, Situation]]) -> None:
+        self._system = system
         self._moments: dict[Situation, _Moment] = {}
         self._work = 0
+        self._is_exact = True  # until some dice prove too many to sum
         self._too_long: dict[_Moment, int] = {}  # the points at which each opening could not be summed
         self.openings = [(power, self._moment(situation)) for power, situation in openings]
 
@@ -140,7 +130,7 @@ class _Turn:
         if 2 * (soft + hard) <= self._too_long.get(first, 2 * (soft + hard)):
             try:
                 drop = min(1.0, round(self._sum(first, soft, hard, 0), 12))
-                return TurnOdds(drop, work=self._work)
+                return TurnOdds(drop, is_estimate=not self._is_exact and 0 < drop < 1, work=self._work)
             except _TooMuchWork:
                 self._too_long[first] = soft + hard
         random = Random(0)
@@ -153,7 +143,7 @@ class _Turn:
             raise _TooMuchWork
         total = 0.0
         for branch in moment.branches or self._branches(moment):
-            chance, _, damage, is_critical, _, is_last = branch.way
+            chance, _, damage, is_critical, _, is_last, _ = branch.way
             if is_last:
                 total += chance * branch.chance_to_deal(hard if is_critical else soft + hard)
                 continue
@@ -218,14 +208,15 @@ class _Turn:
     def _branches(self, moment: _Moment) -> list[_Branch]:
         if moment.branches is None:
             self._work += _WORK_OF_A_MOMENT
-            moment.branches = [_Branch(way) for way in self._rules.ways(moment.state) if way.may_lead_to_a_drop]
+            moment.branches = [_Branch(way) for way in ways(self._system, moment.state)]
+            self._is_exact = self._is_exact and all(branch.way.is_exact for branch in moment.branches)
         return moment.branches
 
     def _following(self, branch: _Branch, loss: tuple[int, bool]) -> Following:
         """Gives the moments that may follow a branch which the target has outlasted."""
         if loss not in branch.following:
             found: Following = []
-            for share, state in self._rules.after_damage(branch.way, *loss):
+            for share, state in after_damage(self._system, branch.way, *loss):
                 if state is None:
                     found.append((share, None))
                 elif state.tasks:

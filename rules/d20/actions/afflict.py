@@ -76,7 +76,7 @@ class Afflict(Struct, frozen=True, kw_only=True):
         for id in self.targets[:_MOST_PREVIEWED]:
             self._warn(play, play[id])
             cause, steps = self._plan(play, play[id], step)
-            outlooks.append((play[id].name, outlook.outlook(None, play[id], play.options, cause, steps)))
+            outlooks.append((play[id].name, outlook.outlook(play, None, play[id], cause, steps)))
         play.previewed += outlook.summed_up(outlooks)
 
     @property

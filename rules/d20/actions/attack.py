@@ -1,25 +1,27 @@
 """`attack`: the app rolls to hit, to confirm and for damage, and goes on to the riders and the saves."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.d20.combat import damage, odds, swings
-from rules.d20.combat.health import AnyHealth, D20Play, HitKind, health_of
+from rules.d20.combat import damage, swings
+from rules.d20.combat.health import AnyHealth, D20Play, health_of
+from rules.d20.combat.odds import swing_odds
 from rules.d20.combat.swings import PlannedSwing, Swing
+from rules.d20.combat.trial import bare_trial
 from rules.d20.model.creature import AttackRequest, Fighter, FullAttack
-from rules.d20.model.damage_types import is_weapon, whole_formula
+from rules.d20.model.damage_types import whole_formula
 from rules.d20.model.steps import Apply, Drain, DrainLevels, Incubate, OwedRoll
 from rules.d20.model.weapons import Attack
-from rules.d20.numbers import immunities, offence, sight
+from rules.d20.numbers import immunities, sight
 from rules.d20.numbers.conditions import conditions, first_with, is_standing, why_unable
 from rules.d20.numbers.defences import INCORPOREAL_CHANCE, reach
 from rules.d20.powers import aiming, grappling, outlook
 from rules.d20.powers.casting import Casting
-from rules.d20.powers.riders import is_idle_rider, play_hit_riders, weapon_riders
+from rules.d20.powers.riders import play_hit_riders, weapon_riders
 from rules.fight import owed
-from rules.fight.events import Fact
 from rules.fight.state import Options
 from rules.notation.words import fold
 from rules.refusal import Message, Refusal
@@ -35,7 +37,8 @@ class MakeAttack(Struct, frozen=True):
 
     def __call__(self, play: D20Play) -> None:
         progress = self.progress(play)
-        _warn(play, play[self.by], progress.request, self.targets)
+        if not play.is_quiet:
+            _warn(play, play[self.by], progress.request, self.targets)
         request = progress.request
         choice = ""
         if request.weapon or request.ranged:
@@ -57,7 +60,7 @@ class MakeAttack(Struct, frozen=True):
             _warn_if_incorporeal(play, attacker, play[id], swing)
             if progress.request.sneak and not immunities.takes_sneak_attacks(play[id].sheet):
                 play.warn("rule.takes-no-sneak", who=play[id].name)
-            play.previewed += _rider_outlooks(play, attacker, play[id], swing.attack)
+            play.previewed += _rider_outlooks(play, attacker, play[id], plan[0], progress.request)
 
     def progress(self, play: D20Play) -> FullAttack:
         """A full attack that stopped in this turn goes on with the swings that it has left."""
@@ -121,8 +124,7 @@ def _swing_away(
                     play.tell("attack-waits", play[by], count=left)
                     play.update(play[by], full_attack=replace(progress, waits_for=tuple(targets[index:])))
                     return
-            progress = make_a_swing(play, by, id, plan[progress.made], progress)
-            owed.roll_unasked(play)  # a stun lowers the AC that the next swing meets
+            progress = _next_swing(play, by, id, plan[progress.made], progress)
         progress = replace(progress, made=0)
 
 
@@ -153,43 +155,47 @@ def swing_for(
     return swing._replace(drains=any(isinstance(line.at(str).step, Drain | DrainLevels) for line in lines))
 
 
-def make_a_swing(play: D20Play, by: int, id: int, planned: PlannedSwing, progress: FullAttack) -> FullAttack:
-    attacker = play[by]
+def make_a_swing(
+    play: D20Play, by: int, id: int, planned: PlannedSwing, request: AttackRequest, earlier_hits: tuple[str, ...]
+) -> bool:
+    """Plays one swing with its riders, and says whether it hit. A rend counts the weapons in `earlier_hits`."""
     target = play[id]
-    swing = swing_for(health_of(play), attacker, target, play.options, planned, progress.request)
-    progress = replace(progress, made=progress.made + 1)
-    more: dict[str, Fact] = {}
-    if swing.parts and swing.bonus and is_weapon(swing.parts[0].tags):
-        more["damage_modifiers"] = offence.damage_bonus(attacker, play.options, swing.attack, target).modifiers
-    result = swings.roll_to_hit(play, attacker, target, swing, **more)
-    if result == "miss":
-        return progress
-
-    wounded = True
-    if swing.parts:
-        taken = damage.as_taken(play, target.sheet, swing.parts, swing.attack.multiplier, critical=result == "critical")
-        blow = damage.roll_blow(taken.parts, play.dice, by, swing.attack.name, magic=_is_magic(swing))
-        kind: HitKind = "critical" if taken.critical else "hit"
-        wounded = damage.land(play, play[id], blow, kind, reasons=taken.reasons) > 0
-    if attacker.sheet.powers:
-        progress = replace(progress, hits=(*progress.hits, (id, swing.attack.name)))
-        hits = [weapon for hit, weapon in progress.hits if hit == id]
-        play_hit_riders(play, by, id, swing.attack, hits, critical=result == "critical", wounded=wounded)
+    swing = swing_for(health_of(play), play[by], target, play.options, planned, request)
+    struck = swings.strike(play, play[by], target, swing)
+    if not struck.has_hit:
+        return False
+    hits = (*earlier_hits, swing.attack.name)
+    play_hit_riders(play, by, id, swing.attack, hits, critical=struck.is_critical, wounded=struck.has_wounded)
     if not swing.attack.ranged:
         _retaliate(play, target, by)
-    return progress
+    return True
 
 
-def _is_magic(swing: Swing) -> bool | None:
-    """A weapon's own tags say whether it is. A line that deals only energy, such as a ray's, does not say."""
-    return False if is_weapon(swing.parts[0].tags) else None
+def _swing_and_roll_saves(
+    play: D20Play, by: int, id: int, planned: PlannedSwing, request: AttackRequest, earlier_hits: tuple[str, ...]
+) -> bool:
+    has_hit = make_a_swing(play, by, id, planned, request, earlier_hits)
+    owed.roll_unasked(play)  # a stun lowers the AC that the next swing meets
+    return has_hit
+
+
+def _next_swing(play: D20Play, by: int, id: int, planned: PlannedSwing, progress: FullAttack) -> FullAttack:
+    earlier_hits = tuple([weapon for hit, weapon in progress.hits if hit == id])
+    has_hit = play.recall(_swing_and_roll_saves, (by, id), planned, progress.request, earlier_hits)
+    if has_hit and counts_its_hits(play[by]):
+        progress = replace(progress, hits=(*progress.hits, (id, planned[0].name)))
+    return replace(progress, made=progress.made + 1)
+
+
+def counts_its_hits(attacker: Fighter) -> bool:
+    return any(power.hits > 1 for power in attacker.sheet.powers)
 
 
 def _warn_if_incorporeal(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> None:
     """The chance to hit would otherwise promise damage that passes through."""
     if not swing.parts or "incorporeal" in attacker.sheet.traits:
         return
-    reaches = reach(target.sheet, [part.tags for part in swing.parts], _is_magic(swing))
+    reaches = reach(target.sheet, [part.tags for part in swing.parts], swing.is_magic)
     if "never" in reaches:
         play.warn("rule.passes-through", who=target.name)
     elif "half the time" in reaches:
@@ -203,7 +209,7 @@ def _retaliate(play: D20Play, target: Fighter, by: int) -> None:
 
 
 def _chances(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, count: int) -> Message:
-    hit, critical, drop = odds.of(health_of(play), swing, target, play.options)
+    hit, critical, drop = swing_odds(bare_trial(play.system, play.options), attacker, target, swing).against(target)
     parts = swing.parts
     if not immunities.takes_sneak_attacks(target.sheet):
         parts = damage.without_sneak_attack(parts)
@@ -222,22 +228,36 @@ def _chances(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, co
     )
 
 
-def _rider_outlooks(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack) -> list[Message]:
+def _rider_outlooks(
+    play: D20Play, attacker: Fighter, target: Fighter, planned: PlannedSwing, request: AttackRequest
+) -> list[Message]:
+    """A trial of the swing shows which riders can come with it."""
+    riders = weapon_riders(attacker, planned[0])
+    if not riders:
+        return []
+    trial = bare_trial(play.system, play.options, takes_means=True)
+    endings = trial.endings([attacker, target], partial(_swing_alone, attacker.id, target.id, planned, request))
+    due = {told.power for ending in endings.chances for told in ending.told if told.kind == "rider"}
     messages = []
-    for power in weapon_riders(attacker, attack):
+    for power in riders:
+        if power.label not in due:
+            continue
         casting = Casting(power, attacker, play.options)
         try:
-            if is_idle_rider(casting, attacker, target):
-                continue
             (aimed,) = aiming.aim(casting, [target])
         except Refusal as refusal:
             play.warn("rule.rider-unplayed", power=power.label, cause=refusal)
             continue
-        if power.hits == 1 and power.is_played:
-            expected = outlook.outlook(attacker, target, play.options, casting.cause, aimed.steps)
+        if power.is_played:
+            expected = outlook.outlook(play, attacker, target, casting.cause, aimed.steps)
             share = None if expected.chance == 1 else expected.chance
             messages.append(Message("preview.rider", what=expected.what, chance=share))
     return messages
+
+
+def _swing_alone(by: int, id: int, planned: PlannedSwing, request: AttackRequest, play: D20Play) -> None:
+    make_a_swing(play, by, id, planned, request, ())
+    play.owed.clear()
 
 
 def _warn(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:

@@ -1,6 +1,5 @@
 """`use`: a power is played, for one action that one `undo` takes back."""
 
-from fractions import Fraction
 from math import prod
 
 from msgspec import Struct
@@ -14,8 +13,7 @@ from rules.d20.model.creature import Begun, Fighter
 from rules.d20.model.metamagic import METAMAGIC, QUICKENED
 from rules.d20.model.power import Power
 from rules.d20.model.steps import Aimed, D20Effect
-from rules.d20.numbers import abilities, contests
-from rules.d20.powers import aiming, concentration, costs, hit_dice, ongoing, outlook, repeated_cures, table_rolls
+from rules.d20.powers import aiming, concentration, costs, ongoing, outlook, repeated_cures, table_rolls
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.outlook import Outlook
 from rules.dice.formula import Formula
@@ -49,8 +47,9 @@ class Use(Struct, frozen=True, kw_only=True):
 
     def __call__(self, play: D20Play) -> None:
         casting = self._casting(play)
-        self._warn(play, casting)
-        _keep_a_copy(play, casting.user, self.power)
+        if not play.is_quiet:
+            self._warn(play, casting)
+            _keep_a_copy(play, casting.user, self.power)
         if self.until_full:
             self._heal_until_full(play, casting)
             return
@@ -80,7 +79,8 @@ class Use(Struct, frozen=True, kw_only=True):
             if ongoing.is_casting(casting.user, self.power):
                 ongoing.end_casting(play, casting.user)
             ongoing.start_running(play, casting, casting.user)
-        play.tell("power", casting.user, note=self.power.note, **self._facts(play, casting, spent=True))
+        facts = {"power": self.power.label} if play.is_quiet else self._facts(play, casting, spent=True)
+        play.tell("power", casting.user, note=self.power.note, **facts)
         if self.summoned is not None:
             self._summon(play, casting, self.summoned)
         if self.power.does or self.power.second:
@@ -240,24 +240,12 @@ class Use(Struct, frozen=True, kw_only=True):
     def _outlooks(self, play: D20Play, casting: Casting) -> list[tuple[str, Outlook]]:
         found = []
         aimed = self._aim(play, casting)
-        reaches = self._chances_to_reach(play, casting, aimed)
+        reaches = outlook.chances_to_reach(play, casting, aimed)
         for each in aimed[:_MOST_PREVIEWED]:
             target = play[each.target]
-            expected = outlook.outlook(casting.user, target, play.options, casting.cause, each.steps)
+            expected = outlook.outlook(play, casting.user, target, casting.cause, each.steps)
             found.append((target.name, expected._replace(chance=expected.chance * reaches.get(target.id, 1))))
         return found
-
-    def _chances_to_reach(self, play: D20Play, casting: Casting, aimed: list[Aimed]) -> dict[int, Fraction]:
-        """A power that affects only so many Hit Dice may run out before a target."""
-        if self.power.contest == "turning":
-            user = casting.require_user("")
-            bonus = contests.turning(user, play.options).total
-            charisma = abilities.current_modifier(user, play.options, "cha")
-            levels = aiming.undead_levels(play, aimed)
-            return hit_dice.chances_to_turn(levels, aiming.turning_level(casting), bonus, charisma)
-        if self.power.hd_pool is not None:
-            return hit_dice.chances(aiming.pool_levels(play, aimed), aiming.hit_dice_pool(play, casting))
-        return {}
 
 
 def finish_casting(play: D20Play, user: Fighter) -> None:

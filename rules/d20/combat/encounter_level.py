@@ -51,6 +51,11 @@ def levels(fighters: Iterable[Fighter]) -> Levels | None:
     return Levels(_whole(encounter), _whole(party_level), unrated, len(party))
 
 
+def challenge_weight(fighter: Fighter) -> float:
+    """Gives what it adds to its side. With no CR, its level stands in."""
+    return _weight(Fraction(fighter.sheet.cr or fighter.sheet.level))
+
+
 def _weight(cr: Fraction) -> float:
     """Below CR 2, ratings simply add up."""
     if cr < 2:

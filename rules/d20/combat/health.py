@@ -88,10 +88,11 @@ class D20System(RuleSystem[F, Opt, OwedRoll], frozen=True, kw_only=True, eq=Fals
 
 
 AnyHealth = HealthModel[Any, Any]
+AnyD20System = D20System[Any, Any]
 
 
 def health_of(play: D20Play) -> AnyHealth:
-    return cast(D20System[Any, Any], play.system).health
+    return cast(AnyD20System, play.system).health
 
 
 def pool_changes(before: Fighter, after: Fighter) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """One swing of one weapon at one target: every number that decides it, and its roll."""
 
-from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -15,7 +14,6 @@ from rules.d20.model.weapons import Attack, singular
 from rules.d20.numbers import armour, immunities, offence, sight, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
-from rules.dice.chances import chance
 from rules.dice.rolling import roll_die
 from rules.fight import effects
 from rules.fight.effects import bonus_to
@@ -47,9 +45,9 @@ class Swing(NamedTuple):
         return self.bonus is None or _reaches(face, self.bonus.total, self.ac.total)
 
     @property
-    def chance_to_hit(self) -> Fraction:
-        """The roll must reach the AC, get past the miss chance, and strike no mirror image."""
-        return chance(20, self.hits_on) * (1 - Fraction(self.miss_chance, 100)) / (self.images + 1)
+    def is_magic(self) -> bool | None:
+        """A weapon's own tags say whether it is. A line that deals only energy, such as a ray's, does not say."""
+        return False if is_weapon(self.parts[0].tags) else None
 
     def picks_an_image(self, face: int) -> bool:
         return face <= self.images
@@ -58,6 +56,12 @@ class Swing(NamedTuple):
         if self.bonus is None or not (self.parts or self.drains):
             return False
         return face >= self.attack.threat and self.hits_on(face)
+
+
+class Struck(NamedTuple):
+    has_hit: bool
+    is_critical: bool
+    has_wounded: bool  # no defence has stopped all its damage
 
 
 @lru_cache(maxsize=1024)
@@ -197,6 +201,20 @@ def damage_parts(
 _attack_bonus = lru_cache(maxsize=2048)(offence.attack_bonus)
 _armour_class = lru_cache(maxsize=2048)(armour.armour_class)
 _damage_parts = lru_cache(maxsize=2048)(damage_parts)
+
+
+def strike(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> Struck:
+    """Rolls to hit, and deals the weapon's own damage."""
+    more: dict[str, Fact] = {}
+    if swing.parts and swing.bonus and is_weapon(swing.parts[0].tags) and not play.is_quiet:
+        more["damage_modifiers"] = offence.damage_bonus(attacker, play.options, swing.attack, target).modifiers
+    result = roll_to_hit(play, attacker, target, swing, **more)
+    if result == "miss" or not swing.parts:
+        return Struck(has_hit=result != "miss", is_critical=result == "critical", has_wounded=result != "miss")
+    taken = damage.as_taken(play, target.sheet, swing.parts, swing.attack.multiplier, critical=result == "critical")
+    blow = damage.roll_blow(taken.parts, play.dice, attacker.id, swing.attack.name, magic=swing.is_magic)
+    through = damage.land(play, play[target.id], blow, "critical" if taken.critical else "hit", reasons=taken.reasons)
+    return Struck(has_hit=True, is_critical=taken.critical, has_wounded=through > 0)
 
 
 def roll_to_hit(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, **more: Fact) -> Result:

@@ -57,15 +57,6 @@ def chance_to_reach(bonus: int, dc: int) -> Fraction:
     return chance(20, lambda face: face + bonus >= dc)
 
 
-@lru_cache(maxsize=1024)
-def chance_to_win(own: int, other: int) -> Fraction:
-    """A tie goes to the higher modifier. Between equal modifiers it is rolled again."""
-    if own == other:
-        return Fraction(1, 2)
-    to_beat = 0 if own > other else 1
-    return sum((chance_to_reach(own, face + other + to_beat) for face in range(1, 21)), Fraction()) / 20
-
-
 def usable_evasion(fighter: Fighter, options: Options, kind: SaveKind) -> bool | Literal["improved"]:
     """Evasion makes a Reflex save count for more, unless the creature is helpless."""
     if kind != "ref" or first_with("helpless", fighter, options):

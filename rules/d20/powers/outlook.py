@@ -1,14 +1,18 @@
-"""What some steps would do to a creature, and their exact chance. It is for the preview, and rolls nothing."""
+"""What some steps would do to a creature, for the preview. The words are here, and each chance is from a trial."""
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.d20.combat.health import D20Play
+from rules.d20.combat.trial import Ending, Endings, Trial, bare_trial
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import energy_of, whole_formula
 from rules.d20.model.steps import (
+    Aimed,
     AnyStep,
     Apply,
     AttackRoll,
@@ -31,18 +35,17 @@ from rules.d20.model.steps import (
     Steps,
     Temporary,
 )
-from rules.d20.numbers import contests, offence, totals
+from rules.d20.numbers import offence
 from rules.d20.numbers.defences import defences_of, defend, reach
-from rules.d20.powers import aiming, checks, effect_steps, hit_dice
+from rules.d20.powers import aiming, effect_steps
 from rules.d20.powers.casting import Casting
-from rules.d20.powers.interpreter import contest_bonus, power_swing, roll_hit
-from rules.dice.chances import chance, ways
+from rules.d20.powers.interpreter import play_steps, roll_hit
 from rules.dice.formula import Formula
 from rules.dice.rolling import highest
 from rules.fight.durations import lasting_for
-from rules.fight.state import Options
 from rules.refusal import Message
 
+_MARK: Steps = (End(()),)  # it ends nothing and says so, which shows that a trial has come that far
 _NO_DAMAGE = Message("preview.step-no-damage")
 
 
@@ -54,85 +57,54 @@ class Outlook(NamedTuple):
     may_miss: bool = False  # a roll before the save may spare it altogether
 
 
-def outlook(user: Fighter | None, target: Fighter, options: Options, cause: Cause, steps: Steps) -> Outlook:
+def outlook(play: D20Play, user: Fighter | None, target: Fighter, cause: Cause, steps: Steps) -> Outlook:
     steps = tuple(step for step in steps if not isinstance(step, OnUser)) or steps
     if len(steps) > 1 and len(set(steps)) == 1:
-        return outlook(user, target, options, cause, steps[:1])._replace(times=len(steps))
+        return outlook(play, user, target, cause, steps[:1])._replace(times=len(steps))
 
-    def within(share: Fraction, inner: Steps) -> Outlook:
-        found = outlook(user, target, options, cause, inner)
-        if all(message.key == "preview.step-immune" for message in found.what):
-            return found  # nothing happens, whatever is rolled
-        if _is_harmless(found):
+    def within(roll: AnyStep, inner: Steps) -> Outlook:
+        found = outlook(play, user, target, cause, inner)
+        if _is_harmless(found):  # nothing happens, whatever is rolled
             return found
+        share = _try(play, user, target, cause, roll).chance(_is_marked)
         may_miss = bool(found.otherwise) and (found.may_miss or share < 1)
         return found._replace(chance=share * found.chance, may_miss=may_miss)
 
     match steps:
         case (CasterCheck() as check,):
-            return within(checks.chance_to_reach(check.bonus, check.dc), check.passed)
+            return within(replace(check, passed=_MARK, failed=()), check.passed)
         case (AttackRoll() as attack,) if user is not None:
-            return within(power_swing(user, target, options, cause.power, attack).chance_to_hit, attack.hit)
+            return within(replace(attack, hit=_MARK), attack.hit)
         case (Contest() as contest,) if user is not None:
-            return within(_chance_to_win(user, target, options, contest), contest.won)
+            return within(replace(contest, won=_MARK), contest.won)
         case (SavingThrow() as save,):
-            return _of_a_save(user, target, options, cause, save)
+            return _save_outlook(play, user, target, cause, save)
     return Outlook(Fraction(1), _suffered(user, target, cause, steps))
 
 
-def branches(
-    user: Fighter | None, target: Fighter, options: Options, cause: Cause, step: AnyStep
-) -> list[tuple[Fraction, Steps]] | None:
-    """Gives each way that a roll can go, with its chance and what then follows. A step that is no roll gives None."""
-    match step:
-        case CasterCheck():
-            passes = checks.chance_to_reach(step.bonus, step.dc)
-            return [(passes, step.passed), (1 - passes, step.failed)]
-        case AttackRoll() if user is not None:
-            hits = power_swing(user, target, options, cause.power, step).chance_to_hit
-            return [(hits, step.hit), (1 - hits, ())]
-        case Contest() if user is not None:
-            wins = _chance_to_win(user, target, options, step)
-            return [(wins, step.won), (1 - wins, ())]
-        case SavingThrow():
-            bonus = totals.save(target, options, step.kind, cause.descriptors, user).total
-            fails = checks.chance_to_fail(bonus, step.dc)
-            failed, passed = _after_a_save(target, options, step)
-            return [(fails, failed), (1 - fails, passed)]
-    return None
+def chances_to_reach(play: D20Play, casting: Casting, aimed: Sequence[Aimed]) -> dict[int, Fraction]:
+    """A turning check, or a pool of Hit Dice, may run out before a target."""
+    if casting.power.contest != "turning" and casting.power.hd_pool is None:
+        return {}
+    marked = [Aimed(each.target, _MARK) for each in aimed if not aiming.is_spared(each.steps)]
+    creatures = [play[id] for id in (casting.cause.by, *(each.target for each in marked)) if id is not None]
+    trial = bare_trial(play.system, play.options)
+    endings = trial.endings(creatures, lambda run: aiming.play_aimed(run, casting, casting.cause, marked))
+    return {each.target: endings.chance(partial(_is_marked, id=each.target)) for each in marked}
 
 
-def chance_to_be_reached(casting: Casting, target: Fighter) -> Fraction:
-    """A turning check, or a pool of Hit Dice, may fall short of a creature even if it is the only target."""
-    power = casting.power
-    if power.contest == "turning":
-        level = aiming.turning_level(casting)
-        bonus = contests.turning(casting.require_user(""), casting.options).total
-        needed = target.sheet.level + target.sheet.turn_resistance
-        return chance(20, lambda face: hit_dice.strongest_turned(level, face + bonus) >= needed)
-    if power.hd_pool is not None:
-        pools = ways(casting.value(power.hd_pool))
-        enough = sum(count for pool, count in pools.items() if pool >= target.sheet.level)
-        return Fraction(enough, sum(pools.values()))
-    return Fraction(1)
+def _try(play: D20Play, user: Fighter | None, target: Fighter, cause: Cause, roll: AnyStep) -> Endings:
+    return _endings(bare_trial(play.system, play.options, takes_means=True), user, target, cause, roll)
 
 
-def _chance_to_win(user: Fighter, target: Fighter, options: Options, contest: Contest) -> Fraction:
-    own = contest_bonus(user, options, contest, is_user=True).total
-    other = contest_bonus(target, options, contest, is_user=False).total
-    return checks.chance_to_win(own, other)
+@lru_cache(maxsize=256)
+def _endings(trial: Trial, user: Fighter | None, target: Fighter, cause: Cause, roll: AnyStep) -> Endings:
+    creatures = [target] if user is None else [user, target]
+    return trial.endings(creatures, lambda play: play_steps(play, cause, target.id, (roll,)))
 
 
-def _after_a_save(target: Fighter, options: Options, save: SavingThrow) -> tuple[Steps, Steps]:
-    """Gives what follows a failure and a success, with the damage that a success halves."""
-    if save.for_half is None:
-        return save.failed, save.passed
-    evasion = checks.usable_evasion(target, options, save.kind)
-    half = replace(save.for_half, halved=True)
-    failed = (half if evasion == "improved" else save.for_half, *save.failed)
-    if evasion:
-        return failed, save.passed
-    return failed, (half, *save.passed)
+def _is_marked(ending: Ending, id: int | None = None) -> bool:
+    return any(told.kind == "nothing-to-end" and id in (None, told.who) for told in ending.told)
 
 
 def summed_up(outlooks: Sequence[tuple[str, Outlook]]) -> list[Message]:
@@ -168,19 +140,20 @@ def _is_harmless(found: Outlook) -> bool:
     return not found.otherwise and all(message.key in nothings for message in found.what)
 
 
-def _of_a_save(user: Fighter | None, target: Fighter, options: Options, cause: Cause, save: SavingThrow) -> Outlook:
-    fails = checks.chance_to_fail(totals.save(target, options, save.kind, cause.descriptors, user).total, save.dc)
+def _save_outlook(play: D20Play, user: Fighter | None, target: Fighter, cause: Cause, save: SavingThrow) -> Outlook:
+    endings = _try(play, user, target, cause, replace(save, failed=_MARK, passed=()))
+    fails = endings.chance(_is_marked)
     failed = tuple(step for step in save.failed if step not in save.passed) or save.failed
     otherwise = _suffered(user, target, cause, tuple(step for step in save.passed if step not in save.failed))
     if save.for_half is None:
         return Outlook(fails, _suffered(user, target, cause, failed) or (Message("preview.step-fails"),), otherwise)
-
-    evasion = checks.usable_evasion(target, options, save.kind)
-    hit = replace(save.for_half, halved=save.for_half.halved or evasion == "improved")
-    what = _suffered(user, target, cause, (hit, *failed))
+    on_a_failure = [damage for ending in endings.chances if _is_marked(ending) for damage in ending.damage]
+    is_halved = save.for_half.halved or any(damage.is_halved for damage in on_a_failure)
+    what = _suffered(user, target, cause, (replace(save.for_half, halved=is_halved), *failed))
     if what == (_NO_DAMAGE,) and not otherwise:
         return Outlook(Fraction(1), what)
-    if not evasion and what[0] != _NO_DAMAGE:
+    hurts_on_a_success = any(ending.damage and not _is_marked(ending) for ending in endings.chances)
+    if hurts_on_a_success and what[0] != _NO_DAMAGE:
         otherwise = (Message("preview.step-half"), *otherwise)
     return Outlook(fails, what, otherwise)
 

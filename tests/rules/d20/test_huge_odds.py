@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.analysis.threats import bounds, listing, one_swing
+from rules.analysis.threats import listing
 from tests.support.forecasts import creature, monster
 from tests.support.table import Table
 from tui.reports.as_json import odds_json
@@ -36,25 +36,11 @@ def treat_as_huge(monkeypatch, work):
     monkeypatch.setattr(listing, "_MOST_WORK", 0)
 
 
-@pytest.mark.sample(2)
-@SYSTEMS
-@pytest.mark.parametrize(
-    "command",
-    ["note calm on Rat", "effect prone 3 on Frail", "effect invisible 3 on Rat", "effect Guard 3 ac+2 on pcs"],
-)
-def test_targets_share_a_swing_only_where_it_is_the_same(monkeypatch, system, command):
-    table = table_of(system)
-    table.run(command)
-    shared = rows_of(table)
-    monkeypatch.setattr(one_swing, "what_a_swing_meets", lambda stance: stance)
-    assert shared == rows_of(table)
-
-
 @SYSTEMS
 def test_a_turn_that_is_not_summed_is_null_unless_it_cannot_drop(monkeypatch, system):
     table = table_of(system)
     with monkeypatch.context() as without_bounds:
-        without_bounds.setattr(bounds, "is_harmless", lambda *_: False)
+        without_bounds.setattr(listing, "_is_harmless", lambda *_: False)
         exact = rows_of(table)
     assert not any(row["round_is_skipped"] for row in exact.values())
     treat_as_huge(monkeypatch, work=0)

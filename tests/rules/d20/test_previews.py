@@ -1,12 +1,11 @@
 """A power's preview must not promise what the target's defences, or a lack of Hit Dice, would take away."""
 
-from fractions import Fraction
-
 import pytest
 
-from rules.d20.powers import hit_dice
 from tests.support.fighters import ORC
+from tests.support.forecasts import creature
 from tests.support.powers import duel
+from tests.support.table import Table
 
 BLAST = {"name": "Blast", "save": "ref", "dc": 15, "does": ["hit 4d6 fire"], "saved": "half"}
 
@@ -40,9 +39,10 @@ def test_a_preview_says_whom_the_hit_dice_do_not_reach():
 
 
 def test_the_turning_damage_must_last_until_each_undead():
-    """A check of 20 or more always reaches 4 Hit Dice, and 2d6+1 gives the 8 for both on a 7 or more."""
-    chances = hit_dice.chances_to_turn({1: 4, 2: 4}, level=1, bonus=19, charisma=0)
-    assert chances == {1: Fraction(35, 36), 2: Fraction(21, 36)}
+    """2d6+8 gives the 12 for three on a 4 or more, and the 16 for four on an 8 or more."""
+    cleric = creature("Cleric", "pc", hp=9, con=10, cha=10, **{"class": "cleric 8"})
+    table = Table(cleric + creature("Husk", hp=9, con="none", type="undead", level=4, count=4))
+    assert "Husk 3 92%, Husk 4 42%" in table.preview("use turn undead by Cleric on foes")
 
 
 def test_a_preview_names_a_user_whose_turn_it_is_not():

@@ -5,9 +5,9 @@ import icepool
 import pytest
 
 from rules.d20.combat import odds, swings
+from rules.d20.combat.trial import bare_trial
 from rules.d20.model.creature import AttackRequest
 from rules.dice.rolling import fair_dice
-from rules.vitality.system import HEALTH
 from tests.support.fighters import HERO, ORC, fight
 from tests.support.needs import sizes
 from tests.support.table import play_line
@@ -61,7 +61,11 @@ def test_a_simulation_through_the_attack_command_agrees(target, lines, sneak, tr
         kinds = {event.kind for event in outcome.events}
         happened = ("attack-hits" in kinds, "critical" in kinds, not outcome.fight.creature(hero.id).wounds)
         seen = [count + did for count, did in zip(seen, happened, strict=True)]
-    for count, chance in zip(seen, odds.of(HEALTH, swing, hero, table.fight.options), strict=True):
+    for count, chance in zip(
+        seen,
+        odds.swing_odds(bare_trial(table.game.system, table.fight.options), orc, hero, swing).against(hero),
+        strict=True,
+    ):
         assert abs(count / tries - chance) <= 4 * sqrt(chance * (1 - chance) / tries)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from rules.d20.combat.health import AnyHealth
+from rules.d20.combat.health import AnyD20System, AnyHealth
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.guards import Guard
 from rules.d20.model.power import Power
@@ -168,12 +168,12 @@ def _power(words: Words, fighter: Fighter, options: Options, power: Power) -> Li
     return (Span("○ ", "muted"), span(text, "muted"))
 
 
-def threat(health: AnyHealth, words: Words, fighter: Fighter, fight: Fight, width: int) -> Iterator[Line]:
+def threat(system: AnyD20System, words: Words, fighter: Fighter, fight: Fight, width: int) -> Iterator[Line]:
     if fighter.side == "foe":
         return
     from rules.analysis.threats.listing import worst_threat  # `show` and a foe's panel do without it
 
-    worst = worst_threat(health, fighters_of(fight), fighter, fight.options)
+    worst = worst_threat(system, fighters_of(fight), fighter, fight.options)
     if worst is None:
         return
     foe, turn = worst

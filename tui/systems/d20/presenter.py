@@ -5,7 +5,7 @@ from functools import partial
 from operator import attrgetter
 
 from rules.d20.combat.fallen import PERCENT_TO_RALLY
-from rules.d20.combat.health import AnyHealth, D20System
+from rules.d20.combat.health import AnyD20System, AnyHealth, D20System
 from rules.d20.model.creature import D20Options, Fighter, fighters_of
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.steps import Contest, D20Effect, OwedRoll
@@ -31,13 +31,13 @@ def presenter_for(system: D20System[Fighter, D20Options]) -> Presenter[Fighter, 
         columns=partial(row.columns, system.health.pools),
         cells=row.cells,
         panel=partial(panel.panel, health),
-        threat=partial(panel.threat, health),
+        threat=partial(panel.threat, system),
         summary=partial(_summary, health),
         roll=partial(_roll, health),
         lessons=LESSONS,
         creature_json=partial(_creature_json, health),
         roll_json=partial(_roll_json, health),
-        threats=partial(_threats, health),
+        threats=partial(_threats, system),
         pressing=[name for name, condition in CONDITIONS.items() if condition.cannot_act],
         helpful=("invisible",),
         conditions_given=lambda effect: effect.conditions,
@@ -111,11 +111,11 @@ def _dc(owed: OwedRoll) -> int | None:
     return owed.dc
 
 
-def _threats(health: AnyHealth, fight: Fight) -> list[Json]:
+def _threats(system: AnyD20System, fight: Fight) -> list[Json]:
     from rules.analysis.threats.listing import threats
 
     rows = []
-    for each in sorted(threats(health, fighters_of(fight), fight.options), key=attrgetter("danger"), reverse=True):
+    for each in sorted(threats(system, fighters_of(fight), fight.options), key=attrgetter("danger"), reverse=True):
         rows.append(
             {
                 "attacker": each.attacker.name,

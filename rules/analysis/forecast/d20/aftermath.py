@@ -37,7 +37,7 @@ def play_out(playout: Playout, winner: Winner, cures: Cures) -> None:
             fallen.aid(play, fighter)
         else:
             _leave_alone(playout, id)
-    play.blame_the_deed()
+    play.take_stock()
 
 
 def _has_won(fighter: Fighter, winner: Winner) -> bool:
@@ -107,4 +107,4 @@ def _leave_alone(playout: Playout, id: int) -> None:
             play.system.time_passes(play, fighter, rounds)
         else:
             health.linger(play, fighter, rounds)
-        playout.referee.roll_owed(play)
+        playout.settle()

@@ -1,21 +1,27 @@
 """What a d20 creature does with its turn."""
 
-from functools import partial
+from functools import lru_cache, partial
 from math import ceil
 from typing import Any, NamedTuple
 
 from rules.analysis.forecast.d20 import aftermath, curing, omissions, worth
-from rules.analysis.forecast.d20.referees import D20Referee, QuickReferee
 from rules.analysis.forecast.d20.repertoire import is_a_charge, repertoire
+from rules.analysis.forecast.d20.table_play import BookPlay, TablePlay, Tables
+from rules.analysis.forecast.d20.worth import Appraiser
 from rules.analysis.forecast.playout import Conduct, Playout, Winner
 from rules.analysis.forecast.quiet_play import Blame, QuietPlay, Reminder
 from rules.analysis.forecast.tally import Tally
+from rules.analysis.stances import Stance, stance_of
+from rules.d20.actions.attack import MakeAttack
 from rules.d20.actions.use import Use
 from rules.d20.combat import swings
-from rules.d20.combat.health import AnyHealth, D20Play, D20System
+from rules.d20.combat.encounter_level import challenge_weight
+from rules.d20.combat.health import AnyD20System, D20Play
 from rules.d20.model.creature import AttackRequest, Fighter, fighters_of
 from rules.d20.model.power import Power
+from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import Apply
+from rules.d20.numbers.conditions import conditions, first_with, why_unable
 from rules.d20.powers import costs, effect_steps, grappling
 from rules.d20.powers.casting import Casting
 from rules.dice.chances import mean
@@ -31,32 +37,46 @@ class _PowerChoice(NamedTuple):
     targets: tuple[int, ...]
 
 
-def conduct_for(system: D20System[Any, Any], fight: Fight, *, by_the_book: bool) -> Conduct:
-    return D20Conduct(system.health, fight, by_the_book=by_the_book)
+def conduct_for(system: AnyD20System, fight: Fight, *, by_the_book: bool) -> Conduct:
+    return D20Conduct(system, fight, by_the_book=by_the_book)
 
 
 class D20Conduct:
-    def __init__(self, health: AnyHealth, fight: Fight, *, by_the_book: bool) -> None:
-        self.health = health
-        self.referee = D20Referee() if by_the_book else QuickReferee(health, fight)
+    def __init__(self, system: AnyD20System, fight: Fight, *, by_the_book: bool) -> None:
+        self._system = system
+        self._tables = None if by_the_book else Tables(system, fight.options)
         self._repertoires = {each.sheet: repertoire(each, fight.options) for each in fighters_of(fight)}
+        self._usual: dict[tuple[Sheet, bool], Stance] = {}
+        self._options = fight.options
+        strongest = {each.side == "foe": each for each in sorted(fighters_of(fight), key=challenge_weight)}
+        yardsticks = {
+            side: self._usual_stance(strongest.get(side) or strongest[not side]) for side in (True, False) if strongest
+        }
+        self._appraiser = Appraiser(system, yardsticks)
+
+    def new_play(self, fight: Fight, seed: str) -> QuietPlay:
+        if self._tables is None:
+            return BookPlay(self._system, fight, seed)
+        return TablePlay(self._tables, fight, seed)
 
     def can_hurt(self, play: QuietPlay, attacker: Fighter, target: Fighter) -> bool:
         if self._best_attack(play, attacker.id, target.id, is_full=True):
             return True
         for power in self._repertoires[attacker.sheet].attacks:
             has_uses_left = costs.readiness(attacker, play.options, power).left != 0
-            if (has_uses_left or power.lasts) and any(self._worth(play, attacker, target, power)):
+            if (has_uses_left or power.lasts) and self._worth(play, attacker, target, power).share_of(1) > 0:
                 return True
-        return any(power.aura and any(self._worth(play, attacker, target, power)) for power in attacker.sheet.powers)
+        return any(
+            power.aura and self._worth(play, attacker, target, power).share_of(1) > 0 for power in attacker.sheet.powers
+        )
 
     def take_turn(self, playout: Playout, id: int) -> None:
         play = playout.play
         confusion = self._heed_reminders(playout) if play.reminders else "normal"
         fighter = play.creatures.get(id)
-        if fighter is None or playout.tactics[id] == "passive":
+        if fighter is None or playout.tactics(fighter) == "passive":
             return
-        profile = play.statuses[id].profile
+        profile = _profile(play.status(id).stance)
         if not profile.can_act or confusion in ("babbles", "flees"):
             return
         is_full = not profile.has_one_action and not (playout.opens_by_surprise and play.fight.round == 1)
@@ -72,7 +92,7 @@ class D20Conduct:
 
     def finish_turn(self, playout: Playout, id: int) -> None:
         fighter = playout.play.find(id)
-        if fighter is not None and fighter.full_attack and playout.play.statuses[id].profile.can_act:
+        if fighter is not None and fighter.full_attack and _profile(playout.play.status(id).stance).can_act:
             self._move_on(playout, id)
 
     def aftermath(self, playout: Playout, winner: Winner) -> None:
@@ -96,7 +116,7 @@ class D20Conduct:
             fighter = self._boost(playout, fighter, target, known.boosts)
         attack = self._best_attack(play, fighter.id, target.id, is_full=is_full)
         if known.attacks:
-            to_beat = attack.worth.against(play.statuses[target.id].points) if attack else 0
+            to_beat = _points_taken(play, target, attack.worth) if attack else 0
             choice = self._best_power(playout, fighter, target, known.attacks)
             if choice is not None and choice.worth >= to_beat:
                 use = Use(power=choice.power, by=fighter.id, targets=choice.targets, at_once=True)
@@ -107,12 +127,31 @@ class D20Conduct:
             self._move_on(playout, fighter.id)
 
     def _best_attack(self, play: QuietPlay, by: int, target: int, *, is_full: bool) -> worth.AttackChoice | None:
-        statuses = play.statuses
-        return worth.best_attack(self.health, statuses[by].profile.stance, statuses[target].profile.stance, is_full)
+        attacker = play.creatures[by]
+        victim = play.creatures[target]
+        attack = self._appraiser.best_attack(self._usual_stance(attacker), self._usual_stance(victim), is_full)
+        if attack is None and (attacker.effects or victim.effects):
+            return self._appraiser.best_attack(play.status(by).stance, play.status(target).stance, is_full)
+        return attack
+
+    def _usual_stance(self, fighter: Fighter) -> Stance:
+        key = (fighter.sheet, fighter.side == "foe")
+        stance = self._usual.get(key)
+        if stance is None:
+            fresh = self._system.recruit(
+                fighter.sheet, self._options, {"name": fighter.kind, "side": "foe" if key[1] else "ally"}
+            )
+            stance = stance_of(self._system.health, fresh, self._options)
+            self._usual[key] = stance
+        return stance
 
     def _attack(self, playout: Playout, fighter: Fighter, target: int, request: AttackRequest) -> None:
+        if fighter.sheet.sneak_attack:
+            request = _with_sneak_attack(
+                playout.play.status(fighter.id).stance, playout.play.status(target).stance, request
+            )
         try:  # noqa: SIM105 (suppress is slow, and this runs for every attack)
-            self.referee.attack(playout.play, fighter.id, target, request)
+            playout.play.recall(_attack, (fighter.id, target), request)
         except Refusal:  # a limit was reached, such as the number of effects on one creature
             pass
         playout.settle()
@@ -120,19 +159,18 @@ class D20Conduct:
     def _move_on(self, playout: Playout, id: int) -> None:
         """The swings that are left go to the next target."""
         play = playout.play
-        while id in play.creatures and play.creatures[id].full_attack and play.statuses[id].profile.can_act:
+        while id in play.creatures and play.creatures[id].full_attack and _profile(play.status(id).stance).can_act:
             fighter = play[id]
             target = self._target(playout, fighter)
             if target is None:
                 return
-            request = swings.following(fighter, target, play.options, fighter.full_attack.request)
-            self._attack(playout, fighter, target.id, request)
+            self._attack(playout, fighter, target.id, fighter.full_attack.request)
             if id in play.creatures and play[id].full_attack == fighter.full_attack:
                 return
 
     def _target(self, playout: Playout, fighter: Fighter) -> Any:
         """A creature in a grapple can reach only its opponent."""
-        if playout.play.statuses[fighter.id].profile.is_grappling:
+        if fighter.effects:
             for id in grappling.opponents(fighter):
                 if id in playout.enemies(fighter):
                     return playout.play[id]
@@ -169,7 +207,7 @@ class D20Conduct:
                 area = area or _caught(playout, user, target.id)
                 targets = area
             weighed = [play[id] for id in targets[:_MOST_WEIGHED]]
-            total = sum(self._worth(play, user, each, power).against(play.statuses[each.id].points) for each in weighed)
+            total = sum(_points_taken(play, each, self._worth(play, user, each, power)) for each in weighed)
             total *= len(targets) / len(weighed)
             if total and power.hd_pool is not None:
                 pool = mean(Casting(power, user, play.options).value(power.hd_pool))
@@ -181,11 +219,13 @@ class D20Conduct:
     def _worth(self, play: QuietPlay, user: Fighter, target: Fighter, power: Power) -> worth.Worth:
         if (user.id, power.label) in target.inured_to:
             return worth.Worth()
+        use = Use(power=power)
         if power.counts_points:
-            return worth.of_use(self.health, user, target, play.options, power)
-        return worth.of_power(
-            self.health, play.statuses[user.id].profile.stance, play.statuses[target.id].profile.stance, power
-        )
+            return self._appraiser.try_use(play.status(user.id).stance, user, target, use)
+        found = self._appraiser.use(self._usual_stance(user), self._usual_stance(target), use)
+        if target.effects and any(effect.name in found.begins for effect in target.effects):
+            return worth.Worth(found.damage)
+        return found
 
     def _heed_reminders(self, playout: Playout) -> str:
         """Plays the auras and the death throes, and gives what a confused creature does."""
@@ -198,6 +238,35 @@ class D20Conduct:
             else:
                 _play_reminder(playout, reminder)
         return confusion
+
+
+class _Profile(NamedTuple):
+    can_act: bool
+    has_one_action: bool
+    is_prone: bool
+
+
+@lru_cache(maxsize=4096)
+def _profile(stance: Stance) -> _Profile:
+    """The disabled hold still."""
+    fighter = stance.fighter
+    can_act = fighter.is_up and not why_unable(fighter, stance.options)
+    has_one_action = first_with("one_action", fighter, stance.options) is not None
+    return _Profile(can_act, has_one_action, "prone" in conditions(fighter, stance.options))
+
+
+@lru_cache(maxsize=4096)
+def _with_sneak_attack(attacker: Stance, target: Stance, request: AttackRequest) -> AttackRequest:
+    return swings.following(attacker.fighter, target.fighter, attacker.options, request)
+
+
+def _attack(play: D20Play, by: int, target: int, request: AttackRequest) -> None:
+    MakeAttack(by, (target,), request)(play)
+
+
+def _points_taken(play: QuietPlay, target: Fighter, promised: worth.Worth) -> float:
+    points = play.status(target.id).points
+    return points * promised.share_of(points)
 
 
 def _play_reminder(playout: Playout, reminder: Reminder) -> None:

@@ -1,210 +1,247 @@
-"""What an attack or a power promises against one target. It only guides a choice: the rules then play it."""
+"""What an action promises against one creature. It only guides a choice: the rules then play it.
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+The action is tried with mean dice, and each creature that it changes is rated before and after: how hard it hits, and
+how hard it is to hurt. So a new spell or feat has its worth with no code here.
+"""
 
-from rules.analysis.stances import Stance
-from rules.d20.combat import odds, swings
-from rules.d20.combat.health import AnyHealth
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from math import sqrt
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.analysis.stances import Stance, stance_of
+from rules.d20.actions.attack import make_a_swing
+from rules.d20.actions.use import Use
+from rules.d20.combat import swings
+from rules.d20.combat.encounter_level import challenge_weight
+from rules.d20.combat.health import AnyD20System, D20Play
 from rules.d20.combat.swings import PlannedSwing
+from rules.d20.combat.trial import Ending, Rule, bare_trial
 from rules.d20.model.creature import AttackRequest, Fighter
-from rules.d20.model.damage_types import Part, at_least_one
-from rules.d20.model.power import Power
-from rules.d20.model.steps import AnyStep, Apply, Drain, DrainLevels, Hit, SavingThrow, Simple, Steps
+from rules.d20.model.sheet import ABILITIES
 from rules.d20.numbers.abilities import AVERAGE_SCORE
-from rules.d20.numbers.conditions import CONDITIONS, conditions, why_unable
-from rules.d20.numbers.defences import Defences, defences_of, defend
-from rules.d20.powers import aiming, outlook, riders
-from rules.d20.powers.casting import Casting
-from rules.dice.chances import mean
-from rules.dice.formula import read_formula
-from rules.dice.rolling import highest, lowest, roll
-from rules.fight.durations import roll_duration
-from rules.fight.state import Options
+from rules.d20.numbers.conditions import first_with, is_standing, why_unable
+from rules.fight import effects, turns
+from rules.fight.state import Effect
 from rules.refusal import Refusal
 
-_ROUNDS_THAT_COUNT = 4  # an effect that lasts longer is worth no more
-_HELPLESS = 1.0  # these three are shares of the target's points
-_UNABLE = 0.6
-_HINDERED = 0.1
+HORIZON = 4  # rounds; an effect that lasts longer is worth no more
+_ACTS_WHEN_CONFUSED = 0.3
+_MOST_GAIN = 0.6  # of a creature's strength, since its enemies turn on someone else
+_LEAST_DAMAGE = 0.5  # a round; so a creature that is harmless, or out of harm's way, still has a rating
 
 
-class Worth(NamedTuple):
-    damage: float = 0.0
-    share: float = 0.0  # how much of the target it takes out of the fight, other than by damage
+class Worth(Struct, frozen=True):
+    """A gain is a negative loss."""
 
-    def against(self, points: int) -> float:
-        return min(points, self.damage + self.share * points)
-
-
-@dataclass
-class AttackChoice:
-    """It is one way to attack one target. Most creatures have no other, so it is weighed only if that is asked."""
-
-    health: AnyHealth
-    attacker: Stance
-    target: Stance
-    request: AttackRequest
-    plan: list[PlannedSwing]
+    damage: float = 0.0  # the points that its target loses
+    weakening: float = 0.0  # the share of its strength that its target loses in other ways
+    own_weakening: float = 0.0
+    summoned: float = 0.0  # the challenge weight that it brings to the user's side
+    begins: frozenset[str] = frozenset()  # the effects that it may give its target
 
     @property
-    def is_useful(self) -> bool:
-        return any(chance and any(worth) for chance, worth in self._outcomes())
+    def is_idle(self) -> bool:
+        return not (self.damage or self.weakening or self.own_weakening or self.summoned)
 
-    @cached_property
-    def worth(self) -> Worth:
-        return _sum(self._outcomes())
+    def plus(self, other: "Worth", times: float = 1.0) -> "Worth":
+        return Worth(
+            self.damage + times * other.damage,
+            self.weakening + times * other.weakening,
+            self.own_weakening + times * other.own_weakening,
+            self.summoned + times * other.summoned,
+            self.begins | other.begins,
+        )
 
-    def _outcomes(self) -> Iterator[tuple[float, Worth]]:
-        attacker = self.attacker.fighter
-        target = self.target.fighter
-        options = self.attacker.options
-        for attack, bonus in self.plan:
-            swing = swings.swing(attacker, target, options, attack, bonus, self.request)
-            chances = odds.chances_of(self.health, swing, target.sheet, options)
-            for outcome in chances.outcomes:
-                damage = _damage(self.health, target, options, outcome.parts, is_critical=outcome.critical)
-                yield float(outcome.chance), Worth(damage)
-            for rider in riders.weapon_riders(attacker, attack):
-                chance = float(chances.hit) ** rider.hits / rider.hits
-                yield chance, of_power(self.health, self.attacker, self.target, rider)
+    def share_of(self, points: int) -> float:
+        """Gives how much of a target with those points it takes out of the fight."""
+        return min(1.0, self.damage / max(1, points) + self.weakening)
 
 
-@lru_cache(maxsize=4096)
-def best_attack(health: AnyHealth, attacker: Stance, target: Stance, is_full: bool) -> AttackChoice | None:
-    """Gives the weapon or the routine that promises most, or None if none can do anything."""
-    plans = swings.every_plan(attacker.fighter, target.fighter, attacker.options, is_full=is_full)
-    choices = [AttackChoice(health, attacker, target, request, plan) for request, plan in plans]
-    useful = [choice for choice in choices if choice.is_useful]
-    if len(useful) == 1:
-        return useful[0]
-    points = sum(gauge.max for gauge in target.fighter.gauges(attacker.options))
-    return max(useful, key=lambda choice: choice.worth.damage + choice.worth.share * points, default=None)
+class AttackChoice(NamedTuple):
+    request: AttackRequest
+    worth: Worth
 
 
-@lru_cache(maxsize=2048)
-def of_power(health: AnyHealth, user: Stance, target: Stance, power: Power) -> Worth:
-    if power.counts_points:  # a stance has no points
-        return Worth(share=_HINDERED)
-    return of_use(health, user.fighter, target.fighter, user.options, power)
+class Rating(NamedTuple):
+    deals: float  # damage, in a round
+    takes: float
 
 
-def of_use(health: AnyHealth, user: Fighter, target: Fighter, options: Options, power: Power) -> Worth:
-    """A power whose numbers the sheet cannot give is worth nothing."""
-    casting = Casting(power, user, options)
-    try:
-        steps = aiming.aim(casting, [target])[0].steps
-        reaches = outlook.chance_to_be_reached(casting, target)
-        return _sum([(float(reaches), _of_steps(health, casting, target, steps))])
-    except Refusal:
-        return Worth()
+class Appraiser:
+    """It rates each creature against the strongest of its enemies, as that one stood when the forecast began."""
+
+    def __init__(self, system: AnyD20System, yardsticks: dict[bool, Stance]) -> None:
+        self.system = system
+        self._yardsticks = yardsticks  # by whether it is the foes'
+        self.best_attack = lru_cache(maxsize=8192)(self._best_attack)
+        self.use = lru_cache(maxsize=8192)(self._use)
+        self._rating = lru_cache(maxsize=4096)(self._rate)
+        self._swing = lru_cache(maxsize=8192)(self._try_a_swing)
+
+    def _best_attack(
+        self, attacker: Stance, target: Stance, is_full: bool, is_plain: bool = False
+    ) -> AttackChoice | None:
+        """Gives the weapon or the routine that promises most, or None if none can do anything.
+
+        With `is_plain`, only its damage counts.
+        """
+        best = None
+        most = 0.0
+        victim = target.fighter
+        for request, plan in swings.every_plan(attacker.fighter, victim, attacker.options, is_full=is_full):
+            worth = Worth()
+            single = replace(request, full=False, weapon="")
+            for planned in plan:
+                worth = worth.plus(self._swing(attacker, target, planned, single, is_plain))
+            promise = worth.damage + worth.weakening * victim.points_left
+            if promise > most:
+                best = AttackChoice(request, worth)
+                most = promise
+        return best
+
+    def _try_a_swing(
+        self, attacker: Stance, target: Stance, planned: PlannedSwing, request: AttackRequest, is_plain: bool
+    ) -> Worth:
+        user, victim = _apart(attacker, target)
+        if is_plain:
+            swing = swings.swing(user, victim, attacker.options, *planned, request)
+            return self.try_rule(
+                attacker, user, victim, lambda play: swings.strike(play, user, victim, swing), rates=False
+            )
+        rule = partial(make_a_swing, by=user.id, id=victim.id, planned=planned, request=request, earlier_hits=())
+        return self.try_rule(attacker, user, victim, rule)
+
+    def _use(self, user: Stance, target: Stance | None, use: Use) -> Worth:
+        """With no target, it falls on its user. `use` need not name either."""
+        if target is None:
+            return self.try_use(user, user.fighter, user.fighter, use)
+        return self.try_use(user, *_apart(user, target), use)
+
+    def try_use(self, stance: Stance, user: Fighter, target: Fighter, use: Use) -> Worth:
+        targets = (target.id,) if use.power.does or use.power.second else ()
+        rule = replace(use, by=user.id, targets=targets, at_once=True)
+        return self.try_rule(stance, user, target, rule, takes_points=use.power.counts_points)
+
+    def try_rule(
+        self,
+        stance: Stance,
+        user: Fighter,
+        target: Fighter,
+        rule: Rule,
+        *,
+        rates: bool = True,
+        takes_points: bool = False,
+    ) -> Worth:
+        """A power whose numbers the sheet cannot give is worth nothing."""
+        trial = bare_trial(self.system, stance.options, takes_means=True, takes_points=takes_points)
+        try:
+            endings = trial.endings([user, target], rule)
+        except Refusal:
+            return Worth()
+        worth = Worth()
+        for ending, chance in endings.chances.items():
+            found = Worth(_damage_to(target, ending))
+            if rates:
+                found = self._appraise(stance, user, target, ending, found.damage)
+            worth = worth.plus(found, float(chance))
+        return worth
+
+    def _appraise(self, stance: Stance, user: Fighter, target: Fighter, ending: Ending, damage: float) -> Worth:
+        after = ending.creature(target.id)
+        own_weakening = 0.0
+        if user.id != target.id:
+            own_weakening = self._weakening(stance, user, ending.creature(user.id))
+        summoned = 0.0
+        for each in ending.creatures:
+            if each.id not in (user.id, target.id):
+                summoned += challenge_weight(each) * _share_of_the_horizon(each.effects)
+        begins: frozenset[str] = frozenset()
+        if after is not None:
+            damage += _points(target) - _points(after)
+            begins = frozenset(effect.name for effect in after.effects if effect not in target.effects)
+        return Worth(damage, self._weakening(stance, target, after), own_weakening, summoned, begins)
+
+    def _weakening(self, scene: Stance, before: Fighter, after: Fighter | None) -> float:
+        """Strength goes as the square root of what it deals over what it takes."""
+        if after is None or (after.is_dead and not before.is_dead):
+            return 1.0
+        health = self.system.health
+        was = stance_of(health, before, scene.options)
+        now = stance_of(health, after, scene.options)
+        if was is now:
+            return 0.0
+        lasts = _share_of_the_horizon([effect for effect in after.effects if effect not in before.effects])
+        if after.is_enemy_of(before):
+            return 2 * lasts
+        if is_standing(before) != is_standing(after):
+            return lasts if is_standing(before) else -lasts
+        old = self._rating(was)
+        new = self._rating(now)
+        if not old.deals or not new.deals:
+            return lasts * (bool(old.deals) - bool(new.deals))
+        lost = 1 - sqrt(new.deals / old.deals * old.takes / new.takes)
+        return max(lasts * max(lost, -_MOST_GAIN), _share_drained(before, after) or -1.0)
+
+    def _rate(self, stance: Stance) -> Rating:
+        fighter = stance.fighter
+        options = stance.options
+        enemy = self._yardsticks[fighter.side != "foe"]
+        suffered = self.best_attack(enemy, stance, True, True)
+        takes = _LEAST_DAMAGE + (suffered.worth.damage if suffered else 0)
+        if not fighter.is_up or why_unable(fighter, options):
+            return Rating(0.0, takes)
+        is_full = first_with("one_action", fighter, options) is None
+        dealt = self.best_attack(stance, enemy, is_full, True)
+        deals = _LEAST_DAMAGE + (dealt.worth.damage if dealt else 0)
+        if fighter.effects:
+            for ending, chance in self._turn_starts(stance):
+                takes += chance * max(0, _damage_to(fighter, ending))
+                if ending.has_told("confusion"):
+                    deals *= _ACTS_WHEN_CONFUSED**chance
+        return Rating(deals, takes)
+
+    def _turn_starts(self, stance: Stance) -> Iterator[tuple[Ending, float]]:
+        id = stance.fighter.id
+
+        def start(play: D20Play) -> None:
+            effects.deal_damage(play, id)
+            turns.pass_a_round(play, id)
+
+        trial = bare_trial(self.system, stance.options, takes_means=True)
+        for ending, chance in trial.endings([stance.fighter], start).chances.items():
+            yield ending, float(chance)
 
 
-def _of_steps(health: AnyHealth, casting: Casting, target: Fighter, steps: Steps) -> Worth:
-    weighed = []
-    for step in steps:
-        branches = outlook.branches(casting.user, target, casting.options, casting.cause, step)
-        if branches is None:
-            weighed.append((1.0, _of_step(health, target, casting.options, step)))
-        else:
-            weighed += [(float(chance), _of_steps(health, casting, target, inner)) for chance, inner in branches]
-    return _sum(weighed)
+def _apart(user: Stance, target: Stance) -> tuple[Fighter, Fighter]:
+    """Two friends in plain stances would have one id."""
+    if user.fighter.id == target.fighter.id:
+        return user.fighter, replace(target.fighter, id=target.fighter.id + 2)
+    return user.fighter, target.fighter
 
 
-def _of_step(health: AnyHealth, target: Fighter, options: Options, step: AnyStep) -> Worth:
-    match step:
-        case Hit():
-            return Worth(_damage(health, target, options, step.parts, is_halved=step.halved))
-        case Apply() if step.effect.countdown:  # a poison's second save comes after most fights have ended
-            is_harmful = any(isinstance(save, SavingThrow) and save.failed for save in step.effect.due)
-            return Worth(share=_HINDERED / 100 if is_harmful else 0)
-        case Apply():
-            return _of_effect(health, target, options, step)
-        case Drain():
-            score = target.sheet.score(step.ability)
-            left = (score if isinstance(score, int) else AVERAGE_SCORE) - target.points_lost(step.ability)
-            return Worth(share=min(1, mean(step.formula) / max(1, left)))
-        case DrainLevels():
-            return Worth(share=min(1, mean(step.formula) / max(1, target.sheet.level - target.negative_levels)))
-        case Simple(what="kill" | "flee"):
-            return Worth(share=_HELPLESS)
-        case Simple(what="hold"):
-            return Worth(share=_HINDERED)
-    return Worth()
+def _points(fighter: Fighter) -> int:
+    return fighter.points_left + fighter.temporary - fighter.nonlethal
 
 
-def _of_effect(health: AnyHealth, target: Fighter, options: Options, step: Apply) -> Worth:
-    effect = step.effect
-    present = conditions(target, options)
-    if effect.name in present:
-        return Worth()
-    ends = [roll_duration(step.duration, dice) or _ROUNDS_THAT_COUNT for dice in (lowest, highest)]
-    rounds = min(_ROUNDS_THAT_COUNT, sum(ends) / 2)
-    damage = 0.0
-    if effect.damage:
-        damage = rounds * _damage(health, target, options, (Part(read_formula(effect.damage), effect.tags),))
-
-    given = [CONDITIONS[name] for name in (effect.name, *effect.conditions) if name in CONDITIONS]
-    share = 0.0
-    if any(each.unconscious for each in given):
-        share = _HELPLESS
-    elif why_unable(target, options):
-        share = 0.0
-    elif any(each.helpless for each in given):
-        share = _HELPLESS
-    elif any(each.cannot_act or each is CONDITIONS["confused"] for each in given):
-        share = _UNABLE
-    elif given or any(mean(bonus.amount) < 0 for bonus in step.bonuses):
-        share = _HINDERED
-    return Worth(damage, share * rounds / _ROUNDS_THAT_COUNT)
+def _damage_to(target: Fighter, ending: Ending) -> float:
+    return sum(damage.mean for damage in ending.damage if damage.target == target.id)
 
 
-def _damage(
-    health: AnyHealth,
-    target: Fighter,
-    options: Options,
-    parts: tuple[Part, ...],
-    *,
-    is_critical: bool = False,
-    is_halved: bool = False,
-) -> float:
-    return _damage_past(health, type(target), defences_of(target), options, parts, is_critical, is_halved)
+def _share_of_the_horizon(begun: Sequence[Effect]) -> float:
+    """A trial's clock stands at 0, so an effect's end is its length."""
+    rounds = [HORIZON if effect.ends is None else effect.ends for effect in begun if not effect.is_countdown]
+    return min(HORIZON, max(rounds, default=HORIZON)) / HORIZON
 
 
-@lru_cache(maxsize=2048)
-def _damage_past(
-    health: AnyHealth,
-    creature_type: type[Fighter],
-    defences: Defences,
-    options: Options,
-    parts: tuple[Part, ...],
-    is_critical: bool,
-    is_halved: bool,
-) -> float:
-    """The lowest, the middle and the highest roll stand for them all. So it is 0 only if no roll does anything."""
-    full_pools: dict[str, Any] = health.full_pools(defences.sheet, options)
-    target = creature_type(name="", sheet=defences.sheet, **full_pools)
-    least = [roll(part.formula, lowest).total for part in parts]
-    most = [roll(part.formula, highest).total for part in parts]
-    middle = [(low + high + 1) // 2 for low, high in zip(least, most, strict=True)]
-    total = 0.0
-    for weight, totals in ((1 / 6, least), (4 / 6, middle), (1 / 6, most)):
-        blow = [at_least_one(part, rolled) for part, rolled in zip(parts, totals, strict=True)]
-        defended = defend(defences, blow, half=is_halved)
-        pools = health.loss(target, options, defended, is_critical).pools
-        if any(getattr(target, name) != points for name, points in pools.items()):
-            total += weight * max(1, defended.through)
-        elif any(defended.wear.values()):  # a ward can be worn down
-            total += weight
-    return total
-
-
-def _sum(weighed: Iterable[tuple[float, Worth]]) -> Worth:
-    damage = 0.0
-    share = 0.0
-    for weight, worth in weighed:
-        damage += weight * worth.damage
-        share += weight * worth.share
-    return Worth(damage, share)
+def _share_drained(before: Fighter, after: Fighter) -> float:
+    """A score or a level that runs out drops a creature, however little its loss has cost until then."""
+    shares = [(after.negative_levels - before.negative_levels) / max(1, before.sheet.level - before.negative_levels)]
+    for ability in ABILITIES:
+        score = before.sheet.score(ability)
+        left = (score if isinstance(score, int) else AVERAGE_SCORE) - before.points_lost(ability)
+        shares.append((after.points_lost(ability) - before.points_lost(ability)) / max(1, left))
+    return max(shares)
