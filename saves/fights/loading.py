@@ -1,5 +1,6 @@
 """Reading a fight without holding it: from its save, or from its prep file if play has not begun."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -15,7 +16,7 @@ from saves.disk.atomic import backup_of
 from saves.fights.paths import FightPaths, is_spreadsheet, locate
 from saves.fights.rescue import Rescue, rescue_of, rescues
 from saves.format.game import Game, Links, Origin, link_to
-from saves.format.reader import NewerFormat, read_save
+from saves.format.reader import NewerFormat, fingerprint_as_written, read_save, salvage_log
 from saves.format.writer import fingerprint
 from saves.prep.conversion import are_of_one_family, party_under
 from saves.prep.defaults import Defaults, asked_system, under_system
@@ -63,6 +64,20 @@ def load_backup(save: Path) -> tuple[Path, Game] | None:
     return None
 
 
+def cost_of_restoring(save: Path, backup: Game) -> Message:
+    """Says which actions of a damaged save its backup lacks, as far as the damage lets one tell."""
+    data = b""
+    with suppress(Refusal):
+        data = read_bytes(save)
+    count, commands = salvage_log(data)
+    if count is None:
+        return Message("file.drops-unknown")
+    kept = len(backup.entries)
+    if count <= kept:
+        return Message("file.drops-nothing")
+    return Message("file.drops", n=count - kept, commands=commands[kept : kept + limits.LIST])
+
+
 def refuse_another_system(place: FightPaths, game: Game, asked: str | None) -> None:
     """`--system` cannot change a fight that has been played, nor one of another family."""
     if asked is None or asked == game.fight.system:
@@ -97,7 +112,7 @@ class _Loader(Struct, frozen=True):
         loaded = self._own_files(place)
         if rescue is None:
             return _after_a_move(place, loaded)
-        if rescued and fingerprint(loaded.game) == rescue.base:
+        if rescued and rescue.base in _fingerprints(place, loaded.game):
             return _from_rescue(place, rescue, rescued)
         if rescued and loaded.game.has_reached(rescued):
             return Newest(loaded, rescue)
@@ -167,14 +182,27 @@ def _from_rescue(place: FightPaths, rescue: Rescue, game: Game) -> Newest:
 
 
 def _after_a_move(place: FightPaths, loaded: Loaded) -> Newest:
-    """The GM may have moved the fight off the full disk, which leaves its rescue copy labelled with the old path."""
+    """The GM may have moved or copied the fight off the full disk. Its rescue copy names the old path."""
     for rescue in rescues():
-        is_orphan = rescue.save.name == place.save.name and not exists(rescue.save)
-        if is_orphan and rescue.base == fingerprint(loaded.game):
-            rescued = _read_if_sound(rescue.copy)
-            if rescued and not locate(rescue.save).prep:
-                return _from_rescue(place, rescue, rescued)
+        if rescue.copy == place.save or rescue.base not in _fingerprints(place, loaded.game):
+            continue
+        rescued = _read_if_sound(rescue.copy)
+        if rescued is None:
+            continue
+        was_moved = rescue.save.name == place.save.name and not exists(rescue.save) and not locate(rescue.save).prep
+        if was_moved:
+            return _from_rescue(place, rescue, rescued)
+        notice = Message("file.rescue-newer", original=rescue.save, file=rescue.copy)
+        return Newest(Loaded(loaded.game, (*loaded.notices, notice)))
     return Newest(loaded)
+
+
+def _fingerprints(place: FightPaths, game: Game) -> list[int]:
+    """An earlier release, which wrote the game otherwise, may have left the rescue copy."""
+    found = [fingerprint(game)]
+    with suppress(Refusal):
+        found.append(fingerprint_as_written(read_bytes(place.save)))
+    return found
 
 
 def _notices_about_prep(place: FightPaths, game: Game) -> tuple[Message, ...]:
@@ -188,7 +216,7 @@ def _notices_about_party(place: FightPaths, party: Loaded) -> list[Message]:
     for notice in party.notices:
         if notice.key == "file.prep-changed":
             notices.append(Message("file.party-changed", file=notice.facts["file"], save=place.save.name))
-        elif notice.key in ("file.rescued", "file.rescue-diverged"):
+        elif notice.key in ("file.rescued", "file.rescue-diverged", "file.rescue-newer"):
             notices.append(notice)
     foes = [creature.name for creature in party.game.fight.creatures if creature.side == "foe"]
     if foes and not party.game.entries:  # perhaps `side` was forgotten
@@ -215,9 +243,8 @@ def _with_a_way_out(refusal: Refusal, place: FightPaths) -> Refusal:
     if backup:
         path, game = backup
         command = game.log[-1].command[:80] if game.entries else ""
-        return Refusal(
-            "file.damaged", cause=refusal, file=place.save, backup=path, round=game.fight.round, command=command
-        )
+        facts = {"round": game.fight.round, "command": command, "cost": cost_of_restoring(place.save, game)}
+        return Refusal("file.damaged", cause=refusal, file=place.save, backup=path, **facts)
     if place.prep:
         return Refusal("file.damaged-alone", cause=refusal, file=place.prep)
     return refusal

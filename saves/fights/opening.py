@@ -76,6 +76,10 @@ class FightFile:
         return stamp_of(self.path) not in (None, self._stamp)
 
     @property
+    def size(self) -> int:
+        return self._stamp.size if self._stamp else 0
+
+    @property
     def was_deleted(self) -> bool:
         return self._stamp is not None and stamp_of(self.path) is None
 
@@ -206,8 +210,9 @@ def from_backup(place: FightPaths, system: str | None = None, *, take_over: bool
             raise Refusal("file.no-backup", file=place.save)
         _, game = backup
         loading.refuse_another_system(place, game, system)
+        cost = loading.cost_of_restoring(place.save, game)
         aside = file.set_aside("damaged") if exists(place.save) else None
-        notice = Message("file.restored", round=game.fight.round, file=aside)
+        notice = Message("file.restored", round=game.fight.round, cost=cost, file=aside)
         return Opened(file, game, (notice,), is_new=True, rescue=rescue_of(place.save))
 
 

@@ -69,13 +69,18 @@ def rescue_of(save: Path) -> Rescue | None:
     return next((rescue for rescue in rescues() if rescue.save == save), None)
 
 
-def free_copies(stem: str) -> Iterator[Path]:
-    """Yields a free name for a copy in each folder that might take one, the best first."""
-    yield _free_name(folders.fights_folder(), stem)
+def rescue_folders() -> Iterator[Path]:
+    """Yields each folder that might take a copy, the best first."""
+    yield folders.fights_folder()
     with suppress(OSError):
         folders.spare_folder().mkdir(mode=0o700, exist_ok=True)
     if _is_private(folders.spare_folder()):
-        yield _free_name(folders.spare_folder(), stem)
+        yield folders.spare_folder()
+
+
+def free_copies(stem: str) -> Iterator[Path]:
+    for folder in rescue_folders():
+        yield _free_name(folder, stem)
 
 
 def _folders() -> Iterator[Path]:

@@ -9,15 +9,18 @@ from msgspec.structs import replace
 from rules.fight.state import Fight
 from rules.refusal import Message, Refusal
 from saves.disk import folders
+from saves.disk.reserve import Reserve
 from saves.fights import recent
 from saves.fights.loading import Loaded
 from saves.fights.opening import FightFile, Opened, TakenOver, beside
 from saves.fights.paths import slug_of, stem_of
-from saves.fights.rescue import Rescue, free_copies
+from saves.fights.rescue import Rescue, free_copies, rescue_folders
 from saves.format.game import Game, link_to
 from saves.format.tables import refuse_if_unreadable
 from saves.format.writer import fingerprint, pieces_of, within_the_limit
 from saves.text.decoding import fault_in
+
+_SPARE_ROOM = 2**17  # bytes, for the label of a rescue copy, its folder, and the actions to come
 
 
 class Store:
@@ -32,6 +35,7 @@ class Store:
         self.on_change: Callable[[Fight | None], None] = lambda _: None
         self.notices: list[Message] = []  # still to be shown
         self._is_interactive = is_interactive
+        self._reserve = Reserve()
         self._hold(opened)
 
     def _hold(self, opened: Opened) -> None:
@@ -42,6 +46,7 @@ class Store:
         self._written = None if opened.is_new else opened.game  # the last game that the file was known to hold
         self._rescue = opened.rescue
         self._rescued: Game | None = None  # the last game that this process wrote to the rescue copy
+        self._is_at_risk = False  # neither the file nor a copy holds the game
         self._is_on_air = False
         self._was_played = False
         self.save()
@@ -60,6 +65,7 @@ class Store:
         return notices
 
     def close(self) -> None:
+        self._reserve.release()
         self._file.close()
 
     # Playing.
@@ -85,8 +91,9 @@ class Store:
             self._try_to_write()
         if self.is_saved:
             self._discard_the_rescue()
+            self._keep_room()
         elif self._is_interactive and self.game is not self._rescued:
-            self._write_the_rescue()
+            self._rescue_or_warn()
         if self._is_interactive or (self._was_played and self.is_saved):
             self._go_on_air()
 
@@ -177,10 +184,34 @@ class Store:
                 return self._copy("file.copy-kept", folders.fights_folder(), "rescued")
         if self._rescue and self.game is self._rescued and self._rescue.copy.exists():
             return [Message("file.rescue-made", file=self._rescue.copy)]
-        return []
+        return [Message("file.actions-lost")]
+
+    def _keep_room(self) -> None:
+        """A copy is replaced by a new one, so for a moment there are two. The save needs as much."""
+        needed = 2 * self._file.size + _SPARE_ROOM
+        if self._is_interactive and self._reserve.size < needed:
+            self._reserve.fill(rescue_folders(), needed + _SPARE_ROOM, leaving=needed)
+
+    def _rescue_or_warn(self) -> None:
+        was_at_risk = self._is_at_risk
+        self._write_the_rescue()
+        self._is_at_risk = self.game is not self._rescued and self.game is not self._written
+        if self._is_at_risk:
+            self.trouble = Refusal("file.rescue-failed", cause=self.trouble)
+            if not was_at_risk:
+                self.notices.append(self.trouble)
+        elif was_at_risk and self._rescue and not self.notices:
+            self.notices.append(Message("file.rescue-made", file=self._rescue.copy))
 
     def _write_the_rescue(self) -> None:
+        """The room that is left is taken back at once, or whatever is filling the disk would have it."""
         self._file.check_held()
+        reserved = self._reserve.size
+        self._reserve.release()
+        self._write_any_copy()
+        self._reserve.fill(rescue_folders(), reserved)
+
+    def _write_any_copy(self) -> None:
         old = self._rescue
         if self._written:
             base: int | None = fingerprint(self._written)
@@ -211,6 +242,7 @@ class Store:
             self._rescue.discard()
         self._rescue = None
         self._rescued = None
+        self._is_at_risk = False
 
     # Going on in another file.
 

@@ -31,8 +31,10 @@ _FORMAT = re.compile(r"""(?:\s*+(?!\[)[^\n]*+\n){0,200}?\s*+["']?format["']?\s*=
 _INTACT_END = re.compile(rb"history_bytes = (?P<size>\d{1,9})\nhistory_checksum = (?P<checksum>\d{1,10})\n")
 _END_TABLE = re.compile(r"""\n[ \t]*+(?:\[ *["']?end["']? *\]|["']?end["']? *[=.])""")
 _HISTORY = ("log", "undo", "redo")
-_NOT_THE_FIGHT = ("format", "last_roll_id", "prep", "creature", "end", *_HISTORY, *Links.__struct_fields__)
+_NOT_THE_FIGHT = ("format", "actions", "last_roll_id", "prep", "creature", "end", *_HISTORY, *Links.__struct_fields__)
 _FOREIGN_TABLE = re.compile(rf"\n\[\[?+(?!{'|'.join(_NOT_THE_FIGHT + Fight.__struct_fields__)})(\w{{1,80}})[].]")
+_ACTIONS = re.compile(rb"\nactions = (\d{1,9})\s")
+_LOGGED_COMMAND = re.compile(rb'\[\[log\]\]\s+command = "(.*)"')
 _LARGE = 2**20  # characters
 
 
@@ -73,6 +75,25 @@ def read_save(data: bytes, path: Path) -> Game:
         if not any(name in document.table for name in _HISTORY):
             return _game(document, parts.history)
     return _game(_whole_document(decode(data, path), path), None)
+
+
+def fingerprint_as_written(data: bytes) -> int:
+    """Gives the fingerprint that the release which wrote these bytes had for their game."""
+    parts = _split(data)
+    if parts is None:
+        return crc32(data)
+    return crc32(parts.state + data.rpartition(END)[2])
+
+
+def salvage_log(data: bytes) -> tuple[int | None, list[str]]:
+    """Gives how many actions a damaged save held, if that can be told, and those of their commands that are left."""
+    commands = [command.decode(errors="replace")[:80] for command in _LOGGED_COMMAND.findall(data)]
+    declared = _ACTIONS.search(data[:FORMAT_IS_WITHIN])
+    if declared:
+        return int(declared[1]), commands
+    if END in data:
+        return len(commands), commands
+    return None, commands
 
 
 def _split(data: bytes) -> _Parts | None:

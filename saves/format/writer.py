@@ -85,12 +85,13 @@ def _joined(entries: tuple[Chunk[Entry], ...]) -> bytes:
 
 
 def _state(game: Game) -> bytes:
-    head = {"format": FORMAT, **tables.table_of(game.links), **tables.head_of(game.fight)}
+    top = f"format = {FORMAT}\nactions = {len(game.entries)}\n"  # a file that is cut short still says what it held
+    head = {**tables.table_of(game.links), **tables.head_of(game.fight)}
     if game.last_roll_id:
         head["last_roll_id"] = game.last_roll_id
     if game.origin:
         head["prep"] = tables.table_of(game.origin)
-    return b"".join([_head(msgspec.json.encode(head)), *map(_creature, game.fight.creatures)])
+    return b"".join([top.encode(), _head(msgspec.json.encode(head)), *map(_creature, game.fight.creatures)])
 
 
 @lru_cache(maxsize=1)

@@ -8,6 +8,7 @@ from rules.refusal import Refusal
 from saves.fights.paths import locate
 from saves.format.reader import read_save
 from tests.support.fights import BACKUP, FORD, PREP, SAVE, bytes_of, contents, edit, loaded, lost, played, ran, refused
+from tests.support.processes import estocade
 
 
 @pytest.mark.slow
@@ -72,6 +73,22 @@ def test_without_a_backup_the_prep_file_is_offered():
     BACKUP.unlink()
     assert f"estocade --fresh {PREP}" in refused("show", PREP)
     assert "no backup" in refused("run", PREP, "--restore")
+
+
+@pytest.mark.parametrize(
+    ("damage", "cost"),
+    [
+        (lambda text: text.replace("con = 14", "con = many"), "drops 3 actions: hit 2 A, hit 3 A"),
+        (lambda text: text[:200], "drops 3 actions."),
+        (lambda text: "", "too little is left to count them"),
+    ],
+)
+def test_restoring_says_how_many_actions_it_drops_before_and_after(damage, cost):
+    played("hit 1 A")
+    played("hit 2 A", "hit 3 A", "hit 4 A")
+    SAVE.write_text(damage(SAVE.read_text()))
+    assert cost in refused("show", PREP)
+    assert cost in estocade("run", PREP, "--restore").stderr
 
 
 def test_a_sound_save_is_not_restored_over():

@@ -6,6 +6,7 @@ import shutil
 from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest.mock import patch
+from zlib import crc32
 
 import pytest
 
@@ -13,8 +14,9 @@ from saves.disk import atomic, folders
 from saves.fights import recent
 from saves.fights.campaign import now_playing
 from saves.fights.paths import locate
-from saves.fights.rescue import rescues
-from tests.support.fights import FORD, PREP, SAVE, edit, lost, played, ran, refused, session_of
+from saves.fights.rescue import Rescue, rescues
+from tests.support.fights import FORD, PREP, SAVE, bytes_of, edit, loaded, lost, played, ran, refused, session_of
+from tests.support.frozen import frozen_text
 from tests.support.processes import estocade
 from tui.wording.words import Words
 
@@ -124,7 +126,7 @@ def test_a_temporary_folder_that_others_can_open_is_not_used(home):
     played("hit 1 A")
     folders.spare_folder().mkdir()
     folders.spare_folder().chmod(0o777)
-    assert killed_unsaved("hit 20 A", full=(Path.cwd(), home)) == []
+    killed_unsaved("hit 20 A", full=(Path.cwd(), home))
     assert list(folders.spare_folder().iterdir()) == []
 
 
@@ -164,6 +166,7 @@ def test_a_fight_moved_off_the_full_disk_finds_its_copy():
     killed_unsaved("hit 20 A", file=Path("full", PREP))
     shutil.copytree("full", "duplicate")
     assert lost(Path("duplicate", PREP)) == 1
+    assert f"They are not here, but in {copy()}" in estocade("show", Path("duplicate", PREP)).stderr
     shutil.move("full", "roomy")
     assert lost(Path("roomy", PREP)) == 21
 
@@ -174,3 +177,46 @@ def test_run_leaves_no_copy_so_that_a_script_may_try_again():
         assert "The disk is full." in refused("run", PREP, "hit 20 A")
     ran("hit 20 A")
     assert lost() == 21
+
+
+def test_when_no_copy_can_be_written_the_gm_is_told_once_and_again_when_one_can(home, spare_folder):
+    played("hit 1 A")
+    with closing(session_of(PREP)) as session:
+        store = session.store
+        with full_disk(Path.cwd(), home, spare_folder):
+            for command in ("hit 2 A", "hit 3 A"):
+                session.run(command)
+                store.save()
+            [notice] = map(Words().say, store.take_notices())
+            assert notice.startswith("The rescue copy failed too") and Words().say(store.trouble) == notice
+            assert "they are lost" in Words().say(*store.rescue())
+        with full_disk():
+            store.save()
+        assert "a rescue copy holds every action" in Words().say(*store.take_notices())
+
+
+def test_with_every_disk_full_the_room_kept_in_reserve_takes_the_copy(home, spare_folder):
+    played("hit 1 A")
+    with closing(session_of(PREP)) as session:
+        reserve = session.store._reserve
+        assert reserve.size > 2 * SAVE.stat().st_size
+        sync = atomic._sync
+
+        def sync_if_released(descriptor):
+            if reserve.size:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            sync(descriptor)
+
+        with patch.object(atomic, "_sync", sync_if_released):
+            for command in ("hit 2 A", "hit 3 A"):
+                session.run(command)
+                session.store.save()
+    assert (lost(copy()), "vitality = 8999" in SAVE.read_text()) == (6, True)
+
+
+def test_a_copy_that_an_earlier_release_left_is_still_the_newer_state():
+    old = frozen_text(2, "rhapsody")
+    SAVE.write_text(old, encoding="utf-8")
+    base = crc32((old.partition("\n[[log]]")[0] + old.partition("\n[end]\n")[2]).encode())
+    Rescue(SAVE.resolve(), copy(), base).write([bytes_of(loaded(SAVE).redone())], lambda: None)
+    assert loaded(SAVE).log[-1].command == "note Late on Isaure"
