@@ -13,6 +13,7 @@ Number = Annotated[int, Meta(ge=-(10**12), le=10**12)]
 Place = tuple[Number, ...]
 """A place in the order: the score, then whatever breaks ties. The greater comes first."""
 
+Camp = Literal["party", "foes"]
 Tactics = Literal["random", "weakest", "strongest", "passive"]
 """Whom a creature attacks in a forecast."""
 
@@ -84,6 +85,11 @@ class Creature(Record, frozen=True, kw_only=True, cache_hash=True):
     @property
     def place(self) -> Place:
         return (UNRANKED if self.initiative is None else self.initiative, *self.tie, -self.id)
+
+    @property
+    def fights_for(self) -> Camp:
+        """A spell may change this. Its `side` still says who rolls for it, and what players see of it."""
+        return "foes" if self.side == "foe" else "party"
 
     @property
     def kind(self) -> str:

@@ -53,7 +53,7 @@ class Add(Struct, frozen=True, kw_only=True):
 
 def on_the_side_of(summoner: Creature | None, recruit: Creature) -> Creature:
     """With no summoner, as before the fight, the party has called it."""
-    is_a_foes = summoner is not None and summoner.side == "foe"
+    is_a_foes = summoner is not None and summoner.fights_for == "foes"
     return replace(recruit, side="foe" if is_a_foes else "ally")
 
 

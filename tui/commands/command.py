@@ -49,8 +49,9 @@ class Context(Struct, frozen=True):
         """Says whether the fight has begun and its last foe has fallen or gone."""
         if any(wave.creature.side == "foe" for wave in self.fight.waves):
             return False
-        foes = [creature for creature in self.fight.creatures if creature.side == "foe"]
-        had_foes = bool(foes) or self.fight.arrivals > len(self.fight.creatures)
+        foes = [creature for creature in self.fight.creatures if creature.fights_for == "foes"]
+        had_foes = any(creature.side == "foe" for creature in self.fight.creatures)
+        had_foes = had_foes or self.fight.arrivals > len(self.fight.creatures)
         return self.fight.round > 0 and had_foes and not any(map(self.system.is_standing, foes))
 
 

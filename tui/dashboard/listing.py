@@ -32,7 +32,7 @@ def opposite_of(fight: Fight, selected: Creature | None) -> Creature | None:
     if actor is None or (selected and selected.id != actor.id):
         return selected
     state = system_named(fight.system).state
-    enemies = [each for each in fight.creatures if (each.side == "foe") != (actor.side == "foe")]
+    enemies = [each for each in fight.creatures if each.fights_for != actor.fights_for]
     for candidate in (fight.creature(actor.last_target), *enemies):
         if candidate and state(candidate) != "dead":
             return candidate

@@ -32,6 +32,7 @@ def creature_json(system: AnySystem, options: Options, creature: Creature) -> Js
         "name": creature.name,
         "handle": creature.handle or None,
         "side": creature.side,
+        "fights_for": creature.fights_for,
         "hidden": creature.hidden,
         "initiative": creature.initiative,
         "state": system.state(creature),

@@ -15,8 +15,9 @@ _AT_LEVEL_4 = {5: 1600, 7: 3200, 9: 6400, 11: 12800}  # where the usual table de
 
 
 def is_defeated(fighter: Fighter) -> bool:
-    """A foe that fled counts. A summoned one is part of its summoner's challenge."""
-    return fighter.side == "foe" and not fighter.summoned and not is_standing(fighter)
+    """A foe that fled or is dominated counts. A summoned one is part of its summoner's challenge."""
+    is_out = not is_standing(fighter) or fighter.fights_for == "party"
+    return fighter.side == "foe" and not fighter.summoned and is_out
 
 
 def award(level: int, cr: Fraction) -> int:

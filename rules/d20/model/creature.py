@@ -9,7 +9,7 @@ from rules.d20.model.sheet import ABILITIES, Sheet, modifier
 from rules.d20.model.steps import Ability, D20Effect, Small
 from rules.dice.formula import Formula
 from rules.fight.effects import bonus_to
-from rules.fight.state import Count, Creature, Fight, Gauge, Number, Options, Record
+from rules.fight.state import Camp, Count, Creature, Fight, Gauge, Number, Options, Record
 
 State = Literal["normal", "disabled", "dying", "stable", "dead"]
 AbilityPoints = tuple[Count, Count, Count, Count, Count, Count]  # in the order of ABILITIES
@@ -156,8 +156,17 @@ class Fighter(Creature, frozen=True, kw_only=True):
     def is_hurt(self, options: Options) -> bool:
         return self.nonlethal > 0 or any(gauge.current < gauge.max for gauge in self.gauges(options))
 
+    @property
+    def fights_for(self) -> Camp:
+        """The latest domination holds. One that names no master turns it against its own side."""
+        is_a_foe = self.side == "foe"
+        for effect in reversed(self.effects):
+            if effect.dominates:
+                return effect.serves or ("party" if is_a_foe else "foes")
+        return "foes" if is_a_foe else "party"
+
     def is_enemy_of(self, other: Creature) -> bool:
-        return (self.side == "foe") != (other.side == "foe")
+        return self.fights_for != other.fights_for
 
     def points_lost(self, ability: Ability) -> int:
         index = ABILITIES.index(ability)

@@ -13,7 +13,7 @@ from rules.d20.model.guards import Guard, Resistance
 from rules.dice.formula import Formula
 from rules.fight.durations import Duration
 from rules.fight.effects import BonusToRoll
-from rules.fight.state import Count, Effect, Number, Owed, Record
+from rules.fight.state import Camp, Count, Effect, Number, Owed, Record
 
 SaveKind = Literal["fort", "ref", "will"]
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
@@ -23,6 +23,7 @@ Small = Annotated[int, Meta(ge=0, le=9_999)]
 
 FEARS = ("shaken", "frightened", "panicked")
 CASTING = "casting"  # the effect that times a spell which takes a round or more
+DOMINATED = "dominated"
 SAVES_TO_CURE = 2
 # The spell's level is added to each, and the damage to the last.
 CONCENTRATION_DCS = {"defensive": 15, "grappling": 20, "pinned": 20, "entangled": 15, "damage": 10}
@@ -93,6 +94,7 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     keen: bool = False  # it doubles the threat range of those that pierce or slash
     strikes_as: tuple[str, ...] = ()
     adds: tuple[Part, ...] = ()
+    serves: Camp | None = None  # the side of whoever has dominated its bearer
     # A grapple.
     opponent: Count | None = None
     holds: bool = False  # its bearer began the grapple
@@ -122,6 +124,10 @@ class D20Effect(Effect, frozen=True, kw_only=True):
         if self.is_a_spell:
             return frozenset(map(repr, (*self.immune, *self.resist, *self.bonuses)))
         return frozenset((*self.immune, *(resistance.energy for resistance in self.resist)))
+
+    @property
+    def dominates(self) -> bool:
+        return self.name == DOMINATED or DOMINATED in self.conditions
 
     @property
     def is_a_spell(self) -> bool:

@@ -51,6 +51,7 @@ CONDITIONS = {
     "dazed": Condition("hébété, hébétée", cannot_act=True),
     "dazzled": Condition("ébloui, éblouie", attack=-1),
     "deafened": Condition("assourdi, assourdie", init=-4),
+    "dominated": Condition("dominé, dominée"),
     "entangled": Condition("enchevêtré, enchevêtrée", attack=-2, dex=-4),
     "exhausted": Condition("exténué, exténuée, épuisé, épuisée", strength=-6, dex=-6, descriptor="fatigue"),
     "fascinated": Condition("fasciné, fascinée", cannot_act=True, descriptor="mind-affecting"),

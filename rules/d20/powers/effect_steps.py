@@ -38,6 +38,9 @@ def apply_effect(play: D20Play, cause: Cause, fighter: Fighter, step: Apply) -> 
     facts = effect_facts(effect)
     if cause.power:
         effect = replace(effect, cause=cause)
+    master = play.find(cause.by)
+    if effect.dominates and master is not None:
+        effect = replace(effect, serves=master.fights_for)
     if effect.countdown:
         effects.begin(play, fighter, effect, rounds)
         play.tell("countdown", fighter, effect=effect.name, rounds=rounds)

@@ -49,7 +49,7 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
         case "smaller":
             return user is None or totals.size_steps(fighter) < totals.size_steps(user)
         case "enemy":
-            return fighter.side == "foe" if user is None else fighter.is_enemy_of(user)
+            return fighter.fights_for == "foes" if user is None else fighter.is_enemy_of(user)
         case "held":
             return totals.is_grappling_with(fighter, user)
     if term.name in casting.power.choices:

@@ -95,7 +95,7 @@ def _sign_of(key: Key) -> str:
 def _afterword(session: Session) -> str:
     fight = session.game.fight
     system = session.game.system
-    foes = [each for each in fight.creatures if each.side == "foe"]
+    foes = [each for each in fight.creatures if each.fights_for == "foes"]
     if fight.round and not any(system.state(each) == "normal" or system.is_standing(each) for each in foes):
         return session.words("screen.won")
     return ""
