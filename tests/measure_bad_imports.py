@@ -8,7 +8,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from rules.refusal import Refusal
-from saves.importers.reading import LONGEST_TEXT, read_blocks
+from saves.importers.block import LONGEST_TEXT
+from saves.importers.reading import read_blocks
 from tests.support.monster_files import DRAGON, PATHFINDER, SAMPLES
 
 SCRAPS = [" ", "\n\t", "(", "9", "[", "*a", "> ", "<b>", "<!--", "<a ", "|", "Init +1 ", "Hit Dice: 1 ", "\u0301"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rules.refusal import Message, Refusal
 from saves.fights import loading, recent
-from saves.fights.paths import FightPaths, is_spreadsheet, locate, places_set_aside
+from saves.fights.paths import FightPaths, is_imported, locate, places_set_aside
 from saves.format.game import Game, Links
 from saves.prep.defaults import Defaults
 from saves.prep.prep_file import party_file
@@ -51,7 +51,7 @@ def _previous_file(place: FightPaths, game: Game) -> Path | None:
         return place.save.parent / game.links.previous
     if place.prep and game.origin:  # a save of format 1 has no links
         party = party_file(read_text(place.prep), place.prep)
-        if party and not is_spreadsheet(party):
+        if party and not is_imported(party):
             return party
     return None
 

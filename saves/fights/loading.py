@@ -13,7 +13,7 @@ from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.refusal import Message, Refusal
 from saves.disk.atomic import backup_of
-from saves.fights.paths import FightPaths, is_spreadsheet, locate
+from saves.fights.paths import FightPaths, is_imported, locate
 from saves.fights.rescue import Rescue, rescue_of, rescues
 from saves.format.game import Game, Links, Origin, link_to
 from saves.format.reader import NewerFormat, fingerprint_as_written, read_save, salvage_log
@@ -126,10 +126,10 @@ class _Loader(Struct, frozen=True):
 
         def read_party(named: Path, system: AnySystem) -> Fight:
             nonlocal links, last_roll_id
-            if is_spreadsheet(named):
-                from saves.importers.party import party_in_spreadsheet
+            if is_imported(named):
+                from saves.importers.party import import_party
 
-                members, skipped = party_in_spreadsheet(named, system)
+                members, skipped = import_party(named, system)
                 notices.extend(skipped)
                 return members
             place = locate(named)

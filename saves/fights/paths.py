@@ -15,6 +15,26 @@ from saves.format.reader import FORMAT_IS_WITHIN, declared_format
 from saves.text.decoding import exists
 
 SUFFIX = ".fight.toml"
+_IMPORTED = [
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".por",
+    ".xml",
+    ".json",
+    ".db",
+    ".cmpt",
+    ".cmet",
+    ".md",
+    ".txt",
+    ".htm",
+    ".html",
+    ".pdf",
+]
 
 
 class FightPaths(Struct, frozen=True):
@@ -136,6 +156,6 @@ def _is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (Path raises on a name that is too long)
 
 
-def is_spreadsheet(path: Path) -> bool:
-    """A prep file's party may be a spreadsheet, which has no save of its own."""
-    return path.suffix.lower() in (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods")
+def is_imported(path: Path) -> bool:
+    """A prep file's party may be a spreadsheet or the file of another tool, which has no save of its own."""
+    return path.suffix.lower() in _IMPORTED

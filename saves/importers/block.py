@@ -1,16 +1,23 @@
 """A block is what every layout gives to the interpreter: a name, and text under the names of fields."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rules.refusal import Message
+from rules import limits
+from rules.refusal import Message, Refusal
 from saves.importers.paragraphs import Paragraph
 
+LONGEST_TEXT = 2_000_000
 LONGEST_FIELD = 2_000
 
 _FRENCH = re.compile(r"\b(?:Sag|Sagesse|Vig|Vigueur|pv|de taille)\b", re.I)
+
+
+class Source(NamedTuple):
+    text: str
+    neighbours: Sequence[str] = ()  # the files that are imported with it, from which a creature may inherit
 
 
 @dataclass
@@ -26,6 +33,13 @@ class Block:
     described: list[Paragraph] = field(default_factory=list)  # those that a list gives one by one
     prose_above: str = ""  # a family may be described before its tables
     shares_prose: bool = False  # whether these describe other creatures too
+    text: str = ""  # the lines that the fields were cut from, which must all be accounted for
+    asides: list[str] = field(default_factory=list)  # what it says under labels that no fight needs
+    lists_all_of_its_ac: bool = True  # a tool may give only the armour and the shield
+    base: str = ""  # the monster of the bestiary that gives what it leaves out
+    is_pc: bool = False
+    is_hidden: bool = False
+    fault: Refusal | None = None  # why it gives no creature at all
 
     def __getitem__(self, name: str) -> str:
         return self.fields.get(name, "")
@@ -53,6 +67,16 @@ class BlockStart(NamedTuple):
     start: int
     claimed: int  # no other layout's block starts before this position
     read: Callable[[int], list[Block]]
+
+
+def refuse_if_too_long(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise Refusal("statblock.too-long", longest=LONGEST_TEXT)
+
+
+def refuse_too_many(count: int) -> None:
+    if count > limits.CREATURES:
+        raise Refusal("statblock.too-many", most=limits.CREATURES)
 
 
 def field_name(name: str) -> Message:

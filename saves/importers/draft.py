@@ -17,6 +17,7 @@ class Draft:
     warnings: list[Message] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     descriptions: list[str] = field(default_factory=list)  # the notes that are whole paragraphs
+    leftovers: list[str] = field(default_factory=list)  # the notes that matter least
     powers: list[str | dict[str, Any]] = field(default_factory=list)  # as a prep file would write them
     special_attacks: dict[str, str] = field(default_factory=dict)  # what each became: "power", "weapon" or "note"
 

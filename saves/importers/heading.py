@@ -3,7 +3,7 @@
 import re
 
 from rules.d20.model.sheet import SIZES, TYPES
-from saves.importers.labels import any_of, opens_with_a_label
+from saves.importers.labels import any_of, labels, opens_with_a_label
 
 LONGEST_HEADING = 1_500
 
@@ -24,17 +24,18 @@ LONE_SIZE = re.compile(
 LONE_TYPE = re.compile(rf"\b{_TYPE}\b", re.I)
 GENDER = r"\b(?:[Mm]ale|[Ff]emale|mâle|femelle)\b|\([mfh]\)"
 
+_RACE_OR_CLASS = any_of([*labels("races"), *labels("classes"), *labels("npc_classes")])
 _ALIGNMENT = (
     r"(?:(?:Always|Usually|Often) )?(?:[LNC][GNEBM]|N|(?i:(?:lawful|chaotic|neutral|true)(?: good| evil| neutral)?))"
 )
 _NOT_A_NAME = re.compile(
     rf"(?:{_ALIGNMENT}$|(?:XP|PX|Source|hp|pv|Player|Ability Scores)\b|[0-9][0-9,. ]* (?:XP|PX)$"
-    r"|(?:Male|Female)\b(?:[^,]*[0-9;]|.* .* )"
+    r"|Level [0-9]{1,2} \w|(?:Male|Female)\b(?:[^,]*[0-9;]|.* .* )"
     r"|(?:Size/Type|Size and Type|Size|Type|Race|Class|Level|Alignment|Taille|Classe|Niveau)(?: ?:|\t|$))"
 )
 _RACE_AND_CLASS = re.compile(rf"(?:{GENDER}).*|[^,]*[a-zé] [0-9]{{1,2}}(?: ?\(.*\))?")
 _GOES_ON = re.compile(r"(?:[,-]|-[Ll]evel|(?:^| )(?:of|the|de|des|du|la|à|d'armes|niveau|taille)|\([^()]*)$")
-_IS_AN_END = re.compile(r"[a-zà-ÿ(]|[0-9]+$|[0-9]+\w\w-")
+_IS_AN_END = re.compile(r"(?![a-z] [A-ZÉ]|d[A-ZÉ])[a-zà-ÿ(]|[0-9]+$|[0-9]+\w\w-")
 _SENTENCE_END = re.compile(r"(?<=[\w)]{3})[.!?] (?=\S)")
 
 
@@ -55,6 +56,21 @@ def joined(above: str, line: str) -> str:
 
 def could_be_name(line: str) -> bool:
     return any(letter.isalpha() for letter in line) and not re.search(r"[.:;!?]", line) and len(line) < 120
+
+
+def is_only_a_kind(title: str) -> bool:
+    """Says whether it holds nothing but a gender, races, classes and levels."""
+    return not re.sub(rf"(?i){GENDER}|\b(?:{_RACE_OR_CLASS}|or|and|ou|de|niveau)s?(?![^\W\d])|[\W\d]", "", title)
+
+
+def looks_like_a_name(name: str) -> bool:
+    is_a_sentence = (
+        len(name.split()) > 10 or name.endswith((".", "!", "?")) or re.search(r"[a-z]{4}\. |[;=<>{}|]", name)
+    )
+    is_cut = name[0].islower() or is_unfinished(name) or name.count("(") != name.count(")")
+    is_a_field = re.search(r"[0-9]d[0-9]|[+-][0-9]+\b(?!-)|://|\b(?:AC|CA|hp|pv|XP|PX|CR|FP) ?[0-9]", name)
+    is_a_kind = (KIND.fullmatch(name) and "(" in name) or re.fullmatch(_ALIGNMENT, name) or re.match(GENDER, name)
+    return not (is_a_sentence or is_cut or is_a_field or is_a_kind or re.match("[A-Z]{2}[a-z]{3}", name))
 
 
 def last_name(text: str) -> tuple[int, str]:

@@ -41,6 +41,10 @@ def by_letters(*sections: str) -> dict[str, str]:
     return {letters(label): field for section in sections for label, field in labels(section).items()}
 
 
+def all_labels() -> list[str]:
+    return [label for section in _sections() for label in labels(section)]
+
+
 def letters(label: str) -> str:
     """A label is compared without case, accents, spaces or punctuation."""
     return re.sub(r"[^a-z0-9]", "", fold(label))

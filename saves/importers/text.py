@@ -14,9 +14,9 @@ _UNPRINTABLE = re.compile(
 # A page that was decoded wrongly still holds its minus signs, in these shapes.
 _MISREAD_DASH = re.compile("â€[“”]|â\x80[\x93\x94]|âˆ’|[\x96\x97]")
 _FORUM_TAG = re.compile(
-    r"\[/?(?:b|i|u|hr|size|color|font|spoiler|sblock|quote|indent|h|url|center)(?:=[^\]\n]{0,200})?\]", re.I
+    r"\[/?(?:b|i|u|hr|size|fieldset|color|font|spoiler|sblock|quote|indent|h|url|center)(?:=[^\]\n]{0,200})?\]", re.I
 )
-_WIKI_BOLD = re.compile(r"'{3,5}|(?<![0-9])''")
+_WIKI_BOLD = re.compile(r"'{3,5}|(?<![0-9])''|(?<=\+[0-9])''")  # after another number, two quotes are inches
 _FOOTNOTE = re.compile(r"(?<=[a-z)])\[[A-Z]{1,4}\]")  # Hero Lab names the book of a feat or a spell
 _BULLET = re.compile(r"^ {0,12}(?:[•◦▪■►●\uf0a7\uf0b7]|\. \.) ?", re.M)
 _RULED_LINE = re.compile(r"^ *(?:[-=_~─━]{3,400}|(?=.{0,400}\|)[-:|][-:| ]{3,400}) *\n", re.M)
@@ -27,17 +27,10 @@ _SPLIT_LIGATURE = re.compile(
     r"\b(f|[Rr][eé]f|[Ii]nf|[Cc]onf|[Aa]ff|[Pp][eé]trif|[Ss]ouff) (?=[il][a-z])"
     r"|\b(f[il]|[Rr][eé]fl|[Ii]nfl|[Aa]ffl|[Pp][eé]trifi|[Ss]ouffl|[Gg]riff|[EeAa]ff) (?=[a-zé])"
 )
+# The sign of a critical's multiplier comes from a font of symbols, and a conversion may leave anything for it.
+_LOST_TIMES = re.compile(r"(?<=[0-9]/)(?:\[[A-Z]{2}\]|[_?¥∞∗•´\ufffd\ue000-\uf8ff]) ?(?=[2-6]\b)")
 _SPACED_CAPITALS = re.compile(r"(?:^|(?<=  ))[A-ZÉ](?: [A-ZÉ]\b){2,20}", re.M)
 _ACCENTED = re.compile("[A-Za-z][\u0300-\u036f]")
-_HYPHENATED = re.compile(r"-(?<=[a-zà-ÿ]-) ?\n(?=[a-zà-ÿ])")
-_OWN_HYPHEN = re.compile(
-    r"\b(?:[0-9]+(?:st|nd|rd|th)|psi|flat|low|mind|spell|morts?|non|half|demi|loup|ours|homme|two|good|evil|mille|rat|tigre|sanglier|croc|en|ci)$",
-    re.I,
-)
-_SCORES_IN_A_ROW = re.compile(
-    r"^\t?((?:Str|For)\w*\sDex\w*\sCon\w*\sInt\w*\s(?:Wis|Sag)\w*\sCha\w*)\t?\n(.*)", re.M | re.I
-)
-_SAVES_IN_A_ROW = re.compile(r"^\t?((?:(?:Fort|R[ée]f|Vig)\w*\s){2}(?:Will|Vol)\w*)\t?\n(.*)", re.M | re.I)
 
 
 def cleaned(text: str) -> str:
@@ -50,7 +43,7 @@ def cleaned(text: str) -> str:
     text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
     text = re.sub("(?<=[0-9]) ?½", ".5", text).translate(_LIGATURES)
     text = _SPLIT_LIGATURE.sub(r"\1\2", text)
-    text = re.sub("(?<=/)\ufffd(?=[2-6])", "x", text)  # the sign of a critical's multiplier, lost in a conversion
+    text = _LOST_TIMES.sub("x", text)
     text = "\t".join(plain(cell) for cell in text.split("\t"))
     text = re.sub(r"-{2,}", "-", text)  # some converters write a dash as two or three hyphens
     text = _SPACED_CAPITALS.sub(lambda word: word[0].replace(" ", ""), text)
@@ -58,25 +51,7 @@ def cleaned(text: str) -> str:
     text = re.sub(r"\| ?$", "", text, flags=re.M).replace("|", "\t")
     for gap in "\t\n":
         text = text.replace(f" {gap}", gap).replace(f"{gap} ", gap)
-    for table in (_SCORES_IN_A_ROW, _SAVES_IN_A_ROW):
-        text = table.sub(_in_a_line, text)
-    return _HYPHENATED.sub(_mended, text)
-
-
-def _mended(dash: re.Match[str]) -> str:
-    """A word broken at a line's end loses its hyphen, unless it always has one."""
-    if _OWN_HYPHEN.search(dash.string, max(0, dash.start() - 9), dash.start()):
-        return "-"
-    return ""
-
-
-def _in_a_line(table: re.Match[str]) -> str:
-    """A row of headers above a row of numbers becomes "Str 12, Dex 14"."""
-    headers = table[1].split()
-    numbers = re.sub(r"\([^()]*\)", " ", table[2]).split()
-    if len(numbers) != len(headers):
-        return table[0]
-    return ", ".join(f"{header} {number}" for header, number in zip(headers, numbers, strict=True))
+    return text
 
 
 def one_line(text: str) -> str:

@@ -9,8 +9,9 @@ from rules.refusal import Message, Refusal, Refusals, causes_of
 from rules.systems import DEFAULT_SYSTEM, system_named
 from saves.disk import folders
 from saves.importers.candidates import Candidate, from_any_text
+from saves.importers.containers.files import read_texts
 from saves.library.importing import add_to_library
-from saves.text.decoding import fault_in, read_text
+from saves.text.decoding import fault_in
 from tui.cli.framework import Invocation
 from tui.cli.standard_streams import read_all_input, write
 
@@ -20,33 +21,40 @@ _SECONDS_BETWEEN_NEWS = 1.0
 class _Progress:
     """It says how far the import has come, but not more than once a second, so a short import says nothing."""
 
-    def __init__(self, invocation: Invocation, files: int) -> None:
+    def __init__(self, invocation: Invocation, files: Sequence[Path]) -> None:
         self._invocation = invocation
         self._files = files
         self._last_news = time.monotonic()
         self._file = Path()
-        self._rank = 0
 
     def start(self, file: Path) -> None:
         self._file = file
-        self._rank += 1
 
-    def __call__(self, done: int, total: int) -> None:
+    def __call__(self, unit: str, done: int, total: int) -> None:
         if time.monotonic() - self._last_news >= _SECONDS_BETWEEN_NEWS:
             self._last_news = time.monotonic()
-            facts = {"file": self._file, "rank": self._rank, "files": self._files, "done": done, "total": total}
-            self._invocation.tell([Message("statblock.progress", **facts)])
+            facts = {"file": self._file, "rank": self._files.index(self._file) + 1, "files": len(self._files)}
+            key = "statblock.progress-pages" if unit == "page" else "statblock.progress"
+            self._invocation.tell([Message(key, done=done, total=total, **facts)])
 
 
 def import_files(invocation: Invocation, files: Sequence[Path], replace: bool) -> None:
     """The library is written once, after every file is read. The command fails only if it imports nothing."""
     system = system_named(DEFAULT_SYSTEM)
-    progress = _Progress(invocation, len(files))
-    kept: dict[str, Candidate] = {}
+    progress = _Progress(invocation, files)
     left: list[Refusal] = []
+    texts: list[tuple[Path, str]] = []
     for file in files:
         progress.start(file)
-        left += _read_file(file, progress, kept)
+        try:
+            texts += [(file, text) for text in _texts_of(file, progress)]
+        except Refusal as refusal:
+            left.append(refusal)
+    vault = tuple(text for _, text in texts)  # a note may inherit from any other
+    kept: dict[str, Candidate] = {}
+    for file, text in texts:
+        progress.start(file)
+        left += _read_creatures(file, text, vault, progress, kept)
     already: list[str] = []
     if kept:
         already = add_to_library(system, [candidate.table for candidate in kept.values()], replace=replace)
@@ -67,15 +75,15 @@ def import_files(invocation: Invocation, files: Sequence[Path], replace: bool) -
         invocation.tell([Message("statblock.tally", imported=len(kept), left=len(left))])
 
 
-def _read_file(file: Path, progress: _Progress, kept: dict[str, Candidate]) -> list[Refusal]:
-    """Adds the file's creatures to those that are kept, and says why any are not."""
+def _read_creatures(
+    file: Path, text: str, vault: Sequence[str], progress: _Progress, kept: dict[str, Candidate]
+) -> list[Refusal]:
+    """Adds the text's creatures to those that are kept, and says why any are not."""
     system = system_named(DEFAULT_SYSTEM)
     try:
-        text = _text_of(file)
-    except Refusal as refusal:
-        return [refusal]
-    try:
-        found = from_any_text(system, system.options_type(), text, progress=progress, file_name=file.stem)
+        found = from_any_text(
+            system, system.options_type(), text, progress=progress, file_name=file.stem, neighbours=vault
+        )
     except Refusal as refusal:
         return [fault_in(file, cause) for cause in causes_of(refusal)]
     left = []
@@ -89,7 +97,7 @@ def _read_file(file: Path, progress: _Progress, kept: dict[str, Candidate]) -> l
     return left
 
 
-def _text_of(file: Path) -> str:
+def _texts_of(file: Path, progress: _Progress) -> list[str]:
     if str(file) == "-":
-        return read_all_input()
-    return read_text(file)
+        return [read_all_input()]
+    return [each.text for each in read_texts(file, progress)]

@@ -142,11 +142,14 @@ def resized(attacker: Fighter, attack: Attack, formula: Formula) -> Formula:
     steps = sum(bonus_to(attacker, "size").values())
     if not steps or attack.grip == "thrown" or not formula.dice:
         return formula
+    return Formula((resize_dice(formula.dice[0], steps), *formula.dice[1:]), formula.flat)
+
+
+def resize_dice(dice: tuple[int, int], steps: int) -> tuple[int, int]:
     table = _LARGER_DICE if steps > 0 else _SMALLER_DICE
-    dice = formula.dice[0]
     for _ in range(min(abs(steps), len(table))):
         dice = table.get(dice, dice)
-    return Formula((dice, *formula.dice[1:]), formula.flat)
+    return dice
 
 
 def not_resized(fighter: Fighter) -> list[Attack]:

@@ -17,7 +17,7 @@ _POINTS_LAST = re.compile(r"[;,] ?([0-9]{1,7}) ?(?:hp|pv)\b")
 _BONUS = rf"([+-]? ?[0-9]{{1,4}}){_END}"
 _DICE = re.compile(r"(?<![0-9/])([0-9]{1,4}(?: ?/ ?[1-9][0-9]?)?) ?d ?[0-9]", re.I)
 _SCORES = {
-    "str": "str(?:ength)?|for(?:ce)?",
+    "str": "str(?:ength)?|for?(?:ce)?",
     "wis": "wis(?:dom)?|sag(?:esse)?",
     "cha": "cha(?:risma|risme)?",
     "con": "con(?:stitution)?",
@@ -65,6 +65,10 @@ def _hit_points(block: Block, draft: Draft) -> None:
     if found is None:
         return
     draft.put("hp", re.sub("[^0-9]", "", found[1]))
+    wounds = re.match("[0-9]{1,6}", block["wounds"])
+    if wounds:  # under this variant, the hit points are the vitality
+        draft.put("vitality", draft.values.get("hp"))
+        draft.put("wounds", wounds[0])
     if re.match(r"[,/ ]*(?:[0-9]|\(?(?:or|ou|currently|of|sur)\b)", text[found.end() :]):
         _first_of_several(draft, "hp", block.printed(field))
 
@@ -125,8 +129,6 @@ def _armour_class(block: Block, draft: Draft) -> None:
         numbers = pattern.findall(masked(text)) or pattern.findall(text)
         if numbers:
             draft.put(name, numbers[0])
-            if int(numbers[0]) > int(found[1]):
-                draft.warn("statblock.above-ac", field=field_name(name), text=excerpt(text))
         else:
             draft.warn("statblock.absent", field=field_name(name))
         if len(numbers) > 1:

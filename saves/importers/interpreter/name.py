@@ -12,6 +12,7 @@ _BEFORE = re.compile(
     r"^(?:[0-9]{1,3}[.)] |[^\w\"'«(\[?#]+ |About |[0-9]{1,2} (?=.*s$)"
     r"|(?:Creature|Monster|Name|Créature|Monstre|Nom) ?: )"
 )
+_LINK = re.compile(r" ?[(\[<]?https?://\S+")
 _RATING = re.compile(r"[(\[]?\b(?:CR|FP) ?:? ?([0-9]{1,2}(?:/[0-9]{1,2})?)[)\]]?$")
 # A site may glue the title of its page to that of the block.
 _TWICE = re.compile(r"([A-ZÉ].{2,80}[a-zé)])\1$")
@@ -20,7 +21,7 @@ _SMALL_WORDS = re.compile(r"(?<= )(?:(?:Of|The|And|De|Des|Du|La|Le|Les|Et|À|Au|
 
 def read_name(block: Block, draft: Draft) -> str:
     """A challenge rating that ends the title goes to its own field."""
-    name = _BEFORE.sub("", values.text(block.name[:400]).strip(" :;,"))
+    name = _BEFORE.sub("", _LINK.sub("", values.text(block.name[:400])).strip(" :;,"))
     rating = _RATING.search(name)
     if rating and rating.start():
         block.fields["cr"] = block["cr"] or rating[1]

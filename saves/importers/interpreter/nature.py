@@ -36,6 +36,10 @@ def read_nature(block: Block, draft: Draft) -> None:
     kind = _size_and_type(block.kind, heading, draft)
     if "size" not in draft.values and kind in (None, "humanoid"):
         kind = _size_of_its_race(block, draft) or kind
+    if kind is None and "size" not in draft.values and not block["cr"] and not block.base:
+        kind = "humanoid"  # it is a player's sheet
+        draft.put("size", "medium")
+        draft.warn("statblock.medium-humanoid")
     if kind is None:
         draft.warn("statblock.absent", field=field_name("type"))
     else:

@@ -49,6 +49,7 @@ def clauses(text: str) -> list[str]:
 def members(words: str) -> list[tuple[str | None, str]]:
     """Gives each thing in a folded list, if it is one that a creature can be immune to, with its number."""
     found = []
+    words = re.sub(r"^ *\((.*)\) *$", r"\1", words)
     for member in re.split(r"[,&]|\b(?:and|et)\b", words):
         number = re.search(r"\(? ?([0-9]{1,6}) ?\)? *$", member)
         bare = " ".join(_FILLER.sub(" ", member[: number.start()] if number else member).split())

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from rules import limits
 from rules.notation import values
-from rules.refusal import Message
+from rules.refusal import Message, Refusal
 from saves.importers.block import LONGEST_FIELD, Block, field_name
 from saves.importers.draft import Draft
 from saves.importers.interpreter.attacks import read_attacks
 from saves.importers.interpreter.defences import not_on_the_sheet, read_defences
+from saves.importers.interpreter.doubts import doubt_misfits
 from saves.importers.interpreter.figures import read_figures
+from saves.importers.interpreter.leftovers import keep_leftovers
 from saves.importers.interpreter.misprints import mend_misprints
 from saves.importers.interpreter.name import read_name
 from saves.importers.interpreter.nature import read_nature
@@ -29,9 +31,13 @@ class Reading(NamedTuple):
     missing: tuple[Message, ...]  # each names a number without which the creature must be refused
     warnings: tuple[Message, ...]
     special_attacks: dict[str, str]  # what each became: "power", "weapon" or "note"
+    fault: Refusal | None = None  # why it gives no creature, whatever numbers it has
+    is_pc: bool = False
 
 
 def interpret(block: Block) -> Reading:
+    if block.fault:
+        return Reading(read_name(block, Draft()), {"notes": ""}, (), (), {}, block.fault)
     draft = Draft(warnings=list(block.warnings))
     for field, value in block.fields.items():
         if len(value) > LONGEST_FIELD:
@@ -50,10 +56,18 @@ def interpret(block: Block) -> Reading:
     for field in ("save_notes", "other", "variant"):
         if not is_blank(block[field]):
             draft.notes.append(block[field])
+    doubt_misfits(name, block, draft)
+    keep_leftovers(block, draft)
     table = draft.values | {"powers": tuple(draft.powers), "notes": _notes(draft)}
     missing = tuple(field_name(key) for key in _NEEDED if key not in draft.values)
+    if block.is_hidden:
+        table["hidden"] = True
+    if block.base:
+        table["from"] = block.base
+        missing = ()
+        draft.warnings = [warning for warning in draft.warnings if warning.key != "statblock.absent"]
     warnings = {repr(warning): warning for warning in draft.warnings}
-    return Reading(name, table, missing, tuple(warnings.values()), draft.special_attacks)
+    return Reading(name, table, missing, tuple(warnings.values()), draft.special_attacks, is_pc=block.is_pc)
 
 
 def _special_attacks(block: Block, draft: Draft) -> None:
@@ -77,14 +91,15 @@ def _as_an_aura(clause: str) -> str:
 
 
 def _notes(draft: Draft) -> str:
-    """The paragraphs share the room that the short notes leave. An ellipsis shows where one is cut."""
+    """The paragraphs and the leftovers share the room that the short notes leave. An ellipsis shows each cut."""
     short = list(dict.fromkeys(draft.notes))
+    long = list(dict.fromkeys(filter(None, draft.descriptions + draft.leftovers)))
     room = limits.TEXT - len("; ".join(short))
-    paragraphs = []
-    for rank, paragraph in enumerate(sorted(draft.descriptions, key=len)):
-        paragraphs.append(excerpt(paragraph, max(40, room // (len(draft.descriptions) - rank) - 2)))
-        room -= len(paragraphs[-1]) + 2
-    notes = "; ".join(short + paragraphs)
+    shortened = {}
+    for rank, note in enumerate(sorted(long, key=len)):
+        shortened[note] = excerpt(note, max(40, room // (len(long) - rank) - 2))
+        room -= len(shortened[note]) + 2
+    notes = "; ".join(short + [shortened[note] for note in long])
     if len(notes) > limits.TEXT:
         draft.warn("statblock.cut-short", text=excerpt(notes, 40), longest=limits.TEXT)
     return values.text(excerpt(notes, limits.TEXT))

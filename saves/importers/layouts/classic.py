@@ -12,7 +12,7 @@ from saves.importers.heading import LONGEST_HEADING
 from saves.importers.labels import any_of, by_letters, labels, letters
 from saves.importers.layouts import column_names, columns
 from saves.importers.layouts.column_names import Heading
-from saves.importers.paragraphs import titled
+from saves.importers.paragraphs import TITLE, titled
 from saves.importers.text import excerpt, first_paragraph, one_line
 
 _ONCE = {"hit_dice", "init", "ac", "saves", "abilities"}
@@ -20,11 +20,9 @@ _ANY = any_of(labels("full"))
 _NOT_A_SCORE = r"(?<![Ll]ike )(?<!Defensive )(?<!Special (?=Ab))"  # other labels end with "Abilities"
 _LABEL = re.compile(rf"(?=[A-ZÉ])(?:(?<![^\W\d]){_NOT_A_SCORE}({_ANY})\s?:|(?<![^\n\t])({_ANY})(?=\t|\n[0-9]+ \())")
 _ODD_LABEL = re.compile(r"\n\t?([A-ZÉ][^\W\d]+(?:[ /'-][^\W\d]+){0,3}) ?:")
-_CUT_LABEL = re.compile(
-    r"^(?P<first>[A-ZÉ]\w+ (?:de|à))\n(?P<cells>(?:[^\n:]{1,80}\n){1,12}?)(?P<rest>[\w/]+) ?:", re.M
-)
 _A_FIGURE = re.compile(r"[0-9]d[0-9]|\bD[CD] [0-9]")
 _FARTHEST_LABEL = 4_000
+_LONGEST_LAST_ROW = 200
 _MOST_LABELS = 60
 _MOST_ODD_LABELS = 8
 _LATER_FIELDS = {"dr", "sr", "immune", "resist", "vulnerable", "weaknesses", "senses", "aura", "melee", "ranged"}
@@ -53,18 +51,6 @@ def places(text: str) -> Iterator[BlockStart]:
             last = max(label.end for label in run if label.field in _ONCE)
             yield BlockStart(start + heading.start, last, partial(_read, text, run, heading))
         floor = _line_end(text, run[-1].end)
-
-
-def with_whole_labels(text: str) -> str:
-    """A page's end may cut a label in two, and put its row's cells between the halves."""
-    return _CUT_LABEL.sub(_mended_label, text)
-
-
-def _mended_label(found: re.Match[str]) -> str:
-    label = f"{found['first']} {found['rest']}"
-    if letters(label) not in by_letters("full"):
-        return found[0]
-    return f"{label}:\n{found['cells']}"
 
 
 def _line_end(text: str, position: int) -> int:
@@ -140,7 +126,27 @@ def _read(text: str, run: list[_Label], heading: Heading, end: int) -> list[Bloc
                 line = one_line(f"{printed}: {its_value}")
                 table.warn("statblock.skipped", text=excerpt(line))
                 table.add("other", line)
-    return columns.blocks(table, heading)
+    table.text = _rows_of(text, run, end)
+    other_rows = {
+        label.printed: first_paragraph(text[label.end : min(stop, run[0].start + len(table.text))])
+        for label, stop in zip(run, stops, strict=True)
+        if label.field == "skipped"
+    }
+    return columns.blocks(table, heading, other_rows)
+
+
+def _rows_of(text: str, run: list[_Label], end: int) -> str:
+    """The rows after the challenge rating take a line each. A longer gap is prose that happens to hold a label."""
+    last = run[-1]
+    is_rated = False
+    for label, following in pairwise(run):
+        is_rated = is_rated or label.field == "cr"
+        if is_rated and (
+            following.start - label.end > _LONGEST_LAST_ROW or TITLE.search(text, label.end, following.end)
+        ):
+            last = label
+            break
+    return text[run[0].start : last.end] + text[last.end : end].lstrip("\n").partition("\n")[0][:LONGEST_FIELD]
 
 
 def _keep_later_label(table: Block, label: str, value: str) -> bool:

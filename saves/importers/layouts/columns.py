@@ -40,7 +40,7 @@ def count(hit_dice: str) -> int:
     return max(1, len(_HIT_POINTS.findall(hit_dice)))
 
 
-def blocks(table: Block, heading: Heading) -> list[Block]:
+def blocks(table: Block, heading: Heading, other_rows: dict[str, str]) -> list[Block]:
     """Gives a block for each column. A row that cannot be shared out is given to none."""
     number = len(heading.names)
     if number > MOST:
@@ -51,7 +51,9 @@ def blocks(table: Block, heading: Heading) -> list[Block]:
         cells = _cells(field, value, number)
         if cells:
             rows[field] = [cells[0] if _AS_BEFORE.match(cell) else cell for cell in cells]
-        elif field not in ("feats", "alignment") or TOUGHNESS.search(one_line(value)):
+            continue
+        other_rows[table.labels[field]] = value
+        if field not in ("feats", "alignment") or TOUGHNESS.search(one_line(value)):
             table.warn("statblock.columns", field=field_name(field), text=excerpt(one_line(value)))
     found = []
     for column, (name, kind) in enumerate(zip(heading.names, heading.kinds, strict=True)):
@@ -60,9 +62,22 @@ def blocks(table: Block, heading: Heading) -> list[Block]:
             Block(name, kind, fields, table.labels, list(table.warnings), table.prose, shares_prose=number > 1)
         )
         found[-1].described += table.described
+        if number == 1:
+            found[-1].text = table.text
+        else:
+            found[-1].asides = _share_out(other_rows, column, number)
         if number > 1 and "\t" not in table["attack"]:
             _check_attacks(found[-1])
     return found
+
+
+def _share_out(other_rows: dict[str, str], column: int, number: int) -> list[str]:
+    """Gives a column's share of the rows that no fight needs, or the whole of one that cannot be shared out."""
+    rows = []
+    for label, value in other_rows.items():
+        cells = _cells("", value, number) or [one_line(value)] * number
+        rows.append(f"{label}: {cells[column]}")
+    return rows
 
 
 def _check_attacks(block: Block) -> None:

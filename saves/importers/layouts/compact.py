@@ -8,9 +8,18 @@ from collections.abc import Iterator
 from functools import partial
 
 from saves.importers.block import Block, BlockStart
-from saves.importers.heading import GENDER, KIND, LONE_SIZE, could_be_name, last_name, name_above_kind
+from saves.importers.heading import (
+    GENDER,
+    KIND,
+    LONE_SIZE,
+    could_be_name,
+    is_only_a_kind,
+    joined,
+    last_name,
+    name_above_kind,
+)
 from saves.importers.labels import any_of, labels, opens_with_a_label
-from saves.importers.layouts import compact_fields
+from saves.importers.layouts import compact_fields, unread
 from saves.importers.text import one_line
 
 # An adventure may give only hit points, and the page of a book for the rest.
@@ -19,10 +28,11 @@ _SIGN = re.compile(
     r"\b(?:(?P<init>Init(?:iative)?|INIT)\s?:?\s{1,2}[+-]?\s?[0-9]"
     r"|(?P<dice>HD|DV|Hit\s?[Dd]ice|Dés\sde\svie)\s?:?\s{1,2}\(?[0-9/]{1,5}\s?d[0-9]"
     r"|(?P<points>hp|HP|vp|pv|PV|Hit\s[Pp]oints)\s?:?\s[0-9,]{1,7}\s(?:each\s)?\([0-9]{1,3}(?:\s(?:HD|DV)|d[0-9])"
+    r"|(?P<total>(?<![^\n])(?:Hit\sPoints|HP|Points\sde\svie|PV|Vitality):?\s[0-9])"
     rf"|(?P<reference>{_REFERENCE}))"
 )
 _RATING = re.compile(
-    r"(?:CR|(?<![A-Z])FP)\s?:?\s?([0-9]{1,2}(?:\s?/\s?[0-9]{1,2}|\.5)?|-(?![0-9]))(?: ?/ ?(?:MR|RM) ?[0-9]+)?"
+    r"(?:CR|(?<![A-Z])F[Pp])\s?:?\s?([0-9]{1,2}(?:\s?/\s?[0-9]{1,2}|\.5)?|-(?![0-9]))(?: ?/ ?(?:MR|RM) ?[0-9]+)?"
 )
 _DESCRIPTION = re.compile(
     rf"[,:] ?(?=[^,:]*(?:{GENDER}|\b[A-Z][a-z][A-Za-zê] ?[0-9]{{1,2}}\b|\b(?!niveau)[a-zéèêô]{{4,}} [0-9]{{1,2}}$))"
@@ -32,7 +42,10 @@ _NOT_PROSE = re.compile(r"(?m)^(?:Source|XP|PX).*|\([^()]*\)|\b(?:Size|Type|Alig
 _RACE_AND_CLASSES = re.compile(r"(?:[\w-]+ )?(?:[Mm]ale|[Ff]emale|mâle|femelle) [^,:;]*[0-9]")
 _CLASS = any_of([*labels("classes"), *labels("npc_classes")])
 _RACE_AND_KNOWN_CLASSES = re.compile(rf"(?:[\w-]+ ){{1,3}}(?i:{_CLASS})\b[^,:;]{{0,60}}[0-9]")
-_BULLET = re.compile(r"^(?:[a-zD]|[^\w(\"']{1,2}) (?=[A-ZÉ])")
+_BULLET = re.compile(r"^(?:(?:[a-zD]|[^\w(\"']{1,2}) (?=[A-ZÉ])|[dD] |[dD](?=[A-ZÉ][a-zà-ÿ]))")
+_BEFORE_A_NAME = re.compile(
+    r"^(?:(?:Name|Nom)(?: ?:)? |(?:Cr[ée]atures?|Monsters?)(?: \([^()]*\))? ?: |[^:,]{1,40} (?=d [A-ZÉ]))"
+)
 _NAME_AND_STOP = re.compile(r"(?:[^\s.]+ ){0,4}[^\s.]+\. ")
 _LONGEST_HEAD = 900
 _FARTHEST_SIGN = 1_500
@@ -42,7 +55,7 @@ _LONGEST_BLOCK = 20_000
 def places(text: str, start: int, end: int) -> Iterator[BlockStart]:
     """Looks between two positions. Numbers under no heading of their own are a variant of the block above."""
     seen: set[str | None] = set()
-    last = start
+    last = opened = start
     for sign in _SIGN.finditer(text, start, end):
         floor = max(last, sign.start() - _LONGEST_HEAD)
         above = text[floor : sign.start()]
@@ -51,13 +64,22 @@ def places(text: str, start: int, end: int) -> Iterator[BlockStart]:
         is_next = sign.lastgroup in seen or sign.start() - last > _FARTHEST_SIGN
         opens_the_first = not seen and (has_heading or start == 0)
         opens_another = (is_next and has_heading) or (rating and len(seen) > 1)
-        if opens_the_first or opens_another:
+        if opens_the_first or opens_another or (is_next and _stands_between_two(text, opened, sign.start(), end)):
+            opened = sign.start()
             seen = set()
             yield _place(text, floor, above, rating)
         elif not seen:
             continue
         seen.add(sign.lastgroup)
         last = sign.end()
+
+
+def _stands_between_two(text: str, opened: int, position: int, end: int) -> bool:
+    """A player's sheet may have no rating, size or type to open it. It has six scores, as the one above had."""
+    is_a_variant = unread.SECOND_SET.search(text, max(opened, position - 300), position)
+    has_scores_above = unread.SCORES.search(text, max(opened, position - _LONGEST_BLOCK), position)
+    has_own_scores = unread.SCORES.search(text, position, min(end, position + _FARTHEST_SIGN))
+    return bool(has_scores_above and has_own_scores and not is_a_variant)
 
 
 def _opening_rating(above: str) -> re.Match[str] | None:
@@ -91,6 +113,8 @@ def _place(text: str, floor: int, above: str, rating: re.Match[str] | None) -> B
     if rating and (kind_start is None or rating.start() < kind_start):
         head = above[: rating.start()].rstrip(" \t\n:;,(-")
         start, title = last_name(head)
+        if re.match(r"\)? ?[;,]", above[rating.end() :]):
+            start, title = _whole_title(head, start, title)
         if _NAME_AND_STOP.fullmatch(above[start : rating.start()]):
             title = title.removesuffix(".")
         body = rating.end()
@@ -111,6 +135,23 @@ def _place(text: str, floor: int, above: str, rating: re.Match[str] | None) -> B
     return BlockStart(floor + start, floor + len(above), partial(_read, text, floor + body, block))
 
 
+def _whole_title(head: str, start: int, title: str) -> tuple[int, str]:
+    """In a paragraph, a name and its race and classes may fill several lines before the rating."""
+    for _ in range(3):
+        line = head[:start].removesuffix("\n").rpartition("\n")[2]
+        if not head[:start].endswith("\n") or not line or line.endswith((".", "!", "?")) or opens_with_a_label(line):
+            break
+        is_described = re.search(rf"[:,] .*(?:{GENDER})", line)
+        lacks_a_name = not _named(title).name[:1].isupper() or (
+            is_only_a_kind(_named(title).name) and re.search("[:,/]", line)
+        )
+        if _BULLET.match(title) or not (is_described or lacks_a_name):
+            break
+        start, opening = last_name(head[:start])
+        title = joined(opening, title)
+    return start, title
+
+
 def _is_under_its_name(title: str, above: str) -> bool:
     """The challenge rating may stand beside a race and a class, with the name on the line above."""
     if not could_be_name(above) or opens_with_a_label(above):
@@ -124,7 +165,7 @@ def _is_under_its_name(title: str, above: str) -> bool:
 def _named(title: str) -> Block:
     """An adventure puts race and classes after the name: "Orla, female dwarf Ftr4"."""
     title = _BULLET.sub("", one_line(re.sub(rf"\t(?={GENDER})", ", ", title)))
-    title = re.sub(r"^(?:Name|Nom)(?: ?:)? ", "", title)
+    title = _BULLET.sub("", _BEFORE_A_NAME.sub("", title))
     name, *description = _DESCRIPTION.split(title, maxsplit=1)
     name = re.sub(r" \([0-9]+\)$", "", name)  # how many the room holds
     return Block(name, "".join(description))

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
-from saves.importers.block import Block
+from rules.d20.model.sheet import ABILITIES
+from saves.importers.block import LONGEST_FIELD, Block
 from saves.importers.heading import KIND
 from saves.importers.labels import any_of, by_letters, labels, letters, opens_with_a_label
-from saves.importers.layouts import records
 from saves.importers.paragraphs import TITLE, titled
 from saves.importers.text import cut, excerpt, first_paragraph, is_blank, masked, one_line
 
 _SECTIONS = ("full", "opening", "anywhere", "before_a_number")
 _OPENS = r"(?:^|(?<=[\n\t])|(?<=[;.] ))"
 _SAVE = r"(?:Fort(?:itude)?|For(?=:? [+-][0-9]{1,2} ?, Ref)|R[ée]f(?:lex(?:es)?)?|Vig(?:ueur)?|FORT)"
-_SCORE = r"(?i:Str(?:ength)?|For(?:ce)?)\s?:?\s{0,2}(?:[0-9lIO]{1,3}|-)[^A-Za-z]{1,12}(?i:Dex|Int\s[0-9])"
+_SCORE = r"(?i:Str(?:ength)?|For?(?:ce)?)\s?:?\s{0,2}(?:[0-9lIO]{1,3}|-)[^A-Za-z]{1,12}(?i:Dex|Int\s[0-9])"
 _SPELLS = (
     r"Spell-[Ll]ike\sAbilities|Psi-Like\sAbilities|(?:Spells|Extracts|Powers)\s(?:Known|Prepared)|Psychic\sMagic"
     r"|Prepared\sSpells|Spells\sper\sDay"
@@ -40,8 +41,8 @@ _ONCE = _NUMBERS | {"hit_dice", "init", "cr", "attack", "full_attack", "damage",
 _AFTER_THE_NUMBERS = {"skipped", "alignment", "feats", "qualities", "base_attack", "grapple", "cmb"}
 _WITH_DEFENCES = _NUMBERS | {"init", "cr", "alignment", "dr", "sr", "immune", "resist", "vulnerable"}
 _BEFORE_ATTACKS = {"base_attack", "grapple", "cmb"}
-_PLAIN_NUMBERS = _NUMBERS | {"hit_dice", "init", "cr", "base_attack", "grapple", "cmb"}
-_PARTS_OF_A_NUMBER = {"touch", "flat_footed", "ac_parts", "fort", "ref", "will", *records.SCORES}
+_PLAIN_NUMBERS = _NUMBERS | {"hit_dice", "init", "cr", "base_attack", "grapple", "cmb", "wounds"}
+_PARTS_OF_A_NUMBER = {"touch", "flat_footed", "ac_parts", "fort", "ref", "will", *ABILITIES}
 _PARTS_OF_A_KIND = {"size", "type", "subtype", "race", "class"}
 _ODD_LINE = re.compile(r"\t?([A-ZÉ][^\W\d]*(?:[ '-][^\W\d]+){0,3}) ?[:\t] ?(?=\S)")
 _END_OF_VALUE = r";(?! ?(?i:touch|flat|TAC|FFAC|contact|pris|Ref|Réf|Will|Vig|Vol|Dex|Con|Int|Wis|Sag|Cha)\b)"
@@ -63,6 +64,7 @@ _WEAPON_LINE = re.compile(
 # No value ends with two numbers in a row, so the second is that of a page.
 _PAGE_NUMBER = re.compile(r"(?:(?<=[0-9])|(?<=\)))\n[0-9]{2,3}(?=\n[^\W\d])")
 _PAGE_UNDER_A_LIST = re.compile(r"^((?:Immun|Weakness|Faiblesse|Feats|Dons)[^\n;0-9]{1,200})\n[0-9]{2,3}$", re.M)
+_LONGEST_STRAY_TEXT = 600
 _AN_ATTACK = re.compile(r"[+-] ?[0-9]|[0-9]d[0-9]")
 
 
@@ -88,8 +90,24 @@ def read_fields(block: Block, body: str) -> None:
             block.kind += f" ; {one_line(value)[:400]}"  # XP and the source come before the size and type
         elif label.field != "skipped":
             _keep(block, label, value, is_last=label is found[-1])
+    block.text = _own_lines(body, found)
     if not {"attack", "full_attack", "melee", "ranged"} & block.fields.keys():
         _weapons_without_a_label(block, body)
+
+
+def _own_lines(body: str, found: list[_Label]) -> str:
+    """Past its scores and saves, a block ends with the first value that a sentence of prose follows."""
+    numbers = [label.start for label in found if label.field in _NUMBERS]
+    for label, following in zip_longest(found, found[1:]):
+        if numbers and label.start < numbers[-1]:
+            continue
+        if not label.printed and label.field == "skipped":
+            return body[: label.start]
+        value = body[label.end : following.start if following else None]
+        own = re.split(r"(?<!ft)\.\s|\n\t*\n(?!\Z)", value, maxsplit=1)
+        if following is None or len(value) - len(own[0]) > _LONGEST_STRAY_TEXT:
+            return body[: label.end + len(own[0][:LONGEST_FIELD])]
+    return ""
 
 
 def _keep_stray_abilities(block: Block, value: str) -> None:

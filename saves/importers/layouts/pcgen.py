@@ -19,8 +19,28 @@ _WEAPON = re.compile(
 )
 _THROWN = re.compile(r"dagger|spear|club|hammer|handaxe|trident|sai|starknife", re.I)
 _SHEET = re.compile(r"^Name: (.{1,200})\nRace: ?(.*)\nPlayer:.*\nClasses: ?(.*)", re.M)
-_SHEET_FIELDS = {"hp": "Hit Points", "init": "Initiative", "speed": "Speed", "senses": "Vision", "base_attack": "BAB"}
-_SHEET_WEAPON = re.compile(r"^(.{1,200}):\nto hit: (\S+)\ndamage: (\S+)\ncritical: (\S+)(\n+\t?\n*range:)?", re.M)
+_SHEET_FIELDS = {
+    "hp": "Hit Points|Vitality",
+    "wounds": "Wound Points",
+    "init": "Initiative",
+    "speed": "Speed",
+    "senses": "Vision",
+    "base_attack": "BAB",
+}
+_SHEET_WEAPON = re.compile(
+    r"^(.{1,200}):\nto hit: (\S+)\ndamage: (\S+)\ncritical: (\S+)(\n+\t?\n*range:.*)?"
+    r"(?:\n+\t?\n*special properties: ?(.*))?",
+    re.M,
+)
+_HAND_AND_SIZE = re.compile(
+    r"^ ?(?:Primary|Off-hand|Both|Carried|Equipped|Two-Weapons|Not Carried|Natural)? ?[FDTSMLHGC]\b"
+)
+_EXTRA_DAMAGE = re.compile(
+    r"(?P<dice>[0-9]+d[0-9]+) (?:points of |bonus |extra )*(?:(?P<energy>acid|cold|electricity|fire|sonic)"
+    r"|(?:\w+ ){0,2}(?:vs\.?|against|to) (?:all )?(?P<foe>[a-z]+))",
+    re.I,
+)
+_MATERIAL = re.compile("silver|cold iron|adamantine")
 
 
 def places(text: str) -> Iterator[BlockStart]:
@@ -61,33 +81,41 @@ def _add_weapons(block: Block, listed: str) -> None:
         is_thrown = "thrown" in weapon["name"].lower()
         is_launcher = weapon["range"] is None and weapon_names.is_ranged(weapon["name"])
         is_ranged = is_thrown or is_launcher or (has_range and not _THROWN.search(weapon["name"]))
-        _add_weapon(
-            block,
-            weapon["name"],
-            weapon["bonus"],
-            weapon["damage"],
-            f"{weapon['threat']}/x{weapon['times']}",
-            is_ranged,
-        )
-        if re.search(r"[0-9]d[0-9]", weapon["rest"]):
-            block.warn("statblock.not-played", text=excerpt(weapon["rest"].strip()))
-            block.add("other", printed)
+        critical = f"{weapon['threat']}/x{weapon['times']}"
+        on_a_hit = _on_a_hit(block, weapon["name"], weapon["damage"], critical, weapon["rest"].removesuffix(")"))
+        _add_weapon(block, weapon["name"], weapon["bonus"], on_a_hit, is_ranged)
 
 
-def _add_weapon(block: Block, name: str, bonus: str, damage: str, critical: str, is_ranged: bool) -> None:
+def _add_weapon(block: Block, name: str, bonus: str, on_a_hit: str, is_ranged: bool) -> None:
     mode = "ranged" if is_ranged else "melee"
     if "," in masked(name):
         name = name.replace(",", "")
-    block.add("attack", f"{name} {bonus} {mode} ({damage.partition('/')[0]}/{critical.removeprefix('20/')})")
+    block.add("attack", f"{name} {bonus} {mode} ({on_a_hit})")
+
+
+def _on_a_hit(block: Block, name: str, damage: str, critical: str, properties: str) -> str:
+    """A weapon's special properties are sentences, as in "+1d6 fire damage". They also stay in the notes."""
+    properties = _HAND_AND_SIZE.sub("", properties).strip()
+    line = f"{damage.partition('/')[0]}/{critical.removeprefix('20/')}"
+    for clause in re.split(r"[,;]|\.\s", properties):
+        extra = _EXTRA_DAMAGE.search(clause)
+        if extra and not re.search("(?i)crit", clause):
+            line += f" plus {extra['dice']} {extra['energy'] or 'vs. ' + extra['foe']}"
+        elif re.search("[0-9]d[0-9]", clause):
+            block.warn("statblock.not-played", text=excerpt(clause.strip()))
+    for material in dict.fromkeys(_MATERIAL.findall(properties.lower())):
+        line += f", {material}"
+    if properties:
+        block.add("other", f"{name}: {properties}")
+    return line
 
 
 def _read_sheet(text: str, head: re.Match[str], end: int) -> list[Block]:
     sheet = text[head.end() : end]
-    block = Block(head[1], f"Medium humanoid ; {head[2]} {head[3]}")
-    block.warn("statblock.medium-humanoid")
+    block = Block(head[1], f"{head[2]} {head[3]}")
     for field, label in _SHEET_FIELDS.items():
-        for value in re.findall(rf"^{label}: (.*)", sheet, re.M)[:1]:
-            block.add(field, value, label)
+        for printed, value in re.findall(rf"^({label}): (.*)", sheet, re.M)[:1]:
+            block.add(field, value, printed)
     levels = re.findall(r"[0-9]{1,2}", head[3])
     if levels:
         block.add("hit_dice", str(sum(map(int, levels))))
@@ -97,6 +125,7 @@ def _read_sheet(text: str, head: re.Match[str], end: int) -> list[Block]:
         block.add("ac", f"{total}, touch {touch}, flat-footed {flat_footed}")
     block.add("feats", ", ".join(re.findall(r"^Toughness.*", sheet, re.M)))
     weapons = sorted(_SHEET_WEAPON.findall(sheet), key=lambda weapon: weapon[0] == "Unarmed attack")
-    for name, bonus, damage, critical, reach in weapons:
-        _add_weapon(block, name, bonus, damage, critical, is_ranged=bool(reach))
+    for name, bonus, damage, critical, reach, properties in weapons:
+        _add_weapon(block, name, bonus, _on_a_hit(block, name, damage, critical, properties), bool(reach))
+    block.text = sheet[:20_000]
     return [block]

@@ -1,1 +1,1 @@
-"""HTML, Markdown and a PDF's pages become the text that a browser would copy, with tabs between cells."""
+"""HTML and Markdown become the text that a browser would copy, with tabs between cells."""

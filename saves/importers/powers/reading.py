@@ -43,7 +43,7 @@ def read_special_attacks(block: Block, listed: list[str], draft: Draft) -> None:
 
 
 def _keep_other_abilities(block: Block, draft: Draft) -> None:
-    """A paragraph with a DC or dice matters in a fight, even if it describes no attack."""
+    """Each of its other paragraphs is a note. One with a DC or dice matters in a fight, and is named."""
     listed = {_identity(_name_in(quality)) for quality in cut(f"{block['qualities']};{block['weaknesses']}", "[,;]")}
     told = {_identity(name) for name in draft.special_attacks} | {"skill", "competence", *_LISTS}
     told |= {stem(weapon.name) for weapon in _weapons(draft)} & {stem(each.title) for each in block.described}
@@ -51,9 +51,12 @@ def _keep_other_abilities(block: Block, draft: Draft) -> None:
     names = []
     for paragraph in [*block.described, *own][: limits.LIST]:
         identity = _identity(paragraph.title)
-        if identity in told or not _figures(paragraph.text) or paragraph.title in str(draft.descriptions):
+        if identity in told or not paragraph.text or paragraph.title in str(draft.descriptions):
             continue
         told.add(identity)
+        if not _figures(paragraph.text):
+            draft.leftovers.append(f"{paragraph.title}: {paragraph.text}")
+            continue
         draft.describe(paragraph.title, paragraph.text)
         if identity != "regeneration":  # the sheet plays it
             names.append(excerpt(paragraph.title, 40))

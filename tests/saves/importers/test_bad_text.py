@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
 from rules.refusal import Refusal
 from rules.systems import system_named
+from saves.importers.block import LONGEST_TEXT
 from saves.importers.candidates import from_spreadsheet
-from saves.importers.reading import LONGEST_TEXT, read_blocks
+from saves.importers.reading import read_blocks
 from tests.support.monster_files import DRAGON, PCGEN_SHEET, PDF_COLUMNS, SAMPLES
 
 ROOT = Path(__file__).parents[3]
@@ -35,13 +36,13 @@ def check(text):
     except Refusal as refusal:
         assert refusal.key.removeprefix("statblock.") in WORDING
         return
-    for name, table, missing, warnings, _ in readings:
-        sheet = {key: value for key, value in table.items() if key not in ("notes", "powers")}
+    for name, table, missing, warnings, *_, fault, _ in readings:
+        sheet = {key: value for key, value in table.items() if key not in ("notes", "powers", "from", "hidden")}
         assert SHEET_KEYS.read(sheet) == sheet
         assert 0 < len(name) <= 80
         assert not re.search("[\x00-\x1f]", name + table["notes"])
         assert all(message.key.removeprefix("statblock.") in WORDING for message in missing + warnings)
-        assert missing or make_sheet(sheet)
+        assert missing or fault or make_sheet(sheet)
 
 
 @pytest.mark.slow

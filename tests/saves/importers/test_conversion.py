@@ -85,7 +85,7 @@ def test_subtypes_and_damage_reduction_say_how_it_strikes(stalker):
         ("acid, cold, and fire resistance 5", "resist", ("acid 5", "cold 5", "fire 5")),
         ("immunity to gazes, acid, and sleep effects, scent", "immune", ("acid", "sleep")),
         ("immunity to gazes, acid, sleep", "immune", ("acid", "sleep")),
-        ("immunité contre le charme, le froid et les coups critiques", "immune", ("cold", "critical")),
+        ("immunité contre le regard, le froid et les coups critiques", "immune", ("cold", "critical")),
         ("vulnérabilité aux attaques soniques", "vulnerable", ("sonic",)),
         ("guérison accélérée (3)", "fast_healing", 3),
         ("improved evasion, evasion", "evasion", "improved"),

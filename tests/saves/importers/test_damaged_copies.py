@@ -62,11 +62,17 @@ def ape():
         ("; Resist", "\nEnergy Resistance:"),
         ("; Resist", "\nDamage Resistances"),
         ("\nBase", "\n  • Base", "\nMelee", "\n  • Melee"),
-        ("Statistics\n", "During Combat It rages.\nBase Statistics When calm, AC 12; Melee claw +5 (1d6); Str 17.\n"),
     ],
 )
 def test_damage_changes_nothing(ape, changes):
     assert read(APE, *changes) == ape
+
+
+def test_the_numbers_under_tactics_are_only_notes(ape):
+    tactics = "During Combat It rages.\nBase Statistics When calm, AC 12; Melee claw +5 (1d6); Str 17.\n"
+    reading = read(APE, "Statistics\n", tactics)
+    assert reading.table | {"notes": ""} == ape.table | {"notes": ""}
+    assert "When calm, AC 12; Melee claw +5 (1d6)" in reading.table["notes"]
 
 
 def test_a_page_number_is_no_part_of_an_immunity():
@@ -74,7 +80,7 @@ def test_a_page_number_is_no_part_of_an_immunity():
 
 
 def test_a_touch_ac_above_the_ac_is_doubted():
-    assert warned(read(APE, "touch 11", "touch 141")) == ["above-ac"]
+    assert warned(read(APE, "touch 11", "touch 141")) == ["misfit"]
 
 
 def test_a_name_that_opens_a_page_is_no_running_title():
@@ -85,7 +91,7 @@ def test_a_name_that_opens_a_page_is_no_running_title():
 
 def test_letters_that_a_scanner_took_for_digits_are_read_with_a_warning(ape):
     reading = read(APE, "Con 14", "Con l4", "Wis 12", "Wis I2", "(1d8", "(ld8", "touch 11", "touch l1")
-    assert reading.table == ape.table
+    assert reading.table | {"notes": ""} == ape.table | {"notes": ""}
     assert set(warned(reading)) == {"misprint"}
 
 

@@ -38,7 +38,10 @@ def test_lines_may_break_anywhere(blocks, layout):
 @pytest.mark.parametrize("between", ["", PROSE])
 def test_blocks_that_follow_one_another_read_as_they_do_alone(blocks, between):
     texts = [*blocks.values(), *reversed(blocks.values())]
-    assert read_blocks(between + between.join(texts)) == [each for text in texts for each in read_blocks(text)]
+    alone = [each for text in texts for each in read_blocks(text)]
+    for reading, expected in zip(read_blocks(between + between.join(texts)), alone, strict=True):
+        assert reading.table["notes"].startswith(expected.table["notes"])
+        assert reading._replace(table=reading.table | {"notes": expected.table["notes"]}) == expected
 
 
 def test_a_word_hyphenated_at_the_end_of_a_line_is_mended(stalker):

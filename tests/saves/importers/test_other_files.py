@@ -118,7 +118,8 @@ def test_pcgens_plain_sheet_is_read_and_says_what_it_assumes():
         11,
     )
     assert attacks(reading) == [[(7, "1d8+3")], [(6, "1d3+3")]]
-    assert "medium-humanoid" in warned(reading)
+    assert reading.table["size"] == "medium"
+    assert one(PCGEN_SHEET.replace("Human", "Halfling")).table["size"] == "small"
 
 
 def test_a_combat_manager_party_keeps_the_names_that_the_gm_gave():

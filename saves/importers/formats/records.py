@@ -1,11 +1,11 @@
 """Other tools keep a creature as keys and values. This file names their fields, whatever their syntax."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from saves.importers.block import Block
 from saves.importers.labels import by_letters, letters
-from saves.importers.text import cleaned, cut, one_line
+from saves.importers.text import cleaned, cut, is_blank, one_line
 
 SCORES = ("str", "dex", "con", "int", "wis", "cha")
 
@@ -35,6 +35,8 @@ def block_of(record: Iterable[tuple[str, str]]) -> Block:
             block.fields[field] = block[field] or value  # a tool may repeat these under another key
         elif field not in ("", "skipped") and value:
             block.add(field, value, _spaced(key))
+        elif not is_blank(value) and letters(key) not in by_letters("bookkeeping"):
+            block.asides.append(f"{_spaced(key).capitalize()}: {value}")
     block.name = block.fields.pop("name", "")
     size, kind, subtypes, race, classes = (block.fields.pop(field, "") for field in _KIND)
     block.kind = f"{size} {kind} ({subtypes.strip('()')}) ; {race} {classes}".replace(" ()", "")
@@ -45,6 +47,25 @@ def block_of(record: Iterable[tuple[str, str]]) -> Block:
     _gather_armour_class(block)
     block.fields["qualities"] = _WEAKNESS_APART.sub(r" (\1)", block["qualities"])
     return block
+
+
+def warn_if_hurt(block: Block, current: str) -> None:
+    if re.fullmatch("-?[0-9]{1,7}", current) and block["hp"].isdecimal() and int(current) < int(block["hp"][:7]):
+        block.warn("statblock.hurt", left=int(current), most=block["hp"][:7])
+
+
+def listed_spell(name: str, detail: str, dc: str | None) -> str:
+    """Words a spell as a stat block does. Tools write "Command, Greater", and a list cannot hold that comma."""
+    details = [detail] if detail not in ("", "1") else []
+    if dc:
+        details.append(f"DC {dc}")
+    return f"{' '.join(reversed(name.split(', ')))} ({', '.join(details)})".removesuffix(" ()")
+
+
+def spell_list(title: str, caster_level: str, groups: Mapping[str, list[str]]) -> str:
+    """Each group is a spell level, or how often its spells may be used."""
+    listed = " ".join(f"{group}-{', '.join(groups[group])};" for group in sorted(groups, reverse=True))
+    return f"{title} (CL {caster_level}): {listed}".replace(" (CL )", "").strip()
 
 
 def _needs_its_key(field: str, key: str, value: str) -> bool:

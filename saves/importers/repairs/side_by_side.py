@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
+
+from saves.importers.repairs.edits import Edit
 
 _FEWEST_ROWS = 6
 _FEWEST_FULL_LINES = 3
@@ -12,8 +15,11 @@ _GAP = re.compile(r"(?<=\S) {2,200}(?=\S)")
 _COMPACT_LABEL = re.compile(r"\b(?:Init|AC|CA|hp|pv) [+–−-]?[0-9]")
 
 
-def in_one_column(text: str) -> str:
-    return "\f".join(_page(page) for page in text.split("\f"))
+def stack_columns(text: str) -> Iterator[Edit]:
+    for page in re.finditer(r"[^\f]+", text):
+        stacked = _page(page[0])
+        if stacked != page[0]:
+            yield Edit(page.start(), page.end(), stacked)
 
 
 def _page(page: str) -> str:

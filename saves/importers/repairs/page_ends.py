@@ -4,6 +4,7 @@ import re
 
 from saves.importers.heading import KIND
 from saves.importers.labels import by_letters, letters, opens_with_a_label
+from saves.importers.repairs.edits import replacing
 
 _NUMBER = r" {0,80}[0-9]{1,3} {0,80}"
 _TITLE = r" {0,80}(?P<title>[A-ZÉ][^\n\f\t,;.()+]{2,60})"
@@ -16,10 +17,6 @@ _PAGE_END = re.compile(
 _GOES_ON = re.compile(r" *[a-zà-ÿ0-9(+–-]")
 _OPENS_A_BLOCK = re.compile(r" *(?:Hit Di|Dés de|XP|PX|CR|FP|Source|Init|Type|Size|Taille)")
 _CHAPTER = re.compile(r"(?i:chap[it]{1,2}[er]{2}|appendi\w{1,2}|annexe) ")
-
-
-def without_page_ends(text: str) -> str:
-    return _PAGE_END.sub(_mended, text)
 
 
 def _mended(end: re.Match[str]) -> str:
@@ -54,3 +51,6 @@ def _is_a_running_title(line: str, following: str) -> bool:
         return False
     is_a_heading = letters(following.partition("\n")[0]) in by_letters("headings")
     return bool(_GOES_ON.match(following)) or is_a_heading or opens_with_a_label(following)
+
+
+remove_page_ends = replacing(_PAGE_END, _mended)

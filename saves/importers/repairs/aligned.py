@@ -2,33 +2,39 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
 
 from saves.importers.heading import KIND
 from saves.importers.labels import by_letters, letters
+from saves.importers.repairs.edits import Edit, apply_repairs
+from saves.importers.repairs.lines import join_words
+from saves.importers.repairs.page_ends import remove_page_ends
 from saves.importers.text import cleaned, one_line
 
-_FIRST_ROW = re.compile(r"[ \f]{0,40}(?:Hit Dice|Dés de vie)\s?:? {2,80}(?=[0-9])")
+_FIRST_ROW = re.compile(r"^[ \f]{0,40}(?:Hit Dice|Dés de vie)\s?:? {2,80}(?=[0-9])", re.M)
 _CELL = re.compile(r"\S+(?:[ \xa0]\S+)*")
 _LONGEST_LINE = 400
 _MOST_HEADING_LINES = 6
 _MOST_LINES = 200
 
 
-def with_tabs(text: str) -> str:
+def insert_tabs(text: str) -> Iterator[Edit]:
+    """A table may run over a page's end, so it waits until those are gone."""
+    if not _FIRST_ROW.search(text) or any(remove_page_ends(text)):
+        return
     lines = text.split("\n")
-    done: list[str] = []
-    position = 0
-    while position < len(lines):
-        starts = _column_starts(lines[position])
-        if len(starts) < 2:
-            done.append(lines[position])
-            position += 1
+    offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+    floor = 0
+    for position, line in enumerate(lines):
+        starts = _column_starts(line)
+        if len(starts) < 2 or position < floor:
             continue
-        done += _take_heading(done, starts)
-        rows, count = _rows(lines[position : position + _MOST_LINES], starts)
-        done += ["\t".join(_joined(cell) for cell in row) for row in rows]
-        position += count
-    return "\n".join(done)
+        heading, above = _heading(lines[max(floor, position - _MOST_HEADING_LINES) : position], starts)
+        rows, below = _rows(lines[position : position + _MOST_LINES], starts)
+        floor = position + below
+        table = heading + ["\t".join(_joined(cell) for cell in row) for row in rows]
+        yield Edit(offsets[position - above], offsets[floor] - 1, "\n".join(table))
 
 
 def _column_starts(line: str) -> list[int]:
@@ -55,14 +61,14 @@ def _cells(line: str, starts: list[int]) -> list[str]:
 
 
 def _joined(lines: str) -> str:
-    return one_line(cleaned(lines))
+    return one_line(apply_repairs(cleaned(lines), [join_words]))
 
 
-def _take_heading(above: list[str], starts: list[int]) -> list[str]:
-    """Removes the lines of names and types from the end of `above`, and gives a row for each."""
+def _heading(above: list[str], starts: list[int]) -> tuple[list[str], int]:
+    """Gives a row of names and a row of types, and how many of the last lines above they replace."""
     rows = []
     count = 0
-    for rank, line in enumerate(reversed(above[-_MOST_HEADING_LINES:]), 1):
+    for rank, line in enumerate(reversed(above), 1):
         if line[: starts[0] - 2].strip() and not re.match(r" *(?:Size|Type)", line):
             break
         rows.append(_cells(line, starts)[1:])
@@ -71,12 +77,11 @@ def _take_heading(above: list[str], starts: list[int]) -> list[str]:
     headings = [_joined("\n".join(column)) for column in zip(*reversed(rows[:count]), strict=True)]
     kinds = [list(KIND.finditer(heading)) for heading in headings]
     if not headings or not all(kinds):
-        return []
-    del above[-count:]
+        return [], 0
     pairs = [(heading, kind[-1].start()) for heading, kind in zip(headings, kinds, strict=True)]
     names = [heading[:start] for heading, start in pairs]
     types = [heading[start:] for heading, start in pairs]
-    return ["\t".join(["", *names]), "\t".join(["", *types])]
+    return ["\t".join(["", *names]), "\t".join(["", *types])], count
 
 
 def _rows(lines: list[str], starts: list[int]) -> tuple[list[list[str]], int]:

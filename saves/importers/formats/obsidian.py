@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from rules import limits
-from saves.importers.block import Block
-from saves.importers.layouts import records
+from rules.notation.words import fold
+from rules.refusal import Refusal
+from saves.importers.block import Block, Source, refuse_if_too_long, refuse_too_many
+from saves.importers.formats import pages, records
+from saves.importers.labels import letters
 from saves.importers.markup.markdown import FRONT_MATTER, without_links
 from saves.importers.paragraphs import Paragraph, titled
-from saves.importers.text import cleaned, excerpt, one_line
+from saves.importers.text import cleaned
 
-FENCE = re.compile(r"^([> ]{0,8})(?:```|~~~)+ ?statblock[ \t]*\n((?s:.*?))(?:^[> ]*(?:```|~~~)[`~]*|\Z)", re.M)
+_FENCE = re.compile(r"^([> ]{0,8})(?:```|~~~)+ ?statblock[ \t]*\n((?s:.*?))(?:^[> ]*(?:```|~~~)[`~]*|\Z)", re.M)
 
 _ENTRY = re.compile(r"^([^\s:#-][^:\n]{0,60}):(?!\S)((?s:.*?))(?=\n[^ \t\n-]|\Z)", re.M)
 _FILLED_KEY = re.compile(r"^([a-z0-9_]+|HP|AC):(?: |\n *- )", re.M)
@@ -23,26 +27,89 @@ _A_DEFENCE = re.compile(
     r"(?:Regeneration|Fast Healing|Damage Reduction|Spell Resistance|DR|SR) [0-9]|Immun\w+ to ", re.I
 )
 _WEAPON_FIELDS = ("attack", "full_attack", "melee", "ranged")
+_PARENT = "extends|monster|creature"
 _LONGEST_ENTRY = 20_000
 _LONGEST_SOURCE = 40_000
 
 
-def sources(note: str) -> list[str]:
+def applies(text: str) -> bool:
+    return bool(_sources(text))
+
+
+def read(source: Source) -> list[Block]:
+    refuse_if_too_long(source.text)
+    statblocks = _sources(source.text)
+    refuse_too_many(len(statblocks))
+    blocks = [_block(*_inherit(statblock, source)) for statblock in statblocks]
+    if statblocks == [source.text]:
+        return blocks
+    # A note may give the same creature as YAML and as text.
+    in_text = pages.read_markdown(Source(_FENCE.sub("", FRONT_MATTER.sub("", source.text))))
+    if in_text:
+        blocks = [block for block in blocks if block.name]
+    names = {fold(block.name) for block in blocks}
+    return blocks + [block for block in in_text if fold(block.name) not in names]
+
+
+def _sources(note: str) -> list[str]:
     """Gives the YAML of each creature."""
-    found = [re.sub(rf"(?m)^{re.escape(fence[1])}", "", fence[2]) for fence in FENCE.finditer(note)]
+    found = [re.sub(rf"(?m)^{re.escape(fence[1])}", "", fence[2]) for fence in _FENCE.finditer(note)]
     front = FRONT_MATTER.match(note)
     bare = front[1] if front else note
     keys = {records.field_of(key) for key in _FILLED_KEY.findall(bare[:_LONGEST_ENTRY])}
-    is_yaml = front or re.match(r"\s*(?:name|layout): ", note)
-    if not found and is_yaml and keys >= {"hp", "ac"} and keys & {"abilities", "con"}:
-        return [bare]
-    return found
+    is_whole = keys >= {"hp", "ac"} and keys & {"abilities", "con"}
+    if not (front or re.match(r"\s*(?:name|layout): ", note)) or not (is_whole or "\nextends:" in bare):
+        return found
+    # A fence may do no more than show the creature of the front matter.
+    others = [each for each in found if _value(each, _PARENT) != _value(bare, "name") or _value(each, "name")]
+    return others or [bare]
 
 
-def block_of(source: str) -> Block:
+def _value(statblock: str, keys: str) -> str:
+    found = re.search(rf"(?m)^(?:{keys}): *(.{{1,200}})", statblock)
+    return without_links(found[1]).strip(" \"'[]") if found else ""
+
+
+@lru_cache(maxsize=1)  # every note of an import has the same neighbours
+def _by_name(notes: tuple[str, ...]) -> dict[str, str]:
+    return {fold(_value(statblock, "name")): statblock for note in notes for statblock in _sources(note)}
+
+
+def _inherit(statblock: str, source: Source) -> tuple[list[tuple[str, Any]], str]:
+    """Gives its entries over those of its parents, and the name of a parent that no note describes."""
+    if len(statblock) > _LONGEST_SOURCE:
+        raise Refusal("statblock.too-long", longest=_LONGEST_SOURCE)
+    chain = [statblock]
+    parent = _value(statblock, _PARENT)
+    while parent and len(chain) < limits.NESTING:
+        found = _by_name(tuple(source.neighbours) or (source.text,)).get(fold(parent))
+        if found is None or found in chain:
+            break
+        chain.append(found)
+        parent = _value(found, _PARENT)
+    entries: list[tuple[str, Any]] = []
+    for each in reversed(chain):
+        entries = _overlaid(entries, list(_entries(without_links(each[:_LONGEST_SOURCE]))))
+    return entries, parent
+
+
+def _overlaid(inherited: list[tuple[str, Any]], own: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
+    """A key replaces its parent's. With a + it adds to the parent's list, and with a - it takes away by name."""
+    replaced = {letters(key) for key, _ in own if not key.endswith(("+", "-"))}
+    removed = {fold(_flat(_named(item)["name"])) for key, items in own if key.endswith("-") for item in items}
+    kept = []
+    for key, value in inherited:
+        if isinstance(value, list) and removed:
+            value = [item for item in value if fold(_flat(_named(item)["name"])) not in removed]
+        if letters(key) not in replaced:
+            kept.append((key, value))
+    return kept + [(key.removesuffix("+"), value) for key, value in own if not key.endswith("-")]
+
+
+def _block(parsed: list[tuple[str, Any]], base: str) -> Block:
     entries: list[tuple[str, str]] = []
     described: list[Paragraph] = []
-    for key, value in _entries(without_links(source[:_LONGEST_SOURCE])):
+    for key, value in parsed:
         field = records.field_of(key)
         if field in ("paragraphs", "actions") and isinstance(value, list):
             value = [_named(item) for item in value]
@@ -58,7 +125,7 @@ def block_of(source: str) -> Block:
             entries.append((key, " ".join(levels)))
         elif field == "actions":
             entries.append(("special attacks", _flat(value)))
-        elif field:
+        elif field or not re.search(r"\b(?:DC|DD) ?[0-9]", _flat(value)):
             entries.append((key, _flat(value)))
         else:
             # A key of the GM's own, with a DC in it, is a special attack.
@@ -66,19 +133,15 @@ def block_of(source: str) -> Block:
             entries.append(("special attacks", described[-1].title))
     block = records.block_of(entries)
     block.described = described
-    if len(source) > _LONGEST_SOURCE:
-        block.warn("statblock.cut-short", text=excerpt(one_line(source[:200]), 40), longest=_LONGEST_SOURCE)
+    block.base = base
+    block.name = block.name or base
     return block
 
 
 def _entries(source: str) -> Iterator[tuple[str, Any]]:
     """Each key is parsed apart, since hand-made YAML often has a line that no parser takes."""
     for entry in _ENTRY.finditer(source):
-        key = entry[1].strip("\"' ")
-        field = records.field_of(key)
-        value = entry[2][:_LONGEST_ENTRY].rstrip()
-        if field != "skipped" and (field or re.search(r"\b(?:DC|DD) ?[0-9]", value)):
-            yield key, _parsed(value)
+        yield entry[1].strip("\"' "), _parsed(entry[2].rstrip())
 
 
 def _named(item: Any) -> Any:

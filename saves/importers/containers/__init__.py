@@ -1,0 +1,1 @@
+"""A container holds text in a form that needs a library. Nothing is unpacked to disk."""

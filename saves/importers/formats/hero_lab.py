@@ -1,0 +1,144 @@
+"""Hero Lab exports XML with a <character> for each creature. Its older portfolios hold stat blocks as text."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from saves.importers.block import Block, Source, refuse_too_many
+from saves.importers.formats import pages, records
+from saves.importers.formats.xml_tree import opens_as_xml, parse_xml
+from saves.importers.paragraphs import titled
+from saves.importers.text import cleaned, one_line
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+# The path and the attribute that hold the value of each key.
+_VALUES = {
+    "size": ("size", "name"),
+    "type": ("types/type", "name"),
+    "race": ("race", "name"),
+    "alignment": ("alignment", "name"),
+    "hit dice": ("health", "hitdice"),
+    "hp": ("health", "hitpoints"),
+    "ac": ("armorclass", "ac"),
+    "touch": ("armorclass", "touch"),
+    "flat footed": ("armorclass", "flatfooted"),
+    "init": ("initiative", "total"),
+    "base attack": ("attack", "baseattack"),
+    "cmb": ("maneuvers", "cmb"),
+    "speed": ("movement/speed", "value"),
+}
+_SPECIALS = {
+    "senses": "senses",
+    "auras": "aura",
+    "attack": "special attacks",
+    "defensive": "special qualities",
+    "damagereduction": "special qualities",
+    "immunities": "special qualities",
+    "resistances": "special qualities",
+    "weaknesses": "weaknesses",
+    "otherspecials": "special qualities",
+    "spelllike": "special attacks",
+}
+
+
+def applies(text: str) -> bool:
+    return opens_as_xml(text) and bool(re.search(r'<program name="Hero Lab|signature="Hero Lab', text[:2_000]))
+
+
+def read(source: Source) -> list[Block]:
+    refuse_too_many(source.text.count("<character "))
+    root = parse_xml(source.text)
+    blocks = [_block(character) for character in root.iter("character")]
+    return blocks or pages.read_text(Source("\n\n".join(_text(each.text) for each in root.iter("statblock"))))
+
+
+def _text(raw: str | None) -> str:
+    """Hero Lab escapes some characters twice."""
+    return html.unescape(raw or "")
+
+
+def _value(element: "Element", path: str, attribute: str) -> str:
+    found = element.find(path)
+    return "" if found is None else _text(found.get(attribute))
+
+
+def _block(character: "Element") -> Block:
+    block = records.block_of([*_numbers(character), *_specials(character), *_weapons(character), *_spells(character)])
+    block.name = one_line(_text(character.get("name")))
+    block.lists_all_of_its_ac = False
+    block.is_pc = character.get("role") == "pc"
+    for special in character.findall("attack/special"):
+        title = re.split(r" ?[(0-9+]", _text(special.get("shortname") or special.get("name")))[0]
+        block.described.append(titled(title, cleaned(_text(special.findtext("description")))))
+    records.warn_if_hurt(block, _value(character, "health", "currenthp"))
+    return block
+
+
+def _numbers(character: "Element") -> Iterator[tuple[str, str]]:
+    for key, (path, attribute) in _VALUES.items():
+        yield key, _value(character, path, attribute)
+    yield "cr", _value(character, "challengerating", "text").removeprefix("CR ")
+    yield "subtype", ", ".join(each.get("name", "") for each in character.findall("subtypes/subtype"))
+    yield "class", "/".join(f"{each.get('name')} {each.get('level')}" for each in character.findall("classes/class"))
+    for score in character.findall("attributes/attribute"):
+        is_absent = _value(score, "attrvalue", "text") == "-"
+        yield score.get("name", ""), "-" if is_absent else _value(score, "attrvalue", "modified")
+    for save in character.findall("saves/save"):
+        yield save.get("abbr", ""), save.get("save", "")
+    worn = {part: _value(character, "armorclass", f"from{part}") for part in ("armor", "shield")}
+    yield "ac mods", ", ".join(f"{bonus} {part}" for part, bonus in worn.items() if bonus)
+    feats = [feat.get("name", "") for feat in character.findall("feats/feat") if not feat.get("profgroup")]
+    yield "feats", ", ".join(re.sub(r"(?::| -) (?![0-9])(.+)", r" (\1)", feat) for feat in feats)
+    yield "gear", ", ".join(item.get("name", "") for item in character.findall("magicitems/item"))
+
+
+def _specials(character: "Element") -> Iterator[tuple[str, str]]:
+    for tag, key in _SPECIALS.items():
+        for special in character.findall(f"{tag}/special"):
+            name = re.sub(r" \((?:Ex|Su|Sp)\)$|^Cleric ", "", _text(special.get("name")))
+            yield key, re.sub(r"^(?:Energy|Damage) Resistance, (\w+) \(([0-9]+)\)", r"resistance to \1 \2", name)
+
+
+def _weapons(character: "Element") -> Iterator[tuple[str, str]]:
+    """The weapon in hand comes first, and bare hands last. Natural weapons strike together."""
+    natural = []
+    choices: list[tuple[int, str, str]] = []
+    for mode in ("melee", "ranged"):
+        for weapon in character.findall(f"{mode}/weapon"):
+            is_unarmed = "Unarmed" in weapon.get("categorytext", "")
+            if mode == "melee" and weapon.get("useradded") == "no" and not is_unarmed:
+                natural.append(_attack(weapon, weapon.get("attack", ""), is_natural=True))
+                continue
+            rank = 0 if weapon.get("equipped") else 2 + is_unarmed
+            bonus = _value(weapon, "rangedattack", "attack") if mode == "ranged" else ""
+            choices.append((rank, mode, _attack(weapon, bonus or weapon.get("attack", ""), is_natural=False)))
+    choices.append((1, "melee", ", ".join(natural)))
+    for _, mode, attack in sorted(choices, key=lambda choice: choice[0]):
+        yield mode, attack
+
+
+def _attack(weapon: "Element", bonus: str, *, is_natural: bool) -> str:
+    name = _text(weapon.get("name")).replace(",", "")
+    if is_natural:  # as in "Claw x2 (Troll)"
+        name = re.sub(r"^(.+) x([0-9]+)$", r"\2 \1", name.partition(" (")[0])
+    critical = _text(weapon.get("crit")).removeprefix("20/")
+    damage, joint, extras = _text(weapon.get("damage")).partition(" plus ")
+    return f"{name} {bonus.partition(' x')[0]} ({'/'.join(filter(None, (damage, critical)))}{joint}{extras})"
+
+
+def _spells(character: "Element") -> Iterator[tuple[str, str]]:
+    for tag, title in (("spellsmemorized", "Spells Prepared"), ("spellsknown", "Spells Known")):
+        spells = character.findall(f"{tag}/spell")
+        by_level = defaultdict(list)
+        for spell in spells:
+            left = spell.get("castsleft", "1")
+            detail = "already cast" if left == "0" else left
+            by_level[spell.get("level", "0")].append(
+                records.listed_spell(spell.get("name", ""), detail, spell.get("dc"))
+            )
+        if spells:
+            yield "spells", records.spell_list(title, spells[0].get("casterlevel", ""), by_level)

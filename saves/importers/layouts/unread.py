@@ -1,0 +1,59 @@
+"""Whatever looks like a stat block and gives no creature is named, with the reason."""
+
+import re
+
+from rules import limits
+from rules.refusal import Refusal
+from saves.importers.block import Block
+from saves.importers.heading import could_be_name
+from saves.importers.labels import by_letters, letters, opens_with_a_label
+from saves.importers.text import excerpt, one_line
+
+_NUMBER = r"\W{0,4}[0-9]{1,2}[^A-Za-z]{0,12}"
+SCORES = re.compile(rf"\bDex\w{{0,7}}{_NUMBER}Con\w{{0,9}}(?:{_NUMBER}|\W{{1,6}})Int", re.I)
+_SAVES = re.compile(rf"\b(?:(?:Fort|R[ée]f|Vig)\w{{0,6}}{_NUMBER}){{2}}(?:Will|Vol)", re.I)
+_DEFENCE = re.compile(r"\b(?:AC|CA|Armou?r Class|Classe d'armure)\W{0,4}[0-9]", re.I)
+_POINTS = re.compile(r"\b(?:hp|pv|Hit Points|Points de vie)\W{0,4}[0-9]|[0-9] ?(?:hp|pv)\b", re.I)
+_NEAR = 1_200
+SECOND_SET = re.compile(r"(?i)\b(?:rag(?:e|es|ing)|base statistics|statistiques de base|without|sans (?:ses|son|sa))\b")
+_EDITIONS = {
+    "statblock.fourth-edition": r"\bBloodied:? [0-9]|\ben péril:? [0-9]|[0-9] vs\.? (?:AC|Reflex|Will); [0-9]d",
+    "statblock.fifth-edition": r"(?i)\b(?:passive Perception|Perception passive):? [0-9]|\(5e\)",
+    "statblock.pathfinder-2": r"(?s)\b(?:Creature|CREATURE|Créature) -?[0-9]{1,2}\b.{0,600}\b(?:Str|For) [+-][0-9]",
+}
+
+
+def other_edition(text: str) -> Refusal | None:
+    """Their blocks have our labels, but their numbers mean other things."""
+    for key, pattern in _EDITIONS.items():
+        if re.search(pattern, text):
+            return Refusal(key)
+    return None
+
+
+def find_unread(text: str, read: list[Block]) -> list[Block]:
+    """A creature has one line of scores and one of saves. Any more than were read belong to one that was missed."""
+    marks = max((list(pattern.finditer(text)) for pattern in (SCORES, _SAVES)), key=len)
+    found = []
+    floor = 0
+    for rank, mark in enumerate(marks[: limits.CREATURES]):
+        above = text[max(floor, mark.start() - _NEAR) : mark.start()]
+        around = above + text[mark.start() : mark.end() + _NEAR // 2]
+        floor = mark.end()
+        if rank < len(read) or (read and SECOND_SET.search(above[-_NEAR // 2 :])):
+            continue
+        defence = _DEFENCE.search(around)
+        if defence and _POINTS.search(around):
+            words = excerpt(one_line(around[defence.start() :]), 60)
+            fault = other_edition(around) or Refusal("statblock.unread", text=words)
+            found.append(Block(_nearest_title(around[: defence.start()]), fault=fault))
+    return found
+
+
+def _nearest_title(above: str) -> str:
+    for line in reversed(above.split("\n")[:-1]):
+        title = re.split(r"[:;(\t]| (?:CR|FP)\b", line.strip())[0].strip()
+        is_a_label = opens_with_a_label(title) or letters(title) in by_letters("headings")
+        if could_be_name(title) and title[0].isupper() and not is_a_label and "," not in title:
+            return title
+    return ""

@@ -1,0 +1,95 @@
+"""A sheet may set its numbers in small tables. Each becomes the line that a stat block would have."""
+
+import re
+
+from saves.importers.labels import by_letters, letters
+from saves.importers.repairs.edits import replacing
+from saves.importers.text import is_blank
+
+_SCORES = ("str", "dex", "con", "int", "wis", "cha")
+_ROW_OF_LABELS = r"(?m)^\t?((?:[^\t\n:0-9]{1,30}\t){1,11}[^\t\n:0-9]{1,30})\n\t?([+-]?[0-9].*)"
+_SCORES_OR_SAVES_ABOVE_NUMBERS = (
+    r"(?im)^((?:Str|For)\w* Dex\w* Con\w* Int\w* (?:Wis|Sag)\w* Cha\w*"
+    r"|(?:(?:Fort|R[ée]f|Vig)\w* ){2}(?:Will|Vol)\w*)\n(.*)"
+)
+_TABLE_OF_WEAPONS = (
+    r"(?m)^\t?((?i:Weapon|Attack|Arme|Attaque|Name|Nom)[sS]?(?:\t[^\t\n0-9]{1,30}){2,8})\n"
+    r"((?:\t?[^\t\n]{1,60}\t.{0,100}(?:[+-][0-9]|[0-9]d[0-9]).{0,200}(?:\n|\Z)){1,20})"
+)
+# A copy may lose the headers of the six scores, which always come in one order.
+_BARE_SCORES = "(?m)^" + r"([0-9]{1,2}|-)(?: ?\([+-]?[0-9]{0,2}\)|(?<=-))[ \t]?" * 6 + "$"
+_SCORES_IN_A_COLUMN = (
+    r"(?im)^(.{0,200}\t.{0,200})\n((?:\t?(?:Str|For|Dex|Con|Int|Wis|Sag|Cha)\w{0,10}\t.{1,200}(?:\n|\Z)){6})"
+)
+
+
+def _total(cell: str) -> str:
+    """A player may show the working, as in "18=10+8(Armor)" or "10+8=18"."""
+    sides = [side.strip() for side in cell.split("=")]
+    return next((side for side in sides if re.fullmatch("[+-]?[0-9]+", side)), cell)
+
+
+def _final_scores(table: re.Match[str]) -> str:
+    """Of the columns that show how each score was reached, only the total counts."""
+    headers = table[1].lower().lstrip("\t").split("\t")
+    totals = [rank for rank, header in enumerate(headers) if header in ("final", "total")]
+    rows = [row.lstrip("\t").split("\t") for row in table[2].splitlines()]
+    if not totals or any(len(row) != len(headers) for row in rows):
+        return table[0]
+    return ", ".join(f"{row[0]} {row[totals[0]]}" for row in rows) + "\n"
+
+
+def _attack_line(table: re.Match[str]) -> str:
+    """A table with a row for each weapon becomes one line of choices."""
+    keys = [by_letters("headers", "weapon_headers").get(letters(header), "") for header in table[1].split("\t")[1:]]
+    rows = [row.removeprefix("\t").split("\t") for row in table[2].splitlines()]
+    if keys.count("attacks") != 1 or not set(keys) <= {"attacks", "damage", "critical", "notes", "skipped"}:
+        return table[0]
+    if "damage" not in keys or any(len(row) > len(keys) + 1 for row in rows):
+        return table[0]
+    weapons = []
+    for name, *cells in rows:
+        given = {key: cell for key, cell in zip(keys, cells, strict=False) if not is_blank(cell)}
+        bonus = re.sub("^(?=[0-9])", "+", _total(given.get("attacks", "")))
+        on_a_hit = ", ".join(given[key] for key in ("damage", "critical", "notes") if key in given)
+        on_a_hit = re.sub(r"(?<=[0-9]) ?\([^\W\d][\w ]{1,15}\)|\b20/(?=x)(?<!-20/)", "", on_a_hit)
+        weapons.append(f"{name} {bonus} ({on_a_hit})")
+    return f"Attack: {' or '.join(weapons)}\n"
+
+
+def _labelled_lines(table: re.Match[str]) -> str:
+    """A row of labels above a row of values becomes a line for each. Scores and saves share theirs."""
+    headers = [re.sub(r" ?\(.*", "", header) for header in table[1].split("\t")]
+    cells = [_total(cell) for cell in table[2].split("\t")]
+    fields = [by_letters("full", "before_a_number", "keys").get(letters(header), "") for header in headers]
+    if len(cells) != len(headers) or "name" in fields or sum(map(bool, fields)) <= len(fields) // 2:
+        return table[0]
+    if set(fields) == set(_SCORES):
+        scores = dict(zip(fields, zip(headers, cells, strict=True), strict=True))
+        return ", ".join(" ".join(scores[score]) for score in _SCORES)
+    lines = [f"{_usual_case(header)}: {cell}" for header, cell in zip(headers, cells, strict=True)]
+    if set(fields) == {"fort", "ref", "will"}:
+        return ", ".join(lines)
+    return "\n".join(lines)
+
+
+def _usual_case(header: str) -> str:
+    return header.title() if len(header) > 3 and header.isupper() else header
+
+
+def _in_one_line(table: re.Match[str]) -> str:
+    """Only spaces part the cells here."""
+    headers = table[1].split()
+    numbers = re.sub(r"\([^()]*\)", " ", table[2]).split()
+    if len(numbers) != len(headers):
+        return table[0]
+    return ", ".join(f"{header} {number}" for header, number in zip(headers, numbers, strict=True))
+
+
+REPAIRS = (
+    replacing(_SCORES_IN_A_COLUMN, _final_scores),
+    replacing(_SCORES_OR_SAVES_ABOVE_NUMBERS, _in_one_line),
+    replacing(_BARE_SCORES, r"Str \1, Dex \2, Con \3, Int \4, Wis \5, Cha \6"),
+    replacing(_TABLE_OF_WEAPONS, _attack_line),
+    replacing(_ROW_OF_LABELS, _labelled_lines),
+)
