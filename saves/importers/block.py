@@ -35,7 +35,9 @@ class Block:
     shares_prose: bool = False  # whether these describe other creatures too
     text: str = ""  # the lines that the fields were cut from, which must all be accounted for
     asides: list[str] = field(default_factory=list)  # what it says under labels that no fight needs
-    lists_all_of_its_ac: bool = True  # a tool may give only the armour and the shield
+    is_a_record: bool = (
+        False  # a tool gave each field apart, so its name is sure, and it may list only a part of its AC
+    )
     base: str = ""  # the monster of the bestiary that gives what it leaves out
     is_pc: bool = False
     is_hidden: bool = False

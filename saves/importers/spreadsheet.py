@@ -180,6 +180,7 @@ def _parts_of_cell(cell: list[str], count: int) -> list[str]:
 def _read(lines: list[_Line], keys: Keys, above: list[_Line]) -> Spreadsheet:
     lines = _unfolded(lines, keys)
     columns = _columns(lines[0].cells[:_MOST_COLUMNS], keys)
+    headers = {key: lines[0].cells[column] for column, key in columns.items()}
     notices = _skipped_columns(lines, columns)
     # A title is harmless, but sorting a table can leave its headers under some of its rows.
     notices += [_skipped_row(line) for line in above if sum(cell.isdecimal() for cell in line.cells) > 1]
@@ -194,12 +195,20 @@ def _read(lines: list[_Line], keys: Keys, above: list[_Line]) -> Spreadsheet:
             continue
         given, faults, left_out = _sift(cells, name, keys)
         notices += left_out
+        faults = [_under_its_header(fault, headers) for fault in faults]
         if any(line.cells[len(lines[0].cells) :]):
             faults.append(Refusal("statblock.row-too-long"))
         rows.append(Row(line.number, excerpt(name), given, faults))
     if len(notices) > limits.LIST:
         notices[limits.LIST :] = [Message("statblock.more-skipped", n=len(notices) - limits.LIST)]
     return Spreadsheet(rows, tuple(notices))
+
+
+def _under_its_header(fault: Refusal, headers: dict[str, str]) -> Refusal:
+    cause = fault.facts.get("cause")
+    if isinstance(fault, KeyRefusal) and isinstance(cause, Refusal):
+        return KeyRefusal(headers.get(fault.spelling, fault.spelling), cause)
+    return fault
 
 
 def _skipped_row(line: _Line) -> Message:

@@ -69,7 +69,6 @@ def _value(element: "Element", path: str, attribute: str) -> str:
 def _block(character: "Element") -> Block:
     block = records.block_of([*_numbers(character), *_specials(character), *_weapons(character), *_spells(character)])
     block.name = one_line(_text(character.get("name")))
-    block.lists_all_of_its_ac = False
     block.is_pc = character.get("role") == "pc"
     for special in character.findall("attack/special"):
         title = re.split(r" ?[(0-9+]", _text(special.get("shortname") or special.get("name")))[0]
@@ -104,30 +103,37 @@ def _specials(character: "Element") -> Iterator[tuple[str, str]]:
 
 
 def _weapons(character: "Element") -> Iterator[tuple[str, str]]:
-    """The weapon in hand comes first, and bare hands last. Natural weapons strike together."""
-    natural = []
-    choices: list[tuple[int, str, str]] = []
+    """The weapon in hand comes first. Natural weapons strike together, and then bare hands do not count."""
+    held, others, bare, natural = [], [], [], []
     for mode in ("melee", "ranged"):
         for weapon in character.findall(f"{mode}/weapon"):
-            is_unarmed = "Unarmed" in weapon.get("categorytext", "")
-            if mode == "melee" and weapon.get("useradded") == "no" and not is_unarmed:
-                natural.append(_attack(weapon, weapon.get("attack", ""), is_natural=True))
-                continue
-            rank = 0 if weapon.get("equipped") else 2 + is_unarmed
-            bonus = _value(weapon, "rangedattack", "attack") if mode == "ranged" else ""
-            choices.append((rank, mode, _attack(weapon, bonus or weapon.get("attack", ""), is_natural=False)))
-    choices.append((1, "melee", ", ".join(natural)))
-    for _, mode, attack in sorted(choices, key=lambda choice: choice[0]):
-        yield mode, attack
+            name = _text(weapon.get("name")).replace(",", "")
+            if re.match("Constrict|Trample|Rend|Rake", name):
+                yield "special attacks", f"{name.rpartition(' (')[0] or name} {weapon.get('damage')}"
+            elif "Unarmed" in weapon.get("categorytext", "") and not weapon.get("equipped"):
+                bare.append((mode, _attack(name, weapon, mode)))
+            elif mode == "melee" and weapon.get("useradded") == "no" and not weapon.get("quantity"):
+                name = re.sub(r"^(.+) x([0-9]+)$", r"\2 \1", name.partition(" (")[0])  # as in "Claw x2 (Troll)"
+                natural.append(_attack(name, weapon, mode))
+            elif weapon.get("equipped"):
+                held.append((mode, _attack(name, weapon, mode)))
+            else:
+                others.append((mode, _attack(name, weapon, mode)))
+    yield from held
+    yield "melee", ", ".join(natural)
+    yield from others
+    if not natural:
+        yield from bare
 
 
-def _attack(weapon: "Element", bonus: str, *, is_natural: bool) -> str:
-    name = _text(weapon.get("name")).replace(",", "")
-    if is_natural:  # as in "Claw x2 (Troll)"
-        name = re.sub(r"^(.+) x([0-9]+)$", r"\2 \1", name.partition(" (")[0])
-    critical = _text(weapon.get("crit")).removeprefix("20/")
+def _attack(name: str, weapon: "Element", mode: str) -> str:
+    bonus = weapon.get("attack", "").partition(" x")[0]
+    if mode == "ranged":
+        bonus = _value(weapon, "rangedattack", "attack") or bonus
+    critical = re.sub("^20/|/?[x×]2$", "", _text(weapon.get("crit")))
     damage, joint, extras = _text(weapon.get("damage")).partition(" plus ")
-    return f"{name} {bonus.partition(' x')[0]} ({'/'.join(filter(None, (damage, critical)))}{joint}{extras})"
+    first_end = damage.partition("/")[0]  # of a double weapon
+    return f"{name} {bonus} ({'/'.join(filter(None, (first_end, critical)))}{joint}{extras})"
 
 
 def _spells(character: "Element") -> Iterator[tuple[str, str]]:

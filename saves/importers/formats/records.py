@@ -23,7 +23,7 @@ def field_of(key: str) -> str:
 
 def block_of(record: Iterable[tuple[str, str]]) -> Block:
     """The value of a key for special abilities has a line for each, as "Name (Su): text"."""
-    block = Block("")
+    block = Block("", is_a_record=True)
     for key, raw in record:
         field = field_of(key)
         value = one_line(cleaned(raw))

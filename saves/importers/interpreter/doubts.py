@@ -20,7 +20,7 @@ _TERM = re.compile(r"([+-]?) ?\b([0-9]{1,4})(?: ?d ?([0-9]{1,3}))?")
 
 
 def doubt_misfits(name: str, block: Block, draft: Draft) -> None:
-    if name != "?" and not looks_like_a_name(name):
+    if not block.is_a_record and name != "?" and not looks_like_a_name(name):
         draft.warn("statblock.odd-name", text=excerpt(block.name))
     _check_hit_points(block, draft)
     _check_armour_class(block, draft)
@@ -51,7 +51,9 @@ def _check_hit_points(block: Block, draft: Draft) -> None:
         from_con = _modifier(draft, "con") * draft.values.get("level", 1)
         least += min(0, from_con)
         most += max(0, from_con) + 3 * draft.values.get("toughness", 0)
-    if not least <= draft.values["hp"] <= max(1, most):
+    if (
+        not least <= draft.values["hp"] <= max(1, most) + 2 * draft.values.get("level", 1)
+    ):  # Pathfinder has more such bonuses
         _doubt(draft, "hp", draft.values["hp"], "statblock.its-dice", printed)
 
 
@@ -65,11 +67,7 @@ def _check_armour_class(block: Block, draft: Draft) -> None:
     for listed in re.findall(r"\(([^()]*)\)", block["ac"])[:1]:
         parts = [re.findall(r"[+-] ?[0-9]{1,3}", part) for part in re.split("[,;]", listed)]
         is_a_sum = all(len(bonuses) == 1 for bonuses in parts) and not re.search(r"\b(?:or|ou|vs)\b", block["ac"])
-        if (
-            is_a_sum
-            and block.lists_all_of_its_ac
-            and 10 + sum(int(each.replace(" ", "")) for (each,) in parts) != total
-        ):
+        if is_a_sum and not block.is_a_record and 10 + sum(int(each.replace(" ", "")) for (each,) in parts) != total:
             _doubt(draft, "ac", total, "statblock.its-parts", block["ac"])
 
 

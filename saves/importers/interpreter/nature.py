@@ -34,7 +34,7 @@ _FRENCH_INITIALS = str.maketrans("BM", "GE")
 def read_nature(block: Block, draft: Draft) -> None:
     heading = KIND.search(block.kind)
     kind = _size_and_type(block.kind, heading, draft)
-    if "size" not in draft.values and kind in (None, "humanoid"):
+    if kind in (None, "humanoid"):
         kind = _size_of_its_race(block, draft) or kind
     if kind is None and "size" not in draft.values and not block["cr"] and not block.base:
         kind = "humanoid"  # it is a player's sheet
@@ -68,12 +68,13 @@ def _size_and_type(text: str, heading: re.Match[str] | None, draft: Draft) -> st
 
 
 def _size_of_its_race(block: Block, draft: Draft) -> str | None:
-    """Puts on the sheet the size of the first race that the heading names, and gives its type."""
+    """Gives the type of the first race that the heading names. Its size counts if no other is given."""
     races = labels("races")
     for word in re.findall(r"[\w-]+", f"{block.kind} {block.name}".lower()):
         if word in races:
-            draft.put("size", races[word])
-            draft.warn("statblock.size-of-race", race=word)
+            if "size" not in draft.values:
+                draft.put("size", races[word])
+                draft.warn("statblock.size-of-race", race=word)
             return "humanoid"
     return None
 

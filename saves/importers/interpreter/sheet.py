@@ -40,9 +40,10 @@ def interpret(block: Block) -> Reading:
         return Reading(read_name(block, Draft()), {"notes": ""}, (), (), {}, block.fault)
     draft = Draft(warnings=list(block.warnings))
     for field, value in block.fields.items():
-        if len(value) > LONGEST_FIELD:
-            block.fields[field] = value[:LONGEST_FIELD]
-            draft.warn("statblock.cut-short", text=excerpt(value, 40), longest=LONGEST_FIELD)
+        longest = 4 * LONGEST_FIELD if field == "spells" else LONGEST_FIELD
+        if len(value) > longest:
+            block.fields[field] = value[:longest]
+            draft.warn("statblock.cut-short", text=excerpt(value, 40), longest=longest)
     for field in ("speed", "reach"):
         if not is_blank(block[field]):
             draft.notes.append(block.printed(field))

@@ -7,7 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rules.d20.model.sheet import SIZES
+from rules.d20.model.damage_types import Part
+from rules.d20.model.sheet import SIZES, ability_named
+from rules.d20.model.steps import Drain, Hit
+from rules.dice.formula import read_formula
+from rules.fight.durations import Duration
+from saves.importers.powers.commands import Steps, condition, period
 
 DICE = r"[0-9]{1,3}d[0-9]{1,3}(?: ?[+-] ?[0-9]{1,3}(?![0-9d]))?"
 
@@ -82,7 +87,7 @@ def dcs(text: str) -> list[int]:
     return found
 
 
-def damage(text: str) -> list[str]:
+def damage(text: str) -> list[Part]:
     """Gives each amount of damage with its type, as in "2d6 fire". Dice of anything else are passed over."""
     points = WORDS["phrases"]["points"]
     found = []
@@ -91,56 +96,56 @@ def damage(text: str) -> list[str]:
         if re.match(rf"{_NOT_DAMAGE}|{points}(?:{_any('scores')})\b(?! (?:half|1/2|\d))", after):
             continue
         kind = re.match(rf"{points}(?:(?:damage|degats) (?:de |d'|of )?)?({_any('energies')})\b", after)
-        found.append(f"{amount(dice[0])} {word_for('energies', kind[1]) if kind else ''}".strip())
+        tags = (word_for("energies", kind[1]),) if kind else ()
+        found.append(Part(read_formula(amount(dice[0])), tags))
     return found
 
 
-def drains(text: str) -> list[str]:
-    """Gives a command for each loss of an ability score, as in "1d3 Dex and Con"."""
+def drains(text: str) -> Steps:
+    """Gives a step for each loss of an ability score, as in "1d3 Dex and Con"."""
     score = _any("scores")
     pattern = (
         rf"({DICE}|(?<!dc )(?<!dd )\b[0-9]{{1,2}}){WORDS['phrases']['points']}({score})\b(?! (?:check|half|1/2|\d))"
         rf"(?:(?: damage)? (?:and|et de) ({score})\b)?"
     )
-    commands = []
+    steps: Steps = []
     for loss in re.finditer(pattern, text):
         around = text[max(0, loss.start() - 16) : loss.end() + 7]
-        suffix = " permanent" if says("permanent", around) else ""
         for name in filter(None, loss.groups()[1:]):
-            commands.append(f"drain {amount(loss[1])} {word_for('scores', name)}{suffix}")
-    return list(dict.fromkeys(commands))
+            ability = ability_named(word_for("scores", name))
+            steps.append(Drain(read_formula(amount(loss[1])), ability, says("permanent", around)))
+    return list(dict.fromkeys(steps))
 
 
-def duration(text: str, *, anywhere: bool = False) -> str:
+def duration(text: str, *, anywhere: bool = False) -> Duration:
     lead = "" if anywhere else rf"\b(?:{WORDS['phrases']['during']}) "
     found = re.search(rf"{lead}({_AMOUNT}) ({_any('units')})\b", text)
     if found is None:
-        return ""
-    return f"{amount(found[1])} {word_for('units', found[2])}"
+        return ()
+    return period(amount(found[1]), word_for("units", found[2]))
 
 
-def effects(text: str) -> list[str]:
-    """Gives a command for the first condition that the text names, with the duration that follows it."""
+def effects(text: str) -> Steps:
+    """Gives a step for the first condition that the text names, with the duration that follows it."""
     conditions = named_in("conditions", text)
     if not conditions:
         return []
     rest = re.split(WORDS["conditions"][conditions[0]], text, maxsplit=1)[-1]
-    return [f"effect {conditions[0]} {duration(rest)}".strip()]
+    return [condition(conditions[0], duration(rest))]
 
 
-def outcome(text: str) -> list[str]:
-    """Gives the commands for all that the text does to a victim."""
-    commands = drains(text) + effects(text)
-    return hits(text) + commands
+def outcome(text: str) -> Steps:
+    """Gives all that the text does to a victim."""
+    return hits(text) + drains(text) + effects(text)
 
 
-def hits(text: str) -> list[str]:
-    """Gives one command for all the damage. Two amounts without a type may be a choice, and give none."""
+def hits(text: str) -> Steps:
+    """Gives one step for all the damage. Two amounts without a type may be a choice, and give none."""
     dealt = damage(text)
-    untyped = [each for each in dealt if " " not in each]
+    untyped = [each for each in dealt if not each.tags]
     if not dealt or (untyped and (len(dealt) > 1 or not says("damage", text))):
         return []
-    return [f"hit {' + '.join(dealt)}"]
+    return [Hit(tuple(dealt))]
 
 
 def on_a_failure(text: str) -> str:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from rules import limits
 from rules.d20.model.weapons import Attack
 from rules.d20.notation.attack_lines import read_attack_line
+from rules.refusal import Refusal
 from saves.importers.block import Block
 from saves.importers.draft import Draft
 from saves.importers.paragraphs import Paragraph, paragraphs, untagged_paragraph
 from saves.importers.powers import facts
-from saves.importers.powers.recipes import RECIPES, Table
+from saves.importers.powers.commands import Table, with_commands
+from saves.importers.powers.recipes import RECIPES
 from saves.importers.powers.special_attack import SpecialAttack, stem
 from saves.importers.powers.spell_lists import spell_powers
 from saves.importers.powers.unusual import unusual
@@ -171,19 +173,18 @@ def _misfit(attack: SpecialAttack) -> tuple[int, int]:
 
 def _read_attack(block: Block, attack: SpecialAttack, kind: str, draft: Draft) -> None:
     whole = facts.word_for("whole", facts.simplified(attack.name))
-    table: Table | None
-    if whole:
-        table = _whole(whole, attack)
-    elif kind:
-        table = RECIPES[kind](attack)
-    else:
-        table = unusual(attack)
-    if table is None and _is_in_a_weapon(attack):
+    try:
+        table = _whole(whole, attack) if whole else RECIPES.get(kind, unusual)(attack)
+        is_in_a_weapon = table is None and _is_in_a_weapon(attack)
+        listed_dice = [str(dealt.formula) for dealt in facts.damage(attack.aside)]
+    except Refusal:  # its dice cannot be rolled
+        table, is_in_a_weapon, listed_dice = None, False, []
+    if is_in_a_weapon:
         draft.special_attacks[attack.name] = "weapon"
         draft.describe(attack.listed, attack.paragraph)
         return
     if table is not None:
-        table = {"name": excerpt(attack.name[:1].upper() + attack.name[1:], limits.NAME)} | table
+        table = {"name": excerpt(attack.name[:1].upper() + attack.name[1:], limits.NAME)} | with_commands(table)
         if attack.sort in _KINDS:
             table["kind"] = _KINDS[attack.sort]
         if block.is_french:
@@ -198,7 +199,7 @@ def _read_attack(block: Block, attack: SpecialAttack, kind: str, draft: Draft) -
         draft.describe(attack.listed, attack.paragraph)
     if not kind and not whole:
         draft.warn("statblock.power-worked-out", name=table["name"])
-    if any(dealt.split()[0] not in str(table) for dealt in facts.damage(attack.aside)):
+    if any(dice not in str(table) for dice in listed_dice):
         draft.warn("statblock.not-played", text=excerpt(attack.listed))
     if "incubation" in table and facts.says("no_incubation", attack.text):
         draft.warn("statblock.onset", name=table["name"])
@@ -223,8 +224,9 @@ def _is_in_a_weapon(attack: SpecialAttack) -> bool:
     name = facts.simplified(attack.name)
     if any(stem(weapon.name) in name for weapon in attack.weapons if weapon.ranged and weapon.damage):
         return True
-    extras = {str(part.formula) for weapon in attack.weapons for part in weapon.damage[1:]}
-    return not facts.named_in("saves", attack.text) and attack.first_damage.partition(" ")[0] in extras
+    extras = {part.formula for weapon in attack.weapons for part in weapon.damage[1:]}
+    first = attack.first_damage
+    return not facts.named_in("saves", attack.text) and first is not None and first.formula in extras
 
 
 def _check_dc(block: Block, attack: SpecialAttack, table: Table, draft: Draft) -> None:

@@ -1,15 +1,18 @@
 """Each recipe makes the table of a power from one kind of special attack, or nothing if a number is lacking."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from rules.d20.model.damage_types import Part
 from rules.d20.model.sheet import SIZES
+from rules.d20.model.steps import Apply, DrainLevels, Hit, OnUser, Temporary
+from rules.dice.formula import Formula
 from saves.importers.powers import facts
+from saves.importers.powers.commands import KILL, Steps, Table, condition, damage_each_round, period
 from saves.importers.powers.special_attack import SpecialAttack, stem
 from saves.importers.text import excerpt
 
-Table = dict[str, Any]
 Recipe = Callable[[SpecialAttack], Table | None]
 
 
@@ -20,29 +23,28 @@ def _from(template: str, **keys: Any) -> Table | None:
     return {"from": template} | {key: value for key, value in keys.items() if value not in ("", [])}
 
 
-def _hit(damage: str, usual_type: str = "") -> list[str] | None:
-    if not damage:
+def _hit(part: Part | None, usual_type: str = "", extras: Sequence[Part] = ()) -> Steps | None:
+    if part is None:
         return None
-    if " " in damage:
-        return [f"hit {damage}"]
-    return [f"hit {damage} {usual_type}".strip()]
+    if usual_type and not part.tags:
+        part = Part(part.formula, (usual_type,))
+    return [Hit((part, *extras))]
 
 
-def _all_damage(attack: SpecialAttack, usual_type: str = "") -> list[str] | None:
+def _all_damage(attack: SpecialAttack, usual_type: str = "") -> Steps | None:
     """The list may add energy to the first damage, as in "2d6+4 plus 2d6 acid"."""
-    does = _hit(attack.first_damage, usual_type)
     extras = facts.damage(attack.aside)[1:]
-    if does and extras and all(" " in extra for extra in extras) and not re.search(r"\b(?:or|ou)\b", attack.aside):
-        return [" + ".join(does + extras)]
-    return does
+    if not all(extra.tags for extra in extras) or re.search(r"\b(?:or|ou)\b", attack.aside):
+        extras = []
+    return _hit(attack.first_damage, usual_type, extras)
 
 
-def _poison_harm(text: str) -> list[str]:
+def _poison_harm(text: str) -> Steps:
     first = facts.sentences(text)[0]
-    commands = facts.outcome(first)
-    if not commands and facts.says("death", first):
-        return ["kill"]
-    return commands
+    steps = facts.outcome(first)
+    if not steps and facts.says("death", first):
+        return [KILL]
+    return steps
 
 
 def _poison_stages(attack: SpecialAttack) -> Table:
@@ -161,7 +163,7 @@ def swallow(attack: SpecialAttack) -> Table | None:
     harms = next(filter(None, map(facts.damage, facts.sentences(attack.text))), [])
     size = facts.largest_size(attack.text)
     names = (attack.name.capitalize(), "Digestion")
-    does = [f'effect "{name}" encounter {harm}' for name, harm in zip(names, harms, strict=False)]
+    does = [damage_each_round(name, harm) for name, harm in zip(names, harms, strict=False)]
     return _from("Swallow whole", does=does or None, only=f"held and size<={size}" if size else "")
 
 
@@ -173,7 +175,7 @@ def crush(attack: SpecialAttack) -> Table | None:
     does = _hit(attack.first_damage, "bludgeoning")
     if does is None:
         return None
-    return _from("Crush", dc=attack.dc, does=[*does, "effect pinned"], only=_smaller_by(attack, 3))
+    return _from("Crush", dc=attack.dc, does=[*does, condition("pinned")], only=_smaller_by(attack, 3))
 
 
 def sweep(attack: SpecialAttack) -> Table | None:
@@ -191,7 +193,7 @@ def _smaller_by(attack: SpecialAttack, steps: int) -> str:
 
 def whirlwind(attack: SpecialAttack) -> Table | None:
     dealt = facts.damage(attack.row[1] if attack.row else attack.text)
-    return _from("Whirlwind", dc=attack.dc, does=_hit("".join(dealt[:1])))
+    return _from("Whirlwind", dc=attack.dc, does=_hit(next(iter(dealt), None)))
 
 
 def energy_drain(attack: SpecialAttack) -> Table | None:
@@ -199,7 +201,7 @@ def energy_drain(attack: SpecialAttack) -> Table | None:
     levels = facts.amount(facts.captured("levels", attack.text))
     if not levels.isdecimal():
         return None
-    does = [f"drain {levels} levels", f"self: temp {5 * int(levels)}"]
+    does = [DrainLevels(Formula((), int(levels))), OnUser((Temporary(Formula((), 5 * int(levels))),))]
     return _from("Energy drain", on=attack.carriers, dc=attack.dc, does=does)
 
 
@@ -210,7 +212,7 @@ def blood_drain(attack: SpecialAttack) -> Table | None:
 def paralysis(attack: SpecialAttack) -> Table | None:
     in_the_title = "".join(re.findall(r"^\([^()]*\)", attack.text))
     lasts = facts.duration(attack.aside or in_the_title, anywhere=True) or facts.duration(attack.text)
-    does = [f"effect paralysed {lasts}"] if lasts else None
+    does = [condition("paralysed", lasts)] if lasts else None
     return _from("Paralysis", on=attack.carriers, save=attack.save(), dc=attack.dc, does=does)
 
 
@@ -241,7 +243,8 @@ def web(attack: SpecialAttack) -> Table | None:
 
 
 def burn(attack: SpecialAttack) -> Table | None:
-    does = [f"effect Burn 1d4 rounds {dealt.split()[0]} fire" for dealt in facts.damage(attack.aside)[:1]]
+    flames = [Part(dealt.formula, ("fire",)) for dealt in facts.damage(attack.aside)[:1]]
+    does = [damage_each_round("Burn", part, period("1d4", "rounds")) for part in flames]
     return _from("Burn", on=attack.carriers, dc=attack.dc or attack.dc_from("con"), does=does)
 
 
@@ -276,7 +279,7 @@ def stench(attack: SpecialAttack) -> Table | None:
     lasts = facts.duration(attack.aside, anywhere=True)
     does = facts.effects(facts.on_a_failure(attack.text))
     if not does and lasts:
-        does = [f"effect sickened {lasts}"]
+        does = [condition("sickened", lasts)]
     return _from("Stench", dc=attack.dc, does=does or None)
 
 
@@ -290,16 +293,18 @@ def lycanthropy(attack: SpecialAttack) -> Table | None:
 
 def channel(attack: SpecialAttack) -> Table | None:
     """Pathfinder's clerics harm the living around them, who save for half."""
-    dice = re.search(facts.DICE, attack.aside)
-    if dice is None or not facts.dcs(attack.aside):
+    dealt = facts.damage(attack.aside)
+    if not dealt or not facts.dcs(attack.aside):
         return None
-    table: Table = {"kind": "supernatural", "aim": "area", "only": "living", "does": [f"hit {dice[0]} negative"]}
+    table: Table = {"kind": "supernatural", "aim": "area", "only": "living", "does": _hit(dealt[0], "negative")}
     return table | {"save": "will", "dc": attack.dc, "saved": "half"} | facts.limits_on_use(attack.aside)
 
 
-def descriptors(text: str, does: list[str]) -> list[str]:
-    lines = "\n".join([text, *does])
-    return [name for name, pattern in facts.WORDS["descriptors"].items() if re.search(pattern, lines, re.M)]
+def descriptors(text: str, does: Steps) -> list[str]:
+    """A description may state a descriptor, and a condition implies one."""
+    stated = [name for name, pattern in facts.WORDS["descriptors"].items() if re.search(pattern, text)]
+    implied = [facts.word_for("implied", step.effect.name) for step in does if isinstance(step, Apply)]
+    return list(dict.fromkeys(filter(None, implied + stated)))
 
 
 RECIPES: dict[str, Recipe] = {

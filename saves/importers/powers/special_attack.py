@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from rules.d20.model.damage_types import Part
 from rules.d20.model.sheet import SIZES, modifier
 from rules.d20.model.weapons import Attack
 from saves.importers.powers import facts
@@ -91,9 +92,9 @@ class SpecialAttack:
         return self.riding or _names(named) or melee
 
     @property
-    def first_damage(self) -> str:
+    def first_damage(self) -> Part | None:
         """Gives the first damage of the list, or else of the paragraph."""
-        return next(iter(facts.damage(self.text)), "")
+        return next(iter(facts.damage(self.text)), None)
 
 
 def stem(weapon: str) -> str:

@@ -2,8 +2,10 @@
 
 import re
 
+from rules.d20.model.steps import Hit
 from saves.importers.powers import facts
-from saves.importers.powers.recipes import Table, descriptors, disease, poison
+from saves.importers.powers.commands import KILL, Table
+from saves.importers.powers.recipes import descriptors, disease, poison
 from saves.importers.powers.special_attack import SpecialAttack
 from saves.importers.powers.spell_lists import spell_named
 
@@ -42,7 +44,7 @@ def _consequence(attack: SpecialAttack, sentence: str, opening: str) -> Table | 
     elif failed == sentence and facts.hits(sentence) and len(does) > 1:
         return None  # nothing says which of them the save stops
     if not does and re.match(r"death\b|mort\b|die\b|mourir\b", failed):
-        return {"does": ["kill"], "descriptors": ["death"]} | _delivery(attack, opening)
+        return {"does": [KILL], "descriptors": ["death"]} | _delivery(attack, opening)
     if not does:
         return _as_a_spell(attack)
     table: Table = {"does": always + does, "saved": always, "descriptors": descriptors(attack.text, does)}
@@ -91,5 +93,5 @@ def _without_a_save(attack: SpecialAttack) -> Table | None:
         return {"on": [weapons[0].name.lower()], "descriptors": ["ability damage"], "does": drains}
     dealt = facts.damage(attack.text)
     if facts.says("ray", attack.text) and len(dealt) == 1:
-        return {"attack": "ray", "does": [f"hit {dealt[0]}"]} | facts.limits_on_use(attack.text)
+        return {"attack": "ray", "does": [Hit((dealt[0],))]} | facts.limits_on_use(attack.text)
     return None

@@ -60,6 +60,7 @@ def test_the_initiative_column_is_the_bonus_and_not_a_roll():
     ("text", "cause"),
     [
         (table().replace("27", "beaucoup"), "line 3"),
+        (table().replace("27", "beaucoup"), "PV"),
         (table().replace(";4\r", ";4;9\r"), "more cells"),
         (table(ROWS[1:]), "No row of headers"),
     ],
