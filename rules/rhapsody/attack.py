@@ -73,10 +73,13 @@ def _roll_attack(play: RhapsodyPlay, attacker: Character, target: Character) -> 
         play.warn("rule.no-dice", who=target.name, key="defence", dice=numbers.ASSUMED_DICE)
     play.add_preview(partial(odds.preview_attack, attacker, target, play.options))
 
-    dice = numbers.attack_dice(attacker)
-    defence = numbers.defence_dice(target)
+    dice = numbers.attack_dice(attacker, play.options)
+    against = numbers.defence_dice(target, play.options)
     rolled = successes.roll(dice, play.dice)
-    against = successes.roll(defence, play.dice)
+    defence = None
+    if play.options.defence_roll == "opposed":
+        defence = against
+        against = successes.roll(defence, play.dice)
     tie = play.options.ties if rolled == against else None
     play.tell("attacks", target, attacker, dice=dice, rolled=rolled, defence=defence, against=against, tie=tie)
     if rolled >= play.options.successes_to_hit(against):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.notation.words import Vocabulary, fold
+from rules.notation.words import fold
 from rules.refusal import Refusal
-from rules.rhapsody.creature import Character, RhapsodyPlay, warn_if_dead, warn_if_out
-
-_KINDS = Vocabulary("sequela", {"light": "légère", "grave": "", "physical": "physique", "mental": "mentale"})
+from rules.rhapsody.creature import Character, RhapsodyPlay, those_concerned, warn_if_dead, warn_if_out
+from rules.rhapsody.sequelae import refuse_if_unscathed
+from rules.rhapsody.sheet import SEVERITIES, TRACKS
 
 
 class Recover(Struct, frozen=True, kw_only=True):
@@ -22,16 +22,19 @@ class Recover(Struct, frozen=True, kw_only=True):
 
     def __call__(self, play: RhapsodyPlay) -> None:
         warn_if_out(play, self.by)
-        for id in self.targets:
+        for id in those_concerned(play, self.targets, self._check):
             self._recover(play, play[id])
 
+    def _check(self, character: Character) -> None:
+        refuse_if_unscathed(character)
+        if self.sequela:
+            matching_sequelae(character, self.sequela)
+
     def _recover(self, play: RhapsodyPlay, character: Character) -> None:
-        if not character.sequelae:
-            raise Refusal("rule.no-sequela", who=character.name)
         warn_if_dead(play, character)
         points = self.points
         if self.sequela:
-            picked = _first_due(character, _matching(character, self.sequela))
+            picked = _first_due(character, matching_sequelae(character, self.sequela))
             _warn_if_another_is_begun(play, character, picked)
             points -= _spend(play, character, picked, points)
         while points and play[character.id].sequelae:
@@ -73,11 +76,12 @@ def _spend(play: RhapsodyPlay, character: Character, index: int, points: int) ->
         del sequelae[index]
         kind = "sequela-healed"
     play.update(character, sequelae=tuple(sequelae))
-    play.tell(kind, character, name=sequela.name, severity=sequela.severity, healed=healed, needed=sequela.needed)
+    which = {"name": sequela.name, "severity": sequela.severity, "track": sequela.track}
+    play.tell(kind, character, healed=healed, needed=sequela.needed, **which)
     return spent
 
 
-def _matching(character: Character, typed: str) -> list[int]:
+def matching_sequelae(character: Character, typed: str) -> list[int]:
     found = _matching_by_name(character, typed) or _matching_by_number_or_kind(character, typed)
     if not found:
         choices = [each.name or str(number) for number, each in enumerate(character.sequelae, 1)]
@@ -99,7 +103,7 @@ def _matching_by_name(character: Character, typed: str) -> list[int]:
 
 
 def _matching_by_number_or_kind(character: Character, typed: str) -> list[int]:
-    kinds = _KINDS.candidates(typed)
+    kinds = [*SEVERITIES.candidates(typed), *TRACKS.candidates(typed)]
     return [
         index
         for index, sequela in enumerate(character.sequelae)

@@ -1,31 +1,21 @@
 """What play changes in a creature, the rolls that it may owe, and the table's options."""
 
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from rules import limits
 from rules.fight.play import Play
-from rules.fight.state import Count, Creature, Options, Owed, Record
+from rules.fight.state import Count, Creature, Options, Owed
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.notation.words import Vocabulary
-from rules.rhapsody.sheet import Sheet, Track
+from rules.refusal import Refusal
+from rules.rhapsody.sheet import Sequela, Sheet, Track
 
-Severity = Literal["light", "grave"]
+_MOST_ACTIONS = 9
 Boxes = Annotated[int, Meta(ge=0, le=limits.DICE)]
-CONVALESCENCE = {"light": 2, "grave": 5}
-
-
-class Sequela(Record, frozen=True):
-    track: Track
-    severity: Severity
-    name: Annotated[str, Meta(max_length=limits.NAME)] = ""
-    healed: Annotated[int, Meta(ge=0, le=4)] = 0
-
-    @property
-    def needed(self) -> int:
-        return CONVALESCENCE[self.severity]
 
 
 class Character(Creature, frozen=True, kw_only=True):
@@ -61,17 +51,37 @@ class Test(Owed, frozen=True, kw_only=True):
 class HouseRules(Options, frozen=True, kw_only=True):
     ties: Literal["defender", "attacker"] = "defender"
     minions: Literal["first-sequela", "first-hit"] = "first-sequela"
+    actions: Annotated[int, Meta(ge=1, le=_MOST_ACTIONS)] = 2  # of a turn, in the odds and the forecast
+    defence_roll: Literal["opposed", "fixed"] = "opposed"
+    light_penalty: Boxes = 0
+    grave_penalty: Boxes = 0
 
     def successes_to_hit(self, defence: int) -> int:
         if self.ties == "attacker":
             return defence
         return defence + 1
 
+    def penalty(self, sequela: Sequela) -> int:
+        """Gives the dice that a sequela takes off attack and defence."""
+        if sequela.penalty is not None:
+            return sequela.penalty
+        if sequela.track == "mental":
+            return 0
+        return self.light_penalty if sequela.severity == "light" else self.grave_penalty
+
 
 _TIES = Vocabulary("value", {"defender": "défenseur", "attacker": "attaquant"})
 _MINIONS = Vocabulary("value", {"first-sequela": "première séquelle", "first-hit": "premier coup"})
+_DEFENCE_ROLLS = Vocabulary("value", {"opposed": "opposé", "fixed": "fixe"})
 HOUSE_RULE_KEYS = Keys(
-    {"ties": Key(values.choice(_TIES), "égalités"), "minions": Key(values.choice(_MINIONS), "sbires")}
+    {
+        "ties": Key(values.choice(_TIES), "égalités"),
+        "minions": Key(values.choice(_MINIONS), "sbires"),
+        "actions": Key(values.whole(1, _MOST_ACTIONS)),
+        "defence_roll": Key(values.choice(_DEFENCE_ROLLS), "jet de défense", ("defense_roll",)),
+        "light_penalty": Key(values.whole(0, limits.DICE), "malus léger"),
+        "grave_penalty": Key(values.whole(0, limits.DICE), "malus grave"),
+    }
 )
 
 RhapsodyPlay = Play[Character, HouseRules]
@@ -87,3 +97,20 @@ def warn_if_out(play: RhapsodyPlay, actor: int | None) -> None:
 def warn_if_dead(play: RhapsodyPlay, target: Character) -> None:
     if target.dead:
         play.warn("rule.already-dead", who=target.name)
+
+
+def those_concerned(play: RhapsodyPlay, targets: Sequence[int], check: Callable[[Character], object]) -> list[int]:
+    """Of a group, those whom `check` refuses are passed over with a warning. It refuses if nobody is left."""
+    concerned = []
+    refusals = []
+    for id in targets:
+        try:
+            check(play[id])
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            concerned.append(id)
+    if refusals and not concerned:
+        raise refusals[0]
+    play.warnings += refusals
+    return concerned

@@ -1,10 +1,12 @@
 """Getting boxes of Health back, by care or by rest. Neither touches a sequela."""
 
+from functools import partial
+
 from msgspec import Struct
 
 from rules.fight.clock import HOUR
 from rules.rhapsody import health
-from rules.rhapsody.creature import Character, RhapsodyPlay, warn_if_out
+from rules.rhapsody.creature import Character, RhapsodyPlay, those_concerned, warn_if_out
 from rules.rhapsody.sheet import BOTH_TRACKS, Track
 
 SHORTEST_REST = HOUR
@@ -20,9 +22,8 @@ class Heal(Struct, frozen=True, kw_only=True):
 
     def __call__(self, play: RhapsodyPlay) -> None:
         warn_if_out(play, self.by)
-        for id in self.targets:
+        for id in those_concerned(play, self.targets, partial(health.refuse_if_lacking, track=self.track)):
             character = play[id]
-            health.refuse_if_lacking(character, self.track)
             if character.dead:
                 play.warn("rule.dead-not-healed", who=character.name)
                 play.tell("past-healing", character)

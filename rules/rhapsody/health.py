@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.dice.formula import read_formula
 from rules.dice.rolling import roll
@@ -12,7 +13,7 @@ from rules.fight.events import Fact
 from rules.fight.state import Effect, Gauge
 from rules.refusal import Refusal
 from rules.rhapsody import odds, sequelae
-from rules.rhapsody.creature import Character, HouseRules, RhapsodyPlay, warn_if_dead, warn_if_out
+from rules.rhapsody.creature import Character, HouseRules, RhapsodyPlay, those_concerned, warn_if_dead, warn_if_out
 from rules.rhapsody.sheet import BOTH_TRACKS, Sheet, Track
 
 
@@ -26,9 +27,8 @@ class Lose(Struct, frozen=True, kw_only=True):
 
     def __call__(self, play: RhapsodyPlay) -> None:
         warn_if_out(play, self.by)
-        for id in self.targets:
+        for id in those_concerned(play, self.targets, partial(refuse_if_lacking, track=self.track)):
             before = play[id]
-            refuse_if_lacking(before, self.track)
             play.add_preview(partial(odds.preview_loss, before, self.track, self.amount))
             facts = _remove_boxes(play, before, self.track, self.amount)
             play.tell("loses", before, **facts)
@@ -36,7 +36,8 @@ class Lose(Struct, frozen=True, kw_only=True):
 
 
 def recruit(sheet: Sheet, _options: HouseRules, common: Mapping[str, Any]) -> Character:
-    return Character(sheet=sheet, physical=sheet.boxes("physical"), mental=sheet.boxes("mental"), **common)
+    boxes: dict[str, Any] = {track: sheet.boxes(track) for track in BOTH_TRACKS}
+    return Character(sheet=replace(sheet, sequelae=()), sequelae=sheet.sequelae, **boxes, **common)
 
 
 def gauges(character: Character, _options: HouseRules) -> tuple[Gauge, ...]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.refusal import Message
 from rules.rhapsody import numbers, sequelae, successes
 from rules.rhapsody.creature import Character, HouseRules
-from rules.rhapsody.sheet import Sheet, Track
+from rules.rhapsody.sheet import Sequela, Sheet, Track
 
 CERTAIN = Fraction(1)
 
@@ -30,33 +30,46 @@ class Odds(NamedTuple):
 class RhapsodyThreat(NamedTuple):
     attacker: Character
     target: Character
-    odds: Odds
+    odds: Odds  # of one attack
+    turn_drop: Fraction  # if it spends every action of a turn on this target
 
     @property
     def danger(self) -> tuple[float, ...]:
         """Threats sort by this. It holds floats, since the fractions of big pools are slow to compare."""
         odds = self.odds
-        return float(odds.death) + float(odds.out), float(odds.grave), float(odds.light), float(odds.hit)
+        return tuple(map(float, (self.turn_drop, odds.drop, odds.grave, odds.light, odds.hit)))
+
+
+class _Turn(NamedTuple):
+    """What stays the same from one attack of a turn to the next."""
+
+    options: HouseRules
+    attack: int
+    damage: int  # after armour
+    sheet: Sheet  # the target's
+    is_fatal: bool
 
 
 def chance_to_hit(attack: int, defence: int, options: HouseRules) -> Fraction:
+    if options.defence_roll == "fixed":
+        return successes.chance_of_at_least(options.successes_to_hit(defence), attack)
     # A dS fails as often as it succeeds, so both pools are one roll: attack's successes plus defence's failures.
     return successes.chance_of_at_least(options.successes_to_hit(defence), attack + defence)
 
 
-def of_test(sheet: Sheet, dice: int) -> Odds:
+def sequela_odds(sheet: Sheet, dice: int) -> Odds:
     return _odds(sheet, (dice,), CERTAIN, is_fatal=False)
 
 
 def threats(
     attackers: Iterable[Character], targets: Iterable[Character], options: HouseRules
 ) -> Iterator[RhapsodyThreat]:
-    """Gives the odds of one attack, as things stand, between every two enemies that are in the fight."""
-    defenders = [(each, numbers.defence_dice(each)) for each in targets if each.state == "normal"]
+    """Gives the odds, as things stand, between every two enemies that are in the fight."""
+    defenders = [(each, numbers.defence_dice(each, options)) for each in targets if each.state == "normal"]
     for attacker in attackers:
         if attacker.state != "normal":
             continue
-        attack = numbers.attack_dice(attacker)
+        attack = numbers.attack_dice(attacker, options)
         damage = numbers.weapon_damage(attacker)
         for target, defence in defenders:
             if (target.side == "foe") == (attacker.side == "foe"):
@@ -64,11 +77,13 @@ def threats(
             cases = _left_by_hit(attacker, target, damage)
             hits = chance_to_hit(attack, defence, options)
             is_fatal = sequelae.dies_of_any_hit(target, options)
-            yield RhapsodyThreat(attacker, target, _odds(target.sheet, cases, hits, is_fatal))
+            turn = _Turn(options, attack, numbers.after_armour(target, damage), target.sheet, is_fatal)
+            turn_drop = _turn_drop(turn, options.actions, cases, defence)
+            yield RhapsodyThreat(attacker, target, _odds(target.sheet, cases, hits, is_fatal), turn_drop)
 
 
 def preview_attack(attacker: Character, target: Character, options: HouseRules) -> Message:
-    hits = chance_to_hit(numbers.attack_dice(attacker), numbers.defence_dice(target), options)
+    hits = chance_to_hit(numbers.attack_dice(attacker, options), numbers.defence_dice(target, options), options)
     cases = _left_by_hit(attacker, target, numbers.weapon_damage(attacker))
     return _preview(target, "physical", cases, hits=hits, is_fatal=sequelae.dies_of_any_hit(target, options))
 
@@ -110,6 +125,29 @@ def _odds(sheet: Sheet, cases: tuple[int, ...], hits: Fraction, is_fatal: bool) 
             if left == 0 and verdict != "death":
                 found["out"] += chance
     return Odds(hit=hits, **found)
+
+
+@lru_cache(maxsize=4096)
+def _turn_drop(turn: _Turn, attacks: int, cases: tuple[int, ...], defence: int) -> Fraction:
+    """`cases` is the Health that the next hit would leave. A sequela may lower the defence for later attacks."""
+    if not attacks:
+        return Fraction()
+    hits = chance_to_hit(turn.attack, defence, turn.options)
+    drop = (1 - hits) * _turn_drop(turn, attacks - 1, (max(cases),), defence)  # a miss spends the charge
+    for left in cases:
+        harm = _odds(turn.sheet, (left,), CERTAIN, turn.is_fatal)
+        after = harm.drop
+        if left:
+            penalties = [
+                (1 - harm.light - harm.grave - harm.death, 0),
+                (harm.light, turn.options.penalty(Sequela("physical", "light"))),
+                (harm.grave, turn.options.penalty(Sequela("physical", "grave"))),
+            ]
+            for chance, penalty in penalties:
+                next_hit = (max(0, left - turn.damage),)
+                after += chance * _turn_drop(turn, attacks - 1, next_hit, max(0, defence - penalty))
+        drop += hits * after / len(cases)
+    return drop
 
 
 def _preview(

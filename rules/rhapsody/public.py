@@ -29,9 +29,9 @@ PUBLIC_EVENTS = {
     "regains": Shown(("track",), ("was", "left")),
     "misses": Shown(needs=("by",)),
     "charges": Shown(),
-    "sequela": Shown(("severity",)),
+    "sequela": Shown(("severity", "track")),
     "sequela-named": Shown(("name",)),
-    "sequela-healed": Shown(("name", "severity")),
+    "sequela-healed": Shown(("name", "severity", "track")),
     "out": Shown(merges=True),
     "back": Shown(),
 }

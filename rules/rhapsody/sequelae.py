@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from rules.fight.state import Answer
 from rules.refusal import Refusal
 from rules.rhapsody import successes
-from rules.rhapsody.creature import Character, HouseRules, RhapsodyPlay, Sequela, Test
-from rules.rhapsody.sheet import Sheet, Track
+from rules.rhapsody.creature import Character, HouseRules, RhapsodyPlay, Test, those_concerned
+from rules.rhapsody.sheet import Sequela, Sheet, Track
 
 Verdict = Literal["nothing", "light", "grave", "death"]
 SAFE = 2  # successes
@@ -22,15 +22,18 @@ class NameSequela(Struct, frozen=True, kw_only=True):
     name: str
 
     def __call__(self, play: RhapsodyPlay) -> None:
-        for id in self.targets:
+        for id in those_concerned(play, self.targets, refuse_if_unscathed):
             character = play[id]
-            if not character.sequelae:
-                raise Refusal("rule.no-sequela", who=character.name)
             if any(roll.creature == id and roll.roll == "sequela" for roll in play.owed):
                 play.warn("rule.test-first", who=character.name)
             *older, newest = character.sequelae
             play.update(character, sequelae=(*older, replace(newest, name=self.name)))
             play.tell("sequela-named", character, name=self.name)
+
+
+def refuse_if_unscathed(character: Character) -> None:
+    if not character.sequelae:
+        raise Refusal("rule.no-sequela", who=character.name)
 
 
 def verdict(sheet: Sheet, rolled: int) -> Verdict:

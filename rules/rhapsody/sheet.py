@@ -1,20 +1,38 @@
 """A creature's dice and gear, and the keys that describe them."""
 
+import re
 from collections.abc import Callable, Mapping
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rules import limits
+from rules.fight.state import Record
 from rules.notation import values
-from rules.notation.keys import Key, Keys
+from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.notation.words import Vocabulary
+from rules.refusal import Refusal
 
 HUMAN_HEALTH = 6
 USUAL_DAMAGE = 1
 Track = Literal["physical", "mental"]
 BOTH_TRACKS: tuple[Track, ...] = ("physical", "mental")
 TRACKS = Vocabulary("gauge", {"physical": "physique", "mental": "mentale"})
+Severity = Literal["light", "grave"]
+SEVERITIES = Vocabulary("sequela", {"light": "légère, léger", "grave": ""})
+CONVALESCENCE = {"light": 2, "grave": 5}
+
+
+class Sequela(Record, frozen=True):
+    track: Track
+    severity: Severity
+    name: Annotated[str, Meta(max_length=limits.NAME)] = ""
+    healed: Annotated[int, Meta(ge=0, le=4)] = 0
+    penalty: Annotated[int, Meta(ge=0, le=limits.DICE)] | None = None  # in dice; None follows the table's options
+
+    @property
+    def needed(self) -> int:
+        return CONVALESCENCE[self.severity]
 
 
 class Gear(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -43,11 +61,12 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     attack: int | None = None
     defence: int | None = None
     role: Literal["", "minion", "boss"] = ""
-    monster: bool = False
+    monster: bool | None = None  # None where the GM has not said
     physical: int = HUMAN_HEALTH
     mental: int | None = None
     weapon: Weapon = Weapon()
     armour: Armour = Armour()
+    sequelae: tuple[Sequela, ...] = ()  # those that it arrives with, which the creature then holds
 
     def boxes(self, track: Track) -> int:
         """A monster ignores morale, so it has no Mental Health unless it is given some."""
@@ -90,6 +109,51 @@ def _role(value: object) -> str:
     return "" if role == "none" else role
 
 
+_SEQUELA_KEYS = Keys(
+    {
+        "name": Key(values.label, "nom"),
+        "severity": Key(values.choice(SEVERITIES), "gravité"),
+        "track": Key(values.choice(TRACKS), "santé, jauge"),
+        "healed": Key(values.whole(0, 999), "convalescence, guérison"),
+        "penalty": Key(_DICE, "malus"),
+    }
+)
+_GAUGE = re.compile(r"\b([0-9]) ?/ ?[25]\b")
+
+
+def read_sequela(value: object) -> Sequela:
+    """It is written as a table, or in words: "grave mental nightmares 2/5"."""
+    if isinstance(value, str):
+        value = _sequela_in_words(value)
+    given = _SEQUELA_KEYS.read(value)
+    if "severity" not in given:
+        raise Refusal("rule.needs-severity")
+    sequela = Sequela(**{"track": "physical", **given})
+    if sequela.healed >= sequela.needed:
+        raise KeyRefusal("healed", Refusal("rule.gauge-full", healed=sequela.healed, needed=sequela.needed))
+    return sequela
+
+
+def _sequela_in_words(text: str) -> dict[str, str]:
+    """The severity and the track may stand before the name, or after it."""
+    table = {}
+    gauge = _GAUGE.search(text)
+    if gauge:
+        table["healed"] = gauge[1]
+    words = _GAUGE.sub(" ", text).split()
+    for end in (0, -1):
+        while words:
+            word = words[end].strip("():")
+            if SEVERITIES.exact(word) and "severity" not in table:
+                table["severity"] = word
+            elif TRACKS.exact(word) and "track" not in table:
+                table["track"] = word
+            elif word:
+                break
+            del words[end]
+    return table | {"name": " ".join(words)}
+
+
 SHEET_KEYS = Keys(
     {
         "attack": Key(_DICE, "attaque"),
@@ -100,5 +164,6 @@ SHEET_KEYS = Keys(
         "mental": Key(_DICE, "mentale, santé mentale"),
         "weapon": Key(_gear(Weapon, "damage", Key(values.whole(1, 999), "dégâts")), "arme"),
         "armour": Key(_gear(Armour, "reduction", Key(values.whole(0, 999))), "armure", ("armor",)),
+        "sequelae": Key(values.several(read_sequela), "séquelles, séquelle", ("sequela",)),
     }
 )

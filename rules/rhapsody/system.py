@@ -18,8 +18,9 @@ _STATS = Vocabulary(
 
 
 def _remarks(character: Character) -> list[Message]:
-    """Powerful gear must be rare or carry a penalty."""
     remarks = []
+    if character.sheet.role and character.sheet.monster is None:
+        remarks.append(Message("rule.idle-role", who=character.kind, role=character.sheet.role))
     if _is_unbalanced(character.sheet.weapon):
         remarks.append(Message("rule.free-weapon", who=character.kind))
     if _is_unbalanced(character.sheet.armour):
@@ -28,6 +29,7 @@ def _remarks(character: Character) -> list[Message]:
 
 
 def _is_unbalanced(gear: Weapon | Armour) -> bool:
+    """Powerful gear must be rare or carry a penalty."""
     return gear.is_powerful and not gear.rare and not gear.penalty
 
 

@@ -1,10 +1,15 @@
 """Rhapsody's own commands. Each reads its arguments into one of the rules' actions."""
 
+import re
 from typing import cast
 
+from rules import limits
+from rules.fight.play import Action, AnyPlay
 from rules.notation import values
 from rules.notation.phrases import unquoted
+from rules.notation.words import fold
 from rules.refusal import Refusal
+from rules.rhapsody import successes
 from rules.rhapsody.attack import Attack, Hit, Miss
 from rules.rhapsody.charge import Charge
 from rules.rhapsody.convalescence import Recover
@@ -13,9 +18,12 @@ from rules.rhapsody.healing import Heal
 from rules.rhapsody.health import Lose
 from rules.rhapsody.sequelae import NameSequela
 from rules.rhapsody.sheet import TRACKS, Track
-from tui.commands import arguments
+from tui.commands import arguments, turns
 from tui.commands.attacking import attacker_and_targets
 from tui.commands.command import Command, Context, Request
+
+_AROUND_A_TRACK = ("health", "of", "box", "boxes", "point", "points", "sante", "de", "en", "case", "cases")
+_SUCCESS_DICE = re.compile(r"(?P<count>[0-9]*) ?ds", re.IGNORECASE)
 
 
 def _attack(request: Request) -> Attack:
@@ -36,12 +44,26 @@ def _miss(request: Request) -> Miss:
 
 
 def _amount_and_track(request: Request) -> tuple[int, Track]:
-    if not 1 <= len(request.words) <= 2:
+    """It may be said in the rule's own words: 2 cases de Santé Mentale."""
+    words = [word for word in request.words if fold(word) not in _AROUND_A_TRACK]
+    if not 1 <= len(words) <= 2:
         raise request.usage()
-    amount = values.whole(1)(request.words[0])
-    if len(request.words) == 1:
+    amount = values.whole(1)(words[0])
+    if len(words) == 1:
         return amount, "physical"
-    return amount, cast(Track, TRACKS.read(request.words[1]))
+    return amount, cast(Track, TRACKS.read(words[1]))
+
+
+def _dice(request: Request) -> Action:
+    typed = _SUCCESS_DICE.fullmatch(request.text.strip())
+    if typed is None:
+        return turns.roll_into_the_log(request)
+    count = values.whole(1, limits.DICE)(typed["count"] or 1)
+
+    def action(play: AnyPlay) -> None:
+        play.tell("success-dice", dice=count, successes=successes.roll(count, play.dice))
+
+    return action
 
 
 def _lose(request: Request) -> Lose:
@@ -90,6 +112,7 @@ COMMANDS = (
     Command("charge", "charger", _charge, arguments="none"),
     Command("lose", "perdre, perte", _lose, offers=lambda _: [TRACKS], is_announced=True),
     Command("heal", "soigner, soin, soins", _heal, offers=lambda _: [TRACKS], is_announced=True),
+    Command("dice", "dés", _dice, aims="nobody"),
     Command("sequela", "séquelle", _sequela, arguments="text"),
     Command("recover", "convalescence, récupérer", _recover, offers=_sequela_names),
 )

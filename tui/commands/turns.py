@@ -85,7 +85,7 @@ def _roll_offers(context: Context) -> list[Vocabulary]:
     return [_ROLL_WORDS if context.system.has_natural_rolls else Vocabulary("value", _ALL)]
 
 
-def _dice(request: Request) -> Action:
+def roll_into_the_log(request: Request) -> Action:
     if not request.words:
         raise request.usage()
     formula = read_formula(request.text)
@@ -119,5 +119,5 @@ COMMANDS = (
     Command("act", "agir", _act, arguments="none"),
     Command("rest", "repos", _rest, aims="nobody", offers=lambda _: [durations.UNITS], is_announced=True),
     Command("wait", "attendre", _wait, aims="nobody", offers=lambda _: [durations.UNITS], is_announced=True),
-    Command("dice", "dés", _dice, aims="nobody"),
+    Command("dice", "dés", roll_into_the_log, aims="nobody"),
 )

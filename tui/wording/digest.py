@@ -90,7 +90,8 @@ def _continues(words: Words, part: _Part, event: Event) -> bool:
         return True
     if first.kind in _BLOWS:
         return event.kind in _BLOWS
-    return event.kind == first.kind and not first.kind.endswith(_ROLLS)
+    is_same_track = event.facts.get("track") == first.facts.get("track")
+    return event.kind == first.kind and is_same_track and not first.kind.endswith(_ROLLS)
 
 
 def _line(words: Words, part: _Part) -> Line:

@@ -8,7 +8,8 @@ from rules.fight.system import AnySystem
 from rules.refusal import Message
 from rules.rhapsody.attack import Attack
 from rules.rhapsody.creature import Character
-from rules.rhapsody.numbers import ASSUMED_DICE, attack_dice
+from rules.rhapsody.numbers import ASSUMED_DICE, attack_dice, defence_dice
+from rules.rhapsody.odds import chance_to_hit
 
 
 class _RhapsodyPlay(QuietPlay):
@@ -24,8 +25,8 @@ class RhapsodyConduct:
         return _RhapsodyPlay(self._system, fight, seed)
 
     def can_hurt(self, play: QuietPlay, attacker: Character, target: Character) -> bool:
-        """A hit always deals 1, but an attack with no dice needs the ties."""
-        return attack_dice(attacker) > 0 or play.options.ties == "attacker"
+        """A hit always deals 1, but some attacks have too few dice ever to hit."""
+        return chance_to_hit(attack_dice(attacker, play.options), defence_dice(target, play.options), play.options) > 0
 
     def take_turn(self, playout: Playout, id: int) -> None:
         attacker = playout.play[id]

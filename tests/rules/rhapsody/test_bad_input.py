@@ -66,4 +66,4 @@ def test_completion_offers_only_this_systems_words():
     assert offered("c") == {"charge"}
     assert offered("roll ") == {"all"}
     assert offered("heal 1 ") == {"physical", "mental"}
-    assert offered("set a") == {"alias=", "area_share=", "attack=", "armour="}
+    assert offered("set a") == {"actions=", "alias=", "area_share=", "attack=", "armour="}

@@ -57,8 +57,8 @@ def panel(words: Words, character: Character, fight: Fight, width: int) -> Panel
     rows = [
         _standing(words, character),
         *(_health(words, gauge, width) for gauge in health.gauges(character, options) if gauge.max),
-        *_sequelae(words, character, width),
-        *_gear(words, character),
+        *_sequelae(words, character, options, width),
+        *_gear(words, character, options),
         *_worst_threat(words, character, fight, options),
     ]
     return Panel([row for row in rows if row], [])
@@ -85,23 +85,27 @@ def _health(words: Words, gauge: Gauge, width: int) -> Line:
     return (span(label), *drawn, Span(f" {gauge.current}/{gauge.max}"))
 
 
-def _sequelae(words: Words, character: Character, width: int) -> Iterator[Line]:
+def _sequelae(words: Words, character: Character, options: HouseRules, width: int) -> Iterator[Line]:
     """Sequelae are numbered, for `recover 2 1`. Where room is short, a gauge's length tells a named one's severity."""
     for number, sequela in enumerate(character.sequelae, 1):
         gauge = "■" * sequela.healed + "□" * (sequela.needed - sequela.healed)
         key = "screen.sequela-short" if sequela.name and width < _NARROW else "screen.sequela"
         facts = {"severity": sequela.severity, "track": sequela.track, "mental": sequela.track == "mental"}
-        name = span(words(key, name=sequela.name, **facts), _MARKS[sequela.severity].role)
+        text = words(key, name=sequela.name, penalty=options.penalty(sequela) or None, **facts)
+        name = span(text, _MARKS[sequela.severity].role)
         yield (Span(f"{number} ", "muted"), Span(f"{gauge:5} ", "good"), name)
 
 
-def _gear(words: Words, character: Character) -> Iterator[Line]:
-    """The dice already have the gear's penalties taken off."""
-    yield line(words("screen.attack", dice=numbers.attack_dice(character), damage=numbers.weapon_damage(character)))
+def _gear(words: Words, character: Character, options: HouseRules) -> Iterator[Line]:
+    """The dice already have every penalty taken off."""
+    attack = numbers.attack_dice(character, options)
+    yield line(words("screen.attack", dice=attack, damage=numbers.weapon_damage(character)))
     yield _item(words, "weapon", character.sheet.weapon)
-    defence = numbers.defence_dice(character)
+    defence = numbers.defence_dice(character, options)
     reduction = numbers.reduction(character)
-    yield line(words("screen.defence", dice=defence, reduction=reduction or None))
+    yield line(
+        words("screen.defence", dice=defence, fixed=options.defence_roll == "fixed", reduction=reduction or None)
+    )
     yield _item(words, "armour", character.sheet.armour)
 
 
@@ -119,6 +123,6 @@ def _worst_threat(words: Words, character: Character, fight: Fight, options: Hou
     worst = max(threats, key=lambda threat: threat.danger, default=None)
     if worst is None:
         return
-    facts = {"hit": worst.odds.hit, "grave": worst.odds.grave or None, "drop": worst.odds.drop or None}
+    facts = {"hit": worst.odds.hit, "grave": worst.odds.grave or None, "drop": worst.turn_drop or None}
     yield line(words("screen.threat", by=worst.attacker.name), "warning")
     yield line("  " + words("screen.threat-odds", **facts), "muted")

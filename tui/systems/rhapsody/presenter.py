@@ -6,7 +6,8 @@ from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.refusal import Message
 from rules.rhapsody import health, odds
-from rules.rhapsody.creature import Character, HouseRules, Sequela, Test
+from rules.rhapsody.creature import Character, HouseRules, Test
+from rules.rhapsody.sheet import Sequela
 from tui.systems.presenter import Json, Lesson, Presenter, begins_with
 from tui.systems.rhapsody import panel
 
@@ -27,7 +28,7 @@ def _summary(character: Character, _options: HouseRules) -> Message:
 def _roll(_fight: Fight, character: Character, test: Test) -> Message:
     if test.roll == "charge":
         return Message("preview.charge")
-    harms = odds.possible(odds.of_test(character.sheet, test.dice))
+    harms = odds.possible(odds.sequela_odds(character.sheet, test.dice))
     return Message("preview.sequela", dice=test.dice, mental=test.track == "mental", **harms)
 
 
@@ -48,6 +49,8 @@ def _sequela_json(sequela: Sequela) -> Json:
     }
     if sequela.name:
         fields["name"] = sequela.name
+    if sequela.penalty is not None:
+        fields["penalty"] = sequela.penalty
     return fields
 
 
@@ -66,6 +69,7 @@ def _threat_json(threat: odds.RhapsodyThreat) -> Json:
         "light": threat.odds.light,
         "grave": threat.odds.grave,
         "drop": threat.odds.drop,
+        "round_drop": threat.turn_drop,
     }
 
 
