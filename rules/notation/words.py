@@ -17,6 +17,7 @@ _TYPOGRAPHY = str.maketrans(
     | {"½": "1/2", "⅓": "1/3", "¼": "1/4", "⅙": "1/6", "⅛": "1/8", "⅒": "1/10", "⁄": "/"}
 )
 _SEPARATORS = re.compile(r"[\s_'-]+")
+_LONG_ENOUGH_FOR_TWO_SLIPS = 12
 _MOST_CHOICES = 12  # an error lists a vocabulary only if it is this short
 
 
@@ -52,6 +53,18 @@ def nearest(word: str, spellings: Iterable[str], closeness: float = 0.6) -> str:
     close = get_close_matches(typed, folded, 5, closeness)
     ratios = {folded[each]: SequenceMatcher(None, each, typed).ratio() for each in folded if each in close}
     return max(ratios, key=ratios.__getitem__, default="")
+
+
+def near_miss(word: str, spellings: Iterable[str]) -> str:
+    """Gives the spelling that this is a slip for, or nothing. A name that differs more is another name."""
+    from difflib import SequenceMatcher
+
+    meant = nearest(word, spellings, 0.7)
+    typed, right = fold(word), fold(meant)
+    shared = sum(block.size for block in SequenceMatcher(None, typed[:80], right).get_matching_blocks())
+    slips = max(len(typed), len(right)) - shared
+    allowed = 2 if len(right) >= _LONG_ENOUGH_FOR_TWO_SLIPS else 1
+    return meant if slips <= allowed else ""
 
 
 def natural_order(name: str) -> list[tuple[int, str]]:

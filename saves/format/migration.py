@@ -14,12 +14,25 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rules.notation.words import fold
+from rules.refusal import Refusal
 from saves.format.history import Change, Chunk, UndoStep, change_between, changed
 from saves.text.document import Table
 
 Kind = Literal["fight", "roll", "creature", "sheet", "power", "effect"]
 Step = Callable[[Table, str], None]
 """It is given the table and the name of the fight's rule system. The tables inside it have been migrated already."""
+
+_FEATURES_OF_FORMAT_2 = (
+    "Aura of courage",
+    "Damage reduction",
+    "Diamond body",
+    "Divine health",
+    "Evasion",
+    "Improved evasion",
+    "Sneak attack",
+    "Uncanny dodge",
+    "Venom immunity",
+)
 
 
 def _give_lasting_id(creature: Table, _system: str) -> None:
@@ -50,7 +63,28 @@ def _move_spell_under_way(creature: Table, _system: str) -> None:
             effect["times_a_casting"] = True
 
 
+def _write_default_numbers(sheet: Table, system: str) -> None:
+    """An AC of 10 and a save of +0 used to be left out. Now what is left out follows from the rest."""
+    if system != "rhapsody":
+        for key, usual in (("ac", 10), ("fort", 0), ("ref", 0), ("will", 0)):
+            sheet.setdefault(key, usual)
+
+
+def _write_class_features(sheet: Table, _system: str) -> None:
+    """A fight under way keeps the few features that a class used to give, and gains no other."""
+    if "class" not in sheet:
+        return
+    from saves.library.features.building import class_features
+
+    with suppress(Refusal):
+        features = [line for line in class_features(sheet) if line.partition(":")[0] in _FEATURES_OF_FORMAT_2]
+        if features:
+            sheet["features"] = features
+
+
 _STEPS: list[tuple[Kind, Step]] = [
+    ("sheet", _write_default_numbers),
+    ("sheet", _write_class_features),
     ("creature", _name_pools),
     ("power", _limit_rage),
     ("creature", _move_spell_under_way),

@@ -212,16 +212,23 @@ def _read_creature(system: AnySystem, fight: Fight, keys: Keys, table: object) -
         given = with_monster(system, given, in_french=fold(spelling.get("from", "")) != "from")
     except Refusal as refusal:
         faults.append(KeyRefusal(spelling["from"], refusal))
-    if faults:
-        raise Refusals(faults)
-    if "name" not in given:
-        raise Refusal("file.needs-key", name="name")
+    if not faults and "name" not in given:
+        faults.append(Refusal("file.needs-key", name="name"))
     try:
-        return make_wave(system, fight.options, with_powers(system, given, fight))
-    except KeyRefusal as refusal:
-        cause = refusal.facts["cause"]
-        assert isinstance(cause, Refusal)
-        raise KeyRefusal(spelling.get(refusal.spelling, refusal.spelling), cause) from None
+        given = with_powers(system, given, fight, in_french=fold(spelling.get("class", "class")) != "class")
+        if not faults:
+            return make_wave(system, fight.options, given)
+    except Refusal as refusal:
+        faults += [_as_spelt(cause, spelling) for cause in causes_of(refusal)]
+    raise Refusals(faults)
+
+
+def _as_spelt(fault: Refusal, spelling: Mapping[str, str]) -> Refusal:
+    """A fault is named under its key as the file spells it."""
+    cause = fault.facts.get("cause")
+    if isinstance(fault, KeyRefusal) and isinstance(cause, Refusal):
+        return KeyRefusal(spelling.get(fault.spelling, fault.spelling), cause)
+    return fault
 
 
 def _refuse_if_no_party(system: AnySystem, fight: Fight) -> None:

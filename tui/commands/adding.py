@@ -43,6 +43,7 @@ def _add(request: Request) -> Add:
         given = with_monster(system, given, in_french=request.in_french)
     else:
         given = _new_or_known(request.context, name or given["name"], given, request.in_french)
+    given = with_powers(system, given, request.fight, in_french=request.in_french)
     wave = make_wave(system, request.fight.options, given)
     if wave.round and duration:
         raise Refusal("value.summoned-in-a-wave")
@@ -61,7 +62,7 @@ def _read(request: Request) -> _Typed:
     system = request.context.system
     name, pairs, duration_words = arguments.split_pairs(request, creature_keys(system), takes_a_duration=True)
     name = " ".join(with_sums_joined(name.split(" ")))
-    given = with_powers(system, arguments.read_pairs(request, creature_keys(system), pairs), request.fight)
+    given = arguments.read_pairs(request, creature_keys(system), pairs)
 
     words = durations.unglued(with_sums_joined(duration_words))
     duration = take_duration(words, system.effect_words, is_condition=True)
@@ -84,8 +85,9 @@ def _new_or_known(context: Context, name: str, given: dict[str, Any], in_french:
     found = monsters.matches(system, name, prefer_french=in_french)
     is_pc = given.get("side") == "pc"
     is_described = is_pc or any(key in system.sheet_keys.words for key in given)
+    whole = with_powers(system, new, context.fight)
     try:
-        gauges = system.gauges(recruits(system, context.fight.options, new)[0], context.fight.options)
+        gauges = system.gauges(recruits(system, context.fight.options, whole)[0], context.fight.options)
     except Refusal:
         if not found or (is_pc and not found[0].is_whole):  # a PC named Al is no allip
             if is_described:

@@ -1,5 +1,7 @@
 """Commands about the creatures that are in the fight."""
 
+from operator import attrgetter
+
 from rules.fight import roster, summoning, waves
 from rules.fight.play import Action, AnyPlay
 from rules.fight.shared_keys import CREATURE_KEYS, OPTION_KEYS
@@ -7,7 +9,7 @@ from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.notation.phrases import unquoted
-from saves.library.sheets import with_powers
+from saves.library.sheets import with_changed_powers
 from tui.commands import arguments
 from tui.commands.command import Command, Request, on_targets
 
@@ -19,15 +21,19 @@ def _set(request: Request) -> Action:
     lead, pairs, _ = arguments.split_pairs(request, _set_keys(system))
     if lead or not pairs:
         raise request.usage()
-    given = with_powers(system, arguments.read_pairs(request, _set_keys(system), pairs), request.fight)
+    given = arguments.read_pairs(request, _set_keys(system), pairs)
     of_fight = {key: value for key, value in given.items() if key in _fight_keys(system).words}
     of_creatures = {key: value for key, value in given.items() if key not in of_fight}
-    targets = request.targets if of_creatures else ()
+    changes = {}
+    for id in request.targets if of_creatures else ():
+        sheet = attrgetter("sheet")(request.fight.creature(id))
+        changes[id] = with_changed_powers(system, sheet, of_creatures, request.fight, in_french=request.in_french)
 
     def action(play: AnyPlay) -> None:
         if of_fight:
             roster.correct_fight(play, of_fight, request.text)
-        roster.correct(play, targets, of_creatures, request.text)
+        for id, own in changes.items():
+            roster.correct(play, [id], own, request.text)
 
     return action
 

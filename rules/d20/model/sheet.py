@@ -1,14 +1,24 @@
 """A creature's usual d20 numbers, which play does not change."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct, field
 
-from rules.d20.model import classes
+from rules.d20.model.classes import (
+    CLASSES,
+    CREATURE_TYPES,
+    ListedClasses,
+    Progression,
+    casting_levels,
+    levels_by_class,
+    type_progression,
+)
+from rules.d20.model.features import ALWAYS, Benefit, Feature, Granted, is_met
 from rules.d20.model.guards import Guard, Resistance
 from rules.d20.model.power import Power
-from rules.d20.model.steps import Ability
+from rules.d20.model.steps import Ability, SaveKind
 from rules.d20.model.weapons import Attack, Routine
 from rules.dice.formula import Formula
 from rules.notation.parsed import Parsed
@@ -28,27 +38,7 @@ SIZES = Vocabulary(
         "colossal": "colossale, C",
     },
 )
-TYPES = Vocabulary(
-    "creature-type",
-    {
-        "aberration": "",
-        "animal": "",
-        "construct": "créature artificielle, construction",
-        "dragon": "",
-        "elemental": "élémentaire",
-        "fey": "fée",
-        "giant": "géant",
-        "humanoid": "humanoïde",
-        "magical beast": "créature magique",
-        "monstrous humanoid": "humanoïde monstrueux",
-        "ooze": "vase",
-        "outsider": "extérieur",
-        "plant": "plante",
-        "swarm": "nuée",
-        "undead": "mort-vivant",
-        "vermin": "vermine",
-    },
-)
+TYPES = Vocabulary("creature-type", {name: each.french for name, each in CREATURE_TYPES.items()})
 SUBTYPES = Vocabulary(
     "creature-type",
     {
@@ -56,14 +46,23 @@ SUBTYPES = Vocabulary(
         "aquatic": "aquatique",
         "chaotic": "chaos, chaotique",
         "cold": "froid",
+        "dwarf": "nain",
         "earth": "terre",
         "elf": "elfe",
         "evil": "mal, mauvais",
         "extraplanar": "extraplanaire",
         "fire": "feu",
+        "gnoll": "",
+        "gnome": "",
+        "goblinoid": "gobelinoïde",
         "good": "bien, bon",
+        "halfling": "halfelin",
+        "human": "humain",
         "incorporeal": "intangible",
         "lawful": "loi, loyal",
+        "native": "natif",
+        "orc": "orque",
+        "reptilian": "reptilien",
         "shapechanger": "métamorphe",
         "swarm": "nuée",
         "water": "eau",
@@ -72,6 +71,9 @@ SUBTYPES = Vocabulary(
 ABILITIES: tuple[Ability, ...] = ("str", "dex", "con", "int", "wis", "cha")
 HARMED_BY_SUNLIGHT = "harmed by sunlight"
 _WITHOUT_VITALS = ("construct", "elemental", "ooze", "plant", "swarm", "undead")
+SIZE_TO_AC = dict(zip(SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
+ABILITY_OF_SAVE: dict[SaveKind, Ability] = {"fort": "con", "ref": "dex", "will": "wis"}
+_BASE_AC = 10
 _MOST_SNEAK_DICE = 100
 _MEDIUM = list(SIZES).index("medium")
 
@@ -80,13 +82,16 @@ Evasion = bool | Literal["improved"]
 
 
 class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True, dict=True):
-    """A score or a number that is None is one that the sheet does not give."""
+    """A score or a number that is None is one that the sheet does not give.
+
+    A number that it gives is the total as printed. The `usual_` ones are that, or else what follows from the rest.
+    """
 
     level: int = 1
     hp: int | None = None
     con: Score
     toughness: int = 0
-    npc: bool = False
+    npc: bool | None = None
     vitality: int | None = None  # these two override the derived maximum
     wounds: int | None = None
     size: str = "medium"
@@ -100,18 +105,26 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     intelligence: Score | None = field(default=None, name="int")
     wis: int | None = None
     cha: int | None = None
-    classes: Parsed[tuple[tuple[str, int | None], ...]] | None = field(default=None, name="class")
+    classes: Parsed[ListedClasses] | None = field(default=None, name="class")
+    race: str = ""
+    feats: tuple[str, ...] = ()
+    favoured_enemies: tuple[str, ...] = ()
+    domains: tuple[str, ...] = ()
+    specialty: str = ""
+    features: tuple[Parsed[Feature], ...] = ()  # what the library made of its classes, race, feats and weapons
+    xp: int | None = None
+    speed: Parsed[dict[str, int]] | None = None  # in feet, for each movement; on land, the movement is ""
     caster_level: int | None = None
     init: int | None = None
     # Defences.
-    ac: int = 10
+    ac: int | None = None
     touch: int | None = None
     flat_footed: int | None = None
     armour: int | None = None
     shield: int | None = None
-    fort: int = 0
-    ref: int = 0
-    will: int = 0
+    fort: int | None = None
+    ref: int | None = None
+    will: int | None = None
     dr: tuple[Parsed[Guard], ...] = ()
     resist: tuple[Parsed[Resistance], ...] = ()
     immune: tuple[str, ...] = ()
@@ -149,7 +162,8 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     @cached_property
     def traits(self) -> frozenset[str]:
         """A power's tests know its type, its subtypes, the parts of its alignment, and a few words more."""
-        traits = {self.type, *self.subtypes, *self.alignment.split()}
+        traits = {self.type, *self.subtypes, *self.alignment.split(), self.size}
+        traits.update(word for each in self.benefits.get("is", ()) for word in each.benefit.words)
         if self.has_con and self.type not in ("construct", "undead"):
             traits.add("living")
         if self.has_con and not self.type:  # a character's sheet seldom says so
@@ -160,53 +174,154 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
             traits.add(HARMED_BY_SUNLIGHT)
         return frozenset(traits)
 
+    # Its classes.
+
+    @cached_property
+    def listed_levels(self) -> dict[str, int]:
+        """These include the classes that no table has."""
+        return levels_by_class(self.classes.value if self.classes else (), self.level)
+
     @cached_property
     def class_levels(self) -> dict[str, int]:
-        """A class that is given without a level has all the levels that the others leave."""
-        listed = self.classes.value if self.classes else ()
-        remaining = max(1, self.level - sum(level or 0 for _, level in listed))
-        return {name: level or remaining for name, level in listed}
+        return {name: level for name, level in self.listed_levels.items() if name in CLASSES}
+
+    @cached_property
+    def casting_levels(self) -> dict[str, int]:
+        return casting_levels(self.class_levels)
+
+    @cached_property
+    def _progressions(self) -> list[tuple[Progression, int]]:
+        """Each class gives its own bonuses, and the creature's type gives those of its other Hit Dice."""
+        found = [(CLASSES[name], level) for name, level in self.class_levels.items()]
+        other_dice = max(0, self.level - sum(self.class_levels.values()))
+        return [*found, (type_progression(self.type, self.subtypes), other_dice)]
+
+    # Its features.
+
+    @cached_property
+    def benefits(self) -> dict[str, list[Granted]]:
+        by_stat: dict[str, list[Granted]] = {}
+        for feature in self.features:
+            for benefit in feature.value.benefits:
+                by_stat.setdefault(benefit.stat, []).append(Granted(feature.value.name, benefit))
+        return by_stat
+
+    @cached_property
+    def standing_features(self) -> frozenset[str]:
+        """Gives the folded names of those that apply by themselves, where others only grant a power."""
+        granted = [each for stat, some in self.benefits.items() if stat not in ("power", "unknown") for each in some]
+        return frozenset(each.name.casefold() for each in granted)
+
+    @cached_property
+    def has_chosen_foes(self) -> bool:
+        """Some of its numbers depend on what its opponent is."""
+        return any(each.benefit.when.against for some in self.benefits.values() for each in some)
+
+    def has_feat(self, name: str) -> bool:
+        return any(feat.partition(" (")[0] == name for feat in self.feats)
+
+    def usual_amount(self, benefit: Benefit) -> int:
+        if benefit.ability:
+            return benefit.for_modifier(self.printed_modifier(benefit.ability))
+        return benefit.amount
+
+    def printed_bonus(self, *stats: str, using: frozenset[str] = frozenset(), without: Collection[str] = ()) -> int:
+        """Gives what its features add to a printed total. `without` names types of bonus that do not count."""
+        total = 0
+        for stat in stats:
+            for _, benefit in self.benefits.get(stat, ()):
+                if benefit.is_printed and benefit.type not in without and is_met(benefit.when.using, using):
+                    total += self.usual_amount(benefit)
+        return total
+
+    def _always(self, stat: str) -> list[Benefit]:
+        return [each.benefit for each in self.benefits.get(stat, ()) if each.benefit.when == ALWAYS]
+
+    # A key that the sheet gives comes before what the others would.
 
     @cached_property
     def base_attack(self) -> int:
         if self.bab is not None:
             return self.bab
-        return classes.base_attack(self.class_levels, self.type, self.level)
+        return sum(progression.base_attack(level) for progression, level in self._progressions)
 
-    # A key that the sheet gives comes before what its classes would.
+    def base_save(self, kind: SaveKind) -> int:
+        return sum(progression.base_save(kind, level) for progression, level in self._progressions)
+
+    def knows_save(self, kind: SaveKind) -> bool:
+        has_only_known_classes = bool(self.class_levels) and self.class_levels == self.listed_levels
+        return getattr(self, kind) is not None or has_only_known_classes
+
+    def usual_save(self, kind: SaveKind) -> int:
+        return self._usual_saves[kind]
+
+    @cached_property
+    def _usual_saves(self) -> dict[SaveKind, int]:
+        saves = {}
+        for kind, ability in ABILITY_OF_SAVE.items():
+            saves[kind] = getattr(self, kind) or 0
+            if getattr(self, kind) is None and self.classes:
+                saves[kind] = self.base_save(kind) + self.printed_modifier(ability) + self.printed_bonus(kind, "saves")
+        return saves
+
+    @cached_property
+    def usual_ac(self) -> int:
+        if self.ac is not None:
+            return self.ac
+        bare = _BASE_AC + self.printed_modifier("dex") + SIZE_TO_AC[self.size]
+        return bare + (self.armour or 0) + (self.shield or 0) + self.printed_bonus("ac")
+
+    @cached_property
+    def usual_initiative(self) -> int:
+        if self.init is not None:
+            return self.init
+        return self.printed_modifier("dex") + self.printed_bonus("init")
+
+    @cached_property
+    def usual_speeds(self) -> dict[str, int]:
+        """Only a race gives a speed to add to."""
+        if self.speed is not None:
+            return self.speed.value
+        if self.race and "is" in self.benefits:
+            return {"": self.printed_bonus("speed")}
+        return {}
+
+    @cached_property
+    def usual_sr(self) -> int:
+        return self.sr or max((benefit.amount for benefit in self._always("sr")), default=0)
 
     @cached_property
     def sneak_attack(self) -> Formula | None:
         if self.sneak is not None:
             return self.sneak.value
-        count = min(classes.sneak_attack_dice(self.class_levels), _MOST_SNEAK_DICE)
-        return Formula(((count, 6),)) if count else None
+        count = min(sum(benefit.amount for benefit in self._always("sneak")), _MOST_SNEAK_DICE)
+        return Formula(((count, 6),)) if count > 0 else None
 
     @cached_property
     def evades(self) -> Evasion:
         if self.evasion is not None:
             return self.evasion
-        if classes.has_feature(self.class_levels, "improved evasion"):
+        if self._always("improved_evasion"):
             return "improved"
-        return classes.has_feature(self.class_levels, "evasion")
+        return bool(self._always("evasion"))
 
     @cached_property
     def has_uncanny_dodge(self) -> bool:
         """It keeps whatever Dex bonus it has when it is flat-footed."""
         if self.flat_footed is not None:
-            return self.flat_footed == self.ac
-        return classes.has_feature(self.class_levels, "uncanny dodge")
+            return self.flat_footed == self.usual_ac
+        return "uncanny_dodge" in self.benefits
 
     @cached_property
     def reductions(self) -> tuple[Guard, ...]:
         if self.dr:
             return tuple(each.value for each in self.dr)
-        amount = classes.damage_reduction(self.class_levels)
-        return (Guard(amount),) if amount else ()
+        return tuple(benefit.guard for benefit in self._always("dr") if benefit.guard)
 
     @cached_property
     def immunities(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.immune + classes.immunities(self.class_levels)))
+        gained = [word for benefit in self._always("immune") for word in benefit.words]
+        return tuple(dict.fromkeys([*self.immune, *gained]))
 
     @cached_property
     def routines(self) -> tuple[Routine, ...]:
@@ -230,6 +345,11 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
             return "none" if self.mindless and self.intelligence is None else self.intelligence
         score: Score | None = getattr(self, ability)
         return score
+
+    def printed_modifier(self, ability: Ability) -> int:
+        """A score that is unknown counts as average."""
+        score = self.score(ability)
+        return modifier(score) if isinstance(score, int) else 0
 
 
 def ability_named(name: str) -> Ability:

@@ -5,13 +5,15 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.classes import CLASSES, ListedClasses, levels_by_class
 from rules.d20.model.damage_types import ENERGY_WORDS, TAGS, VULNERABILITIES
 from rules.d20.model.guards import Resistance
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import SIZES, SUBTYPES, TYPES, Sheet
 from rules.d20.notation.attack_lines import read_attack_line
 from rules.d20.notation.bypass import read_guard
+from rules.d20.notation.character_keys import CHARACTER_KEYS, read_classes, read_speeds
+from rules.d20.notation.feature_lines import read_feature
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
 from rules.d20.numbers.abilities import AVERAGE_SCORE
 from rules.d20.numbers.immunities import IMMUNITIES
@@ -115,21 +117,6 @@ def _score_or_none(value: object) -> int | None:
     return score if isinstance(score, int) else None
 
 
-def _read_classes(text: str) -> tuple[tuple[str, int | None], ...]:
-    """Reads "wizard", "cleric 5, fighter 2" or "cleric 5/fighter 2"."""
-    classes = []
-    for piece in re.split(r"[,;/]", text):
-        name, level = re.split(r"(?=[0-9])|$", piece.strip(), maxsplit=1)
-        classes.append((values.choice(CLASS_WORDS)(name), values.whole(1, 999)(level) if level else None))
-    return tuple(classes)
-
-
-def _classes(value: object) -> str:
-    listed = values.several(lambda each: values.text(each, 200), None)(value)
-    classes = [each for text in listed for each in _read_classes(text)]
-    return ", ".join(f"{name} {level or ''}".strip() for name, level in classes)
-
-
 def _subtype(value: object) -> str:
     """Any subtype may be listed, since a power of the GM's own may test for it."""
     written = values.name(value)
@@ -155,57 +142,59 @@ def _powers(value: object) -> tuple[str | dict[str, Any], ...]:
     return values.several(_power_entry)(value)
 
 
-SHEET_KEYS = Keys(
-    {
-        "level": Key(_level, "niveau, dv", ("hd",)),
-        "hp": Key(values.whole(1), "pv"),
-        "con": Key(_score, "constitution"),
-        "toughness": Key(_toughness, "robustesse"),
-        "npc": Key(values.flag, "pnj"),
-        "vitality": Key(_POINTS, "vitalité"),
-        "wounds": Key(_POINTS, "blessures"),
-        "size": Key(values.choice(SIZES), "taille"),
-        "type": Key(values.choice(TYPES)),
-        "mindless": Key(values.flag, "sans intelligence"),
-        "cr": Key(lambda value: values.fraction_text(values.fraction(value)), "fp"),
-        "dex": Key(_score_or_none, "dextérité"),
-        "init": Key(_BONUS),
-        "ac": Key(_BONUS, "ca"),
-        "touch": Key(_BONUS, "contact"),
-        "flat_footed": Key(_BONUS, "dépourvu, pris au dépourvu"),
-        "fort": Key(_BONUS, "vig, vigueur", ("fortitude",)),
-        "ref": Key(_BONUS, "réflexes", ("reflex",)),
-        "will": Key(_BONUS, "vol, volonté"),
-        "attacks": Key(values.several(_attack, None), "attaques"),
-        "full_attack": Key(values.several(_attack, None), "attaque à outrance, outrance"),
-        "strikes_as": Key(values.several(values.choice(TAGS)), "frappe comme"),
-        "sneak": Key(_sneak, "sournoise, attaque sournoise"),
-        "dr": Key(_reductions, "rd"),
-        "resist": Key(_resistances, "résistance, résistances"),
-        "immune": Key(values.several(values.choice(IMMUNITIES)), "immunité, immunités"),
-        "vulnerable": Key(values.several(values.choice(VULNERABILITIES)), "vulnérabilité, vulnérabilités"),
-        "regeneration": Key(_guard),
-        "fast_healing": Key(_POINTS, "guérison accélérée"),
-        "fortification": Key(_fortification, "défense"),
-        "evasion": Key(_evasion, "esquive totale, esquive"),
-        "str": Key(_score, "force", ("strength",)),
-        "int": Key(_score, "intelligence"),
-        "wis": Key(_score_or_none, "sag, sagesse", ("wisdom",)),
-        "cha": Key(_score_or_none, "charisme", ("charisma",)),
-        "class": Key(_classes, "classe"),
-        "caster_level": Key(values.whole(1, 999), "niveau de lanceur, nls"),
-        "bab": Key(_BONUS, "bba", ("base attack",)),
-        "grapple": Key(_BONUS, "lutte"),
-        "sr": Key(values.whole(0, 999), "rm, résistance à la magie", ("spell resistance",)),
-        "turn_resistance": Key(values.whole(0, 999), "résistance au renvoi"),
-        "subtypes": Key(values.several(_subtype), "sous-types"),
-        "alignment": Key(_alignment, "alignement"),
-        "stable": Key(values.flag, "stabilité"),
-        "ferocity": Key(values.flag, "férocité"),
-        "armour": Key(values.whole(0, 999), "armure", ("armor",)),
-        "shield": Key(values.whole(0, 999), "bouclier"),
-        "powers": Key(_powers, "pouvoirs"),
-    }
+SHEET_KEYS = (
+    Keys(
+        {
+            "level": Key(_level, "niveau, dv", ("hd",)),
+            "hp": Key(values.whole(1), "pv"),
+            "con": Key(_score, "constitution"),
+            "toughness": Key(_toughness, "robustesse"),
+            "npc": Key(values.flag, "pnj"),
+            "vitality": Key(_POINTS, "vitalité"),
+            "wounds": Key(_POINTS, "blessures"),
+            "size": Key(values.choice(SIZES), "taille"),
+            "type": Key(values.choice(TYPES)),
+            "mindless": Key(values.flag, "sans intelligence"),
+            "cr": Key(lambda value: values.fraction_text(values.fraction(value)), "fp"),
+            "dex": Key(_score_or_none, "dextérité"),
+            "init": Key(_BONUS),
+            "ac": Key(_BONUS, "ca"),
+            "touch": Key(_BONUS, "contact"),
+            "flat_footed": Key(_BONUS, "dépourvu, pris au dépourvu"),
+            "fort": Key(_BONUS, "vig, vigueur", ("fortitude",)),
+            "ref": Key(_BONUS, "réflexes", ("reflex",)),
+            "will": Key(_BONUS, "vol, volonté"),
+            "attacks": Key(values.several(_attack, None), "attaques"),
+            "full_attack": Key(values.several(_attack, None), "attaque à outrance, outrance"),
+            "strikes_as": Key(values.several(values.choice(TAGS)), "frappe comme"),
+            "sneak": Key(_sneak, "sournoise, attaque sournoise"),
+            "dr": Key(_reductions, "rd"),
+            "resist": Key(_resistances, "résistance, résistances"),
+            "immune": Key(values.several(values.choice(IMMUNITIES)), "immunité, immunités"),
+            "vulnerable": Key(values.several(values.choice(VULNERABILITIES)), "vulnérabilité, vulnérabilités"),
+            "regeneration": Key(_guard),
+            "fast_healing": Key(_POINTS, "guérison accélérée"),
+            "fortification": Key(_fortification, "défense"),
+            "evasion": Key(_evasion, "esquive totale, esquive"),
+            "str": Key(_score, "force", ("strength",)),
+            "int": Key(_score, "intelligence"),
+            "wis": Key(_score_or_none, "sag, sagesse", ("wisdom",)),
+            "cha": Key(_score_or_none, "charisme", ("charisma",)),
+            "caster_level": Key(values.whole(1, 999), "niveau de lanceur, nls"),
+            "bab": Key(_BONUS, "bba", ("base attack",)),
+            "grapple": Key(_BONUS, "lutte"),
+            "sr": Key(values.whole(0, 999), "rm, résistance à la magie", ("spell resistance",)),
+            "turn_resistance": Key(values.whole(0, 999), "résistance au renvoi"),
+            "subtypes": Key(values.several(_subtype), "sous-types"),
+            "alignment": Key(_alignment, "alignement"),
+            "stable": Key(values.flag, "stabilité"),
+            "ferocity": Key(values.flag, "férocité"),
+            "armour": Key(values.whole(0, 999), "armure", ("armor",)),
+            "shield": Key(values.whole(0, 999), "bouclier"),
+            "powers": Key(_powers, "pouvoirs"),
+        }
+    )
+    | CHARACTER_KEYS
 )
 
 
@@ -220,11 +209,21 @@ def make_sheet(given: Mapping[str, Any]) -> Sheet:
     fields["resist"] = tuple(Parsed(each, _read_resistance) for each in given.get("resist", ()))
     fields["regeneration"] = _parsed(given.get("regeneration"), read_guard)
     fields["sneak"] = _parsed(given.get("sneak"), read_formula)
-    fields["classes"] = _parsed(given.get("class"), _read_classes)
+    fields["classes"] = _parsed(given.get("class"), read_classes)
+    fields["speed"] = _parsed(given.get("speed"), read_speeds)
+    fields["features"] = tuple(Parsed(line, read_feature) for line in given.get("features", ()))
     fields["powers"] = tuple(_power_on_a_sheet(entry) for entry in given.get("powers", ()))
     if fields["classes"] and "level" not in given:
         fields["level"] = max(1, sum(level or 0 for _, level in fields["classes"].value))
+    if fields["classes"] and "npc" not in given and _is_all_npc(fields["classes"].value, fields["level"]):
+        fields["npc"] = True
     return Sheet(**fields)
+
+
+def _is_all_npc(classes: ListedClasses, hit_dice: int) -> bool:
+    """Only a creature whose every Hit Die comes from an NPC class has no vitality."""
+    levels = levels_by_class(classes, hit_dice)
+    return sum(levels.values()) >= hit_dice and all(name in CLASSES and CLASSES[name].kind == "npc" for name in levels)
 
 
 def _parsed(text: str | None, read: Callable[[str], T]) -> Parsed[T] | None:

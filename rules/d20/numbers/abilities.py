@@ -45,7 +45,7 @@ def usual_modifier(sheet: Sheet, ability: Ability) -> int:
     if isinstance(usual, int):
         return modifier(usual)
     if ability == "dex" and sheet.flat_footed is not None:
-        return max(0, sheet.ac - sheet.flat_footed)
+        return max(0, sheet.usual_ac - sheet.flat_footed)
     return 0
 
 

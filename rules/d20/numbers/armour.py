@@ -1,12 +1,12 @@
 """A creature's Armour Class as it stands, against one kind of attack."""
 
 from rules.d20.model.creature import Fighter
-from rules.d20.model.sheet import Sheet
+from rules.d20.model.sheet import SIZE_TO_AC, Sheet
 from rules.d20.model.stats import BONUS_TYPES
 from rules.d20.numbers import abilities
 from rules.d20.numbers.abilities import Modifiers, usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS, amounts, conditions, first_with
-from rules.d20.numbers.totals import SIZE_TO_AC, Total, dex_changes, effects_against, is_grappling_with, total_of
+from rules.d20.numbers.totals import Total, dex_changes, effects_against, is_grappling_with, total_of
 from rules.fight.effects import bonuses_from
 from rules.fight.state import Options
 
@@ -40,7 +40,7 @@ def armour_class(
     if touch and opponent is not None and "incorporeal" in opponent.sheet.traits:
         of_force = _armour_of_force(fighter)
     return total_of(
-        _touch(sheet) if touch else sheet.ac,
+        _touch(sheet) if touch else sheet.usual_ac,
         dex,
         lost,
         amounts("ac", fighter, options),
@@ -81,12 +81,15 @@ def _armour_of_force(fighter: Fighter) -> Modifiers:
 
 def _own_dodge(sheet: Sheet) -> int:
     """Gives what the sheet's flat-footed AC loses beyond the Dex bonus. Below 0, its armour caps that bonus."""
-    if sheet.flat_footed is None or sheet.flat_footed == sheet.ac:
+    if sheet.flat_footed is None:
+        return sheet.printed_bonus("ac") - sheet.printed_bonus("ac", without=["dodge"])
+    if sheet.flat_footed == sheet.usual_ac:
         return 0
-    return sheet.ac - sheet.flat_footed - max(0, usual_modifier(sheet, "dex"))
+    return sheet.usual_ac - sheet.flat_footed - max(0, usual_modifier(sheet, "dex"))
 
 
 def _touch(sheet: Sheet) -> int:
     if sheet.touch is not None:
         return sheet.touch
-    return min(sheet.ac, 10 + usual_modifier(sheet, "dex") + SIZE_TO_AC[sheet.size])
+    bare = 10 + usual_modifier(sheet, "dex") + SIZE_TO_AC[sheet.size]
+    return min(sheet.usual_ac, bare + sheet.printed_bonus("ac", without=_NOT_AGAINST_TOUCH))

@@ -8,15 +8,13 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from rules.d20.model.creature import Fighter
-from rules.d20.model.sheet import SIZES, modifier
+from rules.d20.model.sheet import modifier
 from rules.d20.model.steps import D20Effect, SaveKind
-from rules.d20.numbers import abilities
 from rules.d20.numbers.abilities import Modifiers, modifier_changes, usual_modifier
 from rules.d20.numbers.conditions import Flag, amounts, first_with
 from rules.fight.effects import bonus_to, bonuses_from
 from rules.fight.state import Bonus, Options
 
-SIZE_TO_AC = dict(zip(SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
 MODIFIER_AT_ZERO = modifier(0)
 _SAVE_STATS = ("fear", "poison")
 
@@ -50,7 +48,7 @@ def save(
         ability = modifier_changes(fighter, options, "wis")
     stats = [kind, "saves", *(stat for stat in _SAVE_STATS if stat in descriptors)]
     return total_of(
-        getattr(fighter.sheet, kind),
+        fighter.sheet.usual_save(kind),
         ability,
         amounts("saves", fighter, options),
         bonuses_from(effects, stats),
@@ -59,14 +57,12 @@ def save(
 
 
 def initiative(fighter: Fighter, options: Options) -> Total:
-    usual = fighter.sheet.init
-    if usual is None:
-        usual = modifier(fighter.sheet.dex or abilities.AVERAGE_SCORE)
+    usual = fighter.sheet.usual_initiative
     return total_of(usual, dex_changes(fighter, options), amounts("init", fighter, options), bonus_to(fighter, "init"))
 
 
 def spell_resistance(fighter: Fighter) -> int:
-    return max([fighter.sheet.sr, *(effect.sr for effect in fighter.effects)])
+    return max([fighter.sheet.usual_sr, *(effect.sr for effect in fighter.effects)])
 
 
 def size_steps(fighter: Fighter) -> int:

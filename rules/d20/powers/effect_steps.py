@@ -101,7 +101,7 @@ def _warn_of_worn_armour(play: D20Play, fighter: Fighter, effect: D20Effect) -> 
     sheet = fighter.sheet
     if sheet.type in _WEAR_NOTHING:
         return
-    may_wear_some = sheet.touch is None or sheet.ac - sheet.touch > (sheet.armour or 0) + (sheet.shield or 0)
+    may_wear_some = sheet.touch is None or sheet.usual_ac - sheet.touch > (sheet.armour or 0) + (sheet.shield or 0)
     for bonus in effect.bonuses:
         is_unknown = bonus.type in _WORN and getattr(sheet, bonus.type) is None
         if is_unknown and may_wear_some and bonus.stat == "ac" and bonus.amount > 0:

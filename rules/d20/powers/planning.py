@@ -11,6 +11,7 @@ from rules.d20.combat import healing
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Part, energy_of, is_weapon
 from rules.d20.model.power import AS_THE_POWER, THE_POWERS_DC, Power, Script
+from rules.d20.model.sheet import SIZE_TO_AC
 from rules.d20.model.steps import (
     AnyStep,
     Apply,
@@ -283,7 +284,8 @@ def _add_attack(casting: Casting, fighter: Fighter, hit: Steps) -> Steps:
     if bonus is None:
         sheet = user.sheet
         ability = usual_modifier(sheet, "dex" if ranged or sheet.strength == "none" else "str")
-        bonus = sheet.base_attack + ability + totals.SIZE_TO_AC[sheet.size]
+        bonus = sheet.base_attack + ability + SIZE_TO_AC[sheet.size]
+        bonus += sheet.printed_bonus("attack", using=frozenset(["ray"] if ranged and touch else []))
     return (AttackRoll(bonus, ranged, touch, hit, by_itself),)
 
 

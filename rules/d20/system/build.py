@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from rules.d20.actions import attack
 from rules.d20.combat import experience
-from rules.d20.combat.drain import EFFECT_NAMES
+from rules.d20.combat.drain import EFFECT_NAMES, LOST_LEVEL
 from rules.d20.combat.fallen import STATES
 from rules.d20.combat.health import D20Play, D20System, F, HealthModel, Opt
 from rules.d20.model import stats
 from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import TAGS
 from rules.d20.model.sheet import SUBTYPES, TYPES, Sheet
 from rules.d20.model.steps import D20Effect, OwedRoll
@@ -82,7 +83,7 @@ def d20_system(
         initiative=lambda fighter, options: totals.initiative(fighter, options).total,
         bounty=partial(experience.bounty, health),
         experience=partial(experience.shares, health),
-        remarks=lambda fighter: [*remarks(fighter), *riders.unmatched_riders(fighter)],
+        remarks=lambda fighter: [*remarks(fighter), *riders.unmatched_riders(fighter), *_sheet_remarks(fighter)],
         condition_words=CONDITION_WORDS,
         stats=stats.STATS,
         bonus_types=stats.BONUS_TYPES,
@@ -103,6 +104,18 @@ def d20_system(
         looks=partial(public.looks, health),
         public_events=public.PUBLIC_EVENTS,
     )
+
+
+def _sheet_remarks(fighter: Fighter) -> list[Message]:
+    sheet = fighter.sheet
+    remarks = []
+    labels = [each.name for each in sheet.benefits.get("unknown", ())]
+    if labels:
+        remarks.append(Message("rule.only-labels", who=fighter.kind, names=labels))
+    levels = sum(sheet.listed_levels.values())
+    if levels > sheet.level and not any(effect.name == LOST_LEVEL for effect in fighter.effects):
+        remarks.append(Message("rule.more-class-levels", who=fighter.kind, levels=levels, level=sheet.level))
+    return remarks
 
 
 def _go_on(play: D20Play) -> bool:

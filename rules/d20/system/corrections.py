@@ -30,7 +30,7 @@ def amend_sheet(play: D20Play, before: Fighter, changes: Mapping[str, Any], *, i
     sheet = before.sheet
     given = play.system.sheet_keys.read(msgspec.to_builtins(sheet, enc_hook=str))
     if "ac" in changes and sheet.flat_footed is not None:  # the flat-footed AC follows the AC
-        given["flat_footed"] = max(-_LARGEST_AC, min(_LARGEST_AC, sheet.flat_footed + changes["ac"] - sheet.ac))
+        given["flat_footed"] = max(-_LARGEST_AC, min(_LARGEST_AC, sheet.flat_footed + changes["ac"] - sheet.usual_ac))
     given |= {key: value for key, value in changes.items() if key in play.system.sheet_keys.words}
     given = {key: value for key, value in given.items() if value is not None}
     amended: Sheet = play.system.make_sheet(given)

@@ -86,9 +86,16 @@ class Book:
 
     def listed(self, written: str, *, in_french: bool = False) -> Clean:
         """Reads a name on a sheet, which its uses, its level and its DC may follow: "fireball 3/day level 9"."""
+        name, details = self.split_listed(written)
+        power = self._whole(name, in_french=in_french, chain=[], prefer_templates=False)
+        if details.get("uses", "").isdecimal() and power.get("uses", "").endswith("/day"):  # "boots of speed 10"
+            details["uses"] += "/day"
+        return power | details
+
+    def split_listed(self, written: str) -> tuple[str, Clean]:
         name = written
         details: dict[str, str] = {}
-        while not self._named(name):
+        while not self.named(name):
             match = _LISTED_DETAIL.search(name)
             if match is None:
                 break
@@ -96,7 +103,7 @@ class Book:
             name = name[: match.start()]
         if details.pop("at_will", None):
             details["uses"] = ""
-        return self._whole(name, in_french=in_french, chain=[], prefer_templates=False) | POWER_KEYS.read(details)
+        return name, POWER_KEYS.read(details)
 
     def resolved(self, given: Mapping[str, Any], *, in_french: bool = False, chain: Sequence[PowerEntry] = ()) -> Clean:
         """Gives these clean values, with those of the power that `from` names beneath them."""
@@ -119,17 +126,17 @@ class Book:
         meant = matches[0].entry.name if matches else nearest(typed, names)
         return Refusal("value.unknown", kind="power", typed=typed[:80], meant=meant)
 
-    def _named(self, name: str) -> list[PowerEntry]:
+    def named(self, name: str) -> list[PowerEntry]:
         wanted = fold(name)
         named = [entry for entry in self.entries if wanted in entry.folded_names]
         respelled = _respelled(wanted)
         if named or respelled == wanted:
             return named
-        return self._named(respelled)
+        return self.named(respelled)
 
     def _whole(self, name: str, *, in_french: bool, chain: Sequence[PowerEntry], prefer_templates: bool) -> Clean:
         """A file must give a whole name. A power may start from one that it hides, but not from itself."""
-        named = self._named(name)
+        named = self.named(name)
         unvisited = [entry for entry in named if entry not in chain]
         if named and (not unvisited or len(chain) > limits.NESTING):
             raise Refusal("file.power-loop", names=[*(entry.name for entry in chain), named[0].name][-8:])

@@ -15,7 +15,7 @@ Clean = dict[str, Any]
 """A power's clean values, under their English keys."""
 
 _SPELLS = tuple(f"spells-{level}" for level in range(10))
-_FILES = ("actions", "class-features", *_SPELLS, "poisons", "special-attacks", "spells-other")
+_FILES = ("actions", "class-features", "granted", *_SPELLS, "poisons", "special-attacks", "spells-other")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,11 @@
 """Where powers are looked for: the fight's own, then the GM's library, then the built-in ones."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 from rules.d20.notation.power_keys import make_power
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
-from rules.notation.keys import KeyRefusal
 from rules.refusal import Refusal, Refusals
 from saves.library.own_file import POWER_HEADERS, library_document
 from saves.library.powers.book import Book, read_tables
@@ -34,23 +32,6 @@ def read_whole_tables(
     book = Book([*entries, *beneath])
     usable = [entry for entry in entries if not entry.is_template]
     return [make_power(book.resolved(entry.given, chain=[entry])).as_table() for entry in usable], []
-
-
-def with_powers(
-    system: AnySystem, given: Mapping[str, Any], first: Iterable[PowerEntry] = (), *, in_french: bool = False
-) -> dict[str, Any]:
-    """Gives a creature's clean values, with each of its powers as a whole table."""
-    book = book_for(system, first)
-    powers = []
-    try:
-        for power in given["powers"]:
-            if isinstance(power, str):
-                powers.append(book.listed(power, in_french=in_french))
-            else:
-                powers.append(book.resolved(power, in_french=in_french))
-    except Refusal as refusal:
-        raise KeyRefusal("powers", refusal) from None
-    return {**given, "powers": tuple(powers)}
 
 
 @lru_cache(maxsize=4)

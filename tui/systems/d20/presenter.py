@@ -51,7 +51,7 @@ def presenter_for(system: D20System[Fighter, D20Options]) -> Presenter[Fighter, 
 def _summary(health: AnyHealth, fighter: Fighter, options: D20Options) -> Message:
     cr = health.challenge_rating(fighter.sheet, options)
     printed = fighter.sheet.cr if cr != fighter.sheet.cr else ""
-    return Message("screen.summary", cr=cr, printed=printed, ac=fighter.sheet.ac, **fighter.pools)
+    return Message("screen.summary", cr=cr, printed=printed, ac=fighter.sheet.usual_ac, **fighter.pools)
 
 
 def _roll(health: AnyHealth, fight: Fight, fighter: Fighter, owed: OwedRoll) -> Message:

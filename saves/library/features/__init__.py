@@ -1,0 +1,1 @@
+"""Feats, class features, races, domains and the properties of weapons, as data."""

@@ -1,0 +1,85 @@
+"""The tables of features. Each file is read when a sheet first needs it."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import rtoml
+from msgspec import Struct
+
+from rules.d20.model.spells import SCHOOLS
+from rules.notation.parsed import Scaled
+from rules.notation.words import fold
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    """The head of each file says what its own keys mean."""
+
+    name: str
+    french: str = ""
+    words: str = ""
+    does: str = ""
+    level: int = 1
+    only: str = ""
+    unless: str = ""
+    needs: str = ""
+    size: str = ""
+    needs_a_school: bool = False
+    repeats: bool = False
+
+    @property
+    def other_spellings(self) -> list[str]:
+        return [word for word in self.words.split(", ") if word]
+
+    def as_line(self, variables: Mapping[str, int | str]) -> str:
+        """Gives the feature as a sheet holds it. A class that it names and the creature lacks counts as 0."""
+        does = Scaled(self.does, str).at(lambda name: variables.get(name, 0))
+        return f"{self.name}: {does}"
+
+
+@cache
+def listed(file: str) -> list[Entry]:
+    """Reads feats, races or weapons."""
+    return _entries(_read(file))
+
+
+@cache
+def grouped(file: str) -> dict[str, list[Entry]]:
+    """Reads classes or domains."""
+    return {name: _entries(tables) for name, tables in _read(file).items()}
+
+
+@cache
+def by_spelling(file: str) -> dict[str, Entry]:
+    found = {}
+    for entry in listed(file):
+        for spelling in (entry.french, *entry.other_spellings, entry.name):
+            found[fold(spelling)] = entry
+    return found
+
+
+def french_name(name: str) -> str:
+    """Gives the name as it is if no table has it. A feat's choice stays in its brackets."""
+    stem, bracket, choice = name.partition(" (")
+    school = choice.removesuffix(")")
+    if school in SCHOOLS:
+        choice = f"{SCHOOLS.spelling(school, in_french=True)})"
+    return _french_names().get(stem, stem) + bracket + choice
+
+
+@cache
+def _french_names() -> dict[str, str]:
+    entries = [entry for file in ("feats", "races", "weapons") for entry in listed(file)]
+    for file in ("classes", "domains"):
+        entries += [entry for group in grouped(file).values() for entry in group]
+    return {entry.name: entry.french for entry in entries if entry.french}
+
+
+def _read(file: str) -> dict[str, Any]:
+    return rtoml.load(Path(__file__).with_name(f"{file}.toml"))
+
+
+def _entries(tables: Mapping[str, Any]) -> list[Entry]:
+    return [msgspec.convert({"name": name, **table}, Entry) for name, table in tables.items()]
