@@ -38,6 +38,7 @@ class PublicCreature(Struct, frozen=True, kw_only=True):
     health: str = ""
     bar: int | None = None
     taken: int = 0
+    temporary: int = 0
     nonlethal: int = 0
     abilities_lost: tuple[tuple[str, int], ...] = ()
     negative_levels: int = 0
@@ -55,7 +56,7 @@ def public_view(system: AnySystem, fight: Fight, log: Sequence[Entry], events: i
     """With `events=None`, the view holds the whole public log."""
     visible = [creature for creature in fight.creatures if not creature.hidden]
     following = _following(system, fight, visible)
-    latest = list(islice(public_log.newest_first(system, fight.options, log), events))
+    latest = list(islice(public_log.newest_first(system, fight, log), events))
     return PublicView(
         system=fight.system,
         title=fight.title,
@@ -113,7 +114,7 @@ def _creature(system: AnySystem, fight: Fight, creature: Creature, is_next: bool
         seen = replace(seen, abilities_lost=looks.abilities_lost, negative_levels=looks.negative_levels)
     match shown:
         case "numbers":
-            return replace(seen, gauges=looks.gauges, nonlethal=looks.nonlethal)
+            return replace(seen, gauges=looks.gauges, temporary=looks.temporary, nonlethal=looks.nonlethal)
         case "words":
             return replace(seen, health=looks.health, taken=looks.taken)
         case "bar":  # beside a bar, the damage taken would give the size of the gauge

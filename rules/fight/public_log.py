@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.fight.events import AS_ANNOUNCED, PUBLIC_EVENTS, Entry, Event, Fact, Retold, Shown, Witnessed, dated
-from rules.fight.state import Options
+from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 
 POWER = "power"
@@ -31,9 +31,9 @@ class PublicEvent(Struct, frozen=True):
         return damage if isinstance(damage, int) else 0
 
 
-def newest_first(system: AnySystem, options: Options, log: Sequence[Entry]) -> Iterator[PublicEvent]:
+def newest_first(system: AnySystem, fight: Fight, log: Sequence[Entry]) -> Iterator[PublicEvent]:
     """Reads no further back than it is asked to, since a long log is slow to parse."""
-    reader = _Reader(system, options)
+    reader = _Reader(system, fight)
     events = (event for action in _actions(log) for event in reader.read(action))
     # What ends together is told together even across actions, since a hidden creature's turn may part them.
     for (are_endings, _), run in groupby(events, lambda event: (event.kind in _ENDINGS, event.round)):
@@ -66,6 +66,12 @@ def _added_up(outcomes: Iterable[PublicEvent]) -> list[PublicEvent]:
         earlier = {name: fact for name, fact in last.facts.items() if name.endswith("_was")}
         added[-1] = replace(last, facts=last.facts | event.facts | earlier | {"damage": last.damage + event.damage})
     return added
+
+
+def _without_false_resisting(outcomes: Sequence[PublicEvent], events: Sequence[PublicEvent]) -> list[PublicEvent]:
+    """Whoever saves against a web is still entangled. A creature resists only if nothing else befalls it."""
+    affected = {event.who for event in events if event.kind not in ("resists", "misses")}
+    return [event for event in outcomes if event.kind != "resists" or event.who not in affected]
 
 
 def _with_misses_counted(events: Iterable[PublicEvent]) -> list[PublicEvent]:
@@ -106,16 +112,17 @@ class _Names:
 class _Reader:
     """It must be given the log's actions in turn, from the latest back."""
 
-    def __init__(self, system: AnySystem, options: Options) -> None:
+    def __init__(self, system: AnySystem, fight: Fight) -> None:
         self._shown = PUBLIC_EVENTS | dict(system.public_events)
-        self._enemy_health = options.enemy_health
+        self._enemy_health = fight.options.enemy_health
+        self._latest_round = fight.seen_round  # that of the earliest event told so far
         self._names = _Names()
 
     def read(self, action: Sequence[Entry]) -> Iterator[PublicEvent]:
         """Yields its public events, the latest first."""
         if not any(each.seen or each.retold or each.kind == "arrives" for entry in action for each in entry.events):
             return
-        events = [(min(round, entry.seen_round), event) for entry in action for round, event in dated(entry)]
+        events = [each for entry in action for each in self._dated(entry)]
         time_moves = next((at for at, (_, event) in enumerate(events) if event.kind in _TIME_MOVES), len(events))
         deeds = []
         for index in reversed(range(len(events))):
@@ -128,6 +135,7 @@ class _Reader:
                 told = PublicEvent(round, POWER, {})
             if told is None:
                 continue
+            self._latest_round = round
             if index < time_moves:
                 deeds.append(told)
             elif self._stands_alone(told):  # a hidden creature's turn or roll may part these, so none is merged
@@ -152,6 +160,12 @@ class _Reader:
             last_about |= dict.fromkeys(event.who, at)
         return merged
 
+    def _dated(self, entry: Entry) -> list[tuple[int, Event]]:
+        """If a hidden creature opens a round, what that ends is told in the round in which players come to see it."""
+        opens_a_round = any(event.kind == "round" for event in entry.events)
+        latest = self._latest_round if opens_a_round else entry.seen_round
+        return [(min(round, latest), event) for round, event in dated(entry)]
+
     def _summed_up(self, events: Sequence[PublicEvent]) -> list[PublicEvent]:
         """A power takes in its outcomes. What follows from those, such as a death, is told after it."""
         stretches: list[list[PublicEvent]] = [[]]
@@ -164,7 +178,8 @@ class _Reader:
         for power, *following in stretches[1:]:
             if not power.who:
                 following = list(filter(self._stands_alone, following))
-            outcomes = self.merged(_added_up(event for event in following if self._listing(event).in_a_power))
+            outcomes = [event for event in following if self._listing(event).in_a_power]
+            outcomes = self.merged(_added_up(_without_false_resisting(outcomes, following)))
             if power.who or len(outcomes) > 1:
                 outcomes = [replace(power, outcomes=tuple(outcomes))]
             summed_up += outcomes

@@ -40,6 +40,7 @@ class Looks(Struct, frozen=True):
     symptoms: tuple[str, ...] = ()  # conditions that tell its health
     role: str = ""
     taken: int = 0
+    temporary: int = 0
     nonlethal: int = 0
     scars: tuple[Scar, ...] = ()
     abilities_lost: tuple[tuple[str, int], ...] = ()  # to damage and to drain

@@ -109,18 +109,21 @@ def _land(play: RhapsodyPlay, attacker: Character | None, target: Character, dam
 def _deal(play: RhapsodyPlay, attacker: Character | None, target: Character, damage: int, extra: int) -> None:
     """The charge's point comes after armour and the minimum, so a charge is always worth half a point."""
     armour = numbers.reduction(target)
+    taken = numbers.after_armour(target, damage) + extra
+    announced = max(1, damage) + extra
     health.take_hit(
         play,
         target,
         attacker,
-        numbers.after_armour(target, damage) + extra,
+        taken,
         damage=damage,
         armour=armour or None,
         minimum=damage - armour < 1,
         charge=extra or None,
         modified=bool(armour or extra or damage < 1),
-        announced=max(1, damage) + extra,
+        announced=announced,
     )
+    play.update(target, stopped=play[target.id].stopped + announced - taken)
 
 
 def _note_attempt(play: RhapsodyPlay, attacker: Character, target: Character) -> None:

@@ -21,6 +21,7 @@ Boxes = Annotated[int, Meta(ge=0, le=limits.DICE)]
 class Character(Creature, frozen=True, kw_only=True):
     physical: Boxes
     mental: Boxes
+    stopped: Count = 0  # by its armour, since it was last unhurt; players count those points as taken
     dead: bool = False
     charge: Literal["", "fresh", "due"] = ""  # due: it lapses when the turn under way ends
     sequelae: tuple[Sequela, ...] = ()  # oldest first

@@ -94,6 +94,8 @@ def _remove_boxes(play: RhapsodyPlay, before: Character, track: Track, amount: i
     """Health stops at 0. This gives the facts for the log."""
     warn_if_dead(play, before)
     was = before.health(track)
+    if track == "physical" and was == before.sheet.boxes(track):
+        play.update(before, stopped=0)
     left = max(0, was - amount)
     set_health(play, before, track, left)
     return {"amount": amount, "track": track, "was": was, "left": left}

@@ -10,8 +10,8 @@ from rules.rhapsody.health import gauges
 
 
 def _damage(hit: Witnessed) -> dict[str, Fact]:
-    """Where a row gives the damage taken, so does the event: two figures side by side would give away the armour."""
-    if hit.is_about_foes and hit.enemy_health in ("bar", "none"):
+    """A foe's armour is secret, so a hit on it is told as announced, unless its Health is shown in numbers."""
+    if hit.is_about_foes and hit.enemy_health != "numbers":
         return {"damage": hit.facts.get("announced", 0)}
     return {"damage": hit.facts.get("amount", 0)}
 
@@ -50,6 +50,8 @@ def looks(character: Character, options: HouseRules) -> Looks:
     character = replace(character, effects=tuple(effect for effect in character.effects if not effect.secret))
     tracks = tuple(gauge for gauge in gauges(character, options) if gauge.max)
     taken = sum(gauge.max - gauge.current for gauge in tracks)
+    if character.physical < character.sheet.boxes("physical"):  # the row adds up what the events announced
+        taken += character.stopped
     is_up = character.state == "normal"
     if health_shown(character, options) == "bar":  # either track takes it out, so one bar follows the emptier
         tracks = (min(tracks, key=lambda gauge: gauge.current / gauge.max),)

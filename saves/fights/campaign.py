@@ -30,7 +30,7 @@ def fights_back_from(place: FightPaths, defaults: Defaults) -> Iterator[tuple[Fi
 def now_playing(place: FightPaths) -> FightPaths:
     """Gives the fight that was played last, among this one and those that play went on to by `new` or `save NAME`."""
     left_behind: set[Path] = set()  # the saves that have been found not to lead to this fight
-    for candidate in recent.places():
+    for candidate in recent.places("aired"):
         step: FightPaths | None = candidate
         while step and step.save not in left_behind:
             if step.save == place.save:

@@ -1,12 +1,13 @@
-"""The fights that were last played, the latest first. Losing this list loses no fight.
+"""The fights that were last opened, and those that were last on air. Losing these lists loses no fight.
 
-The first is the fight on air: `estocade` resumes it, and `watch` and `serve` show it.
+`estocade` resumes the first of one list. `watch` and `serve` show the first of the other.
 """
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 import tomli_w
 from msgspec import Struct
@@ -22,7 +23,10 @@ from saves.fights.paths import FightPaths, locate, stem_of
 from saves.fights.rescue import rescue_of, rescues
 from saves.text.document import Table, read_top_keys
 
+Listing = Literal["fights", "aired"]
+
 _MOST = 20
+_SYSTEM_KEYS: dict[Listing, str] = {"fights": "system", "aired": "aired_system"}
 
 
 class Summary(Struct, frozen=True):
@@ -32,35 +36,44 @@ class Summary(Struct, frozen=True):
     modified: float
 
 
-def remember(path: Path, system: str = "") -> None:
+def remember(path: Path, system: str = "", *, is_on_air: bool) -> None:
     """`system` is the one that `--system` asked for, of which an unplayed prep file keeps no trace."""
-    known = _paths()
-    is_first = known[:1] == [path] and _listed_paths()[:1] == [path]
-    if is_first and _table().get("system", "") == system:
-        return
-    paths = [path, *(other for other in known if other != path)]
-    # A path need not be UTF-8, and Latin-1 carries any bytes.
-    table: Table = {"fights": [os.fsencode(each).decode("latin-1") for each in paths[:_MOST]]}
-    if system:
-        table["system"] = system
-    with suppress(OSError):
-        replace_file(folders.recent_file(), [tomli_w.dumps(table).encode()])
+    old = _table()
+    table: Table = {}
+    for listing, system_key in _SYSTEM_KEYS.items():
+        paths = _paths(old, listing)
+        table[system_key] = old.get(system_key, "")
+        if is_on_air or listing == "fights":
+            paths = list(dict.fromkeys([path, *paths]))
+            table[system_key] = system
+        # A path need not be UTF-8, and Latin-1 carries any bytes.
+        table[listing] = [os.fsencode(each).decode("latin-1") for each in paths[:_MOST]]
+    if table != old:
+        with suppress(OSError):
+            replace_file(folders.recent_file(), [tomli_w.dumps(table).encode()])
 
 
-def last() -> FightPaths | None:
-    return next(places(), None)
+def last(listing: Listing = "fights") -> FightPaths | None:
+    return next(places(listing), None)
+
+
+def was_on_air(save: Path) -> bool:
+    """Says whether it was the last to go on air, even if its folder has since been renamed."""
+    return _paths(_table(), "aired")[:1] == [save]
 
 
 def asked_system(place: FightPaths) -> str | None:
-    """Gives the system that `--system` asked for, if this is the fight on air."""
-    system = _table().get("system")
-    if isinstance(system, str) and system in SYSTEMS and _listed_paths()[:1] == [place.save]:
-        return system
+    """Gives the system that `--system` asked for, if this fight is the last to be opened or the one on air."""
+    table = _table()
+    for listing, system_key in _SYSTEM_KEYS.items():
+        system = table.get(system_key)
+        if isinstance(system, str) and system in SYSTEMS and _listed_paths(table, listing)[:1] == [place.save]:
+            return system
     return None
 
 
-def places() -> Iterator[FightPaths]:
-    for path in _paths():
+def places(listing: Listing = "fights") -> Iterator[FightPaths]:
+    for path in _paths(_table(), listing):
         with suppress(Refusal):
             place = locate(path)
             if place.exists:
@@ -72,8 +85,8 @@ def summaries() -> list[Summary]:
     return [summary for summary in found if summary]
 
 
-def _paths() -> list[Path]:
-    return list(dict.fromkeys([*_unlisted_paths(), *_listed_paths()]))
+def _paths(table: Table, listing: Listing) -> list[Path]:
+    return list(dict.fromkeys([*_unlisted_paths(), *_listed_paths(table, listing)]))
 
 
 def _table() -> Table:
@@ -83,9 +96,11 @@ def _table() -> Table:
         return {}
 
 
-def _listed_paths() -> list[Path]:
+def _listed_paths(table: Table, listing: Listing) -> list[Path]:
+    """A file of release 1 has one list for both."""
+    key = listing if listing in table else "fights"
     try:
-        return [Path(os.fsdecode(each.encode("latin-1"))) for each in _table()["fights"]]
+        return [Path(os.fsdecode(each.encode("latin-1"))) for each in table[key]]
     except (ValueError, KeyError, TypeError, AttributeError):
         return []
 

@@ -24,10 +24,10 @@ _SPARE_ROOM = 2**17  # bytes, for the label of a rescue copy, its folder, and th
 
 
 class Store:
-    """A dashboard's store is interactive: its fight goes on air when it is opened, and play goes on when a save fails.
+    """A fight goes on air each time that an action changes it, and never by being opened.
 
-    A script's is not. Its fight goes on air only once a command has changed it. It writes no rescue copy, because
-    `estocade run` fails when it cannot save, and a script that tries again must not play its actions twice.
+    A dashboard's store is interactive: play goes on when a save fails. A script's is not. It writes no rescue copy,
+    because `estocade run` fails when it cannot save, and a script that tries again must not play its actions twice.
     """
 
     def __init__(self, opened: Opened, *, is_interactive: bool = True) -> None:
@@ -47,9 +47,10 @@ class Store:
         self._rescue = opened.rescue
         self._rescued: Game | None = None  # the last game that this process wrote to the rescue copy
         self._is_at_risk = False  # neither the file nor a copy holds the game
-        self._is_on_air = False
-        self._was_played = False
+        self._was_played = False  # since it was last put on air
         self.save()
+        if self._is_interactive:
+            self._remember(is_on_air=False)
 
     @property
     def is_saved(self) -> bool:
@@ -94,8 +95,8 @@ class Store:
             self._keep_room()
         elif self._is_interactive and self.game is not self._rescued:
             self._rescue_or_warn()
-        if self._is_interactive or (self._was_played and self.is_saved):
-            self._go_on_air()
+        if self._was_played and (self._is_interactive or self.is_saved):
+            self.go_on_air()
 
     def save_over_any_edit(self) -> list[Message]:
         said = []
@@ -121,11 +122,13 @@ class Store:
         self._written = self.game
         self.trouble = None
 
-    def _go_on_air(self) -> None:
-        if not self._is_on_air:
-            origin = self.game.origin
-            recent.remember(self.path, origin.asked_system if origin else "")
-            self._is_on_air = True
+    def go_on_air(self) -> None:
+        self._remember(is_on_air=True)
+        self._was_played = False
+
+    def _remember(self, *, is_on_air: bool) -> None:
+        origin = self.game.origin
+        recent.remember(self.path, origin.asked_system if origin else "", is_on_air=is_on_air)
 
     # What others do to the file.
 
@@ -152,7 +155,7 @@ class Store:
         self._file.follow_the_folder()
         if self.path != old_path:
             self.notices.append(Message("file.folder-moved", file=self.path))
-            self._is_on_air = False
+            self._remember(is_on_air=recent.was_on_air(old_path))
             self._rescued = None  # its label names the old path
 
     def _take_the_edit(self, edited: Game) -> None:
@@ -259,12 +262,11 @@ class Store:
         except Refusal:
             file.close()
             raise
-        last = recent.last()
-        was_on_air = last is not None and last.save == self.path
+        was_on_air = recent.was_on_air(self.path)
         self._file.close()
         self._hold(Opened(file, game))
         if was_on_air:
-            self._go_on_air()
+            self.go_on_air()
 
     def begin_next(self, fight: Fight) -> None:
         """Goes on to a new fight beside this one, whose party came from it."""

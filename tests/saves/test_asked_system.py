@@ -112,8 +112,10 @@ def test_a_party_that_played_hit_points_changes_system_only_when_asked():
 
 def test_the_stream_shows_the_dashboards_system_before_the_first_action():
     asked = under_system({}, "hit-points")
-    with closing(Store(opening.resume(locate(Path("ford.toml")), asked))):
+    with closing(Store(opening.resume(locate(Path("ford.toml")), asked))) as store:
+        store.go_on_air()
         assert recent.asked_system(recent.last()) == "hit-points"
         assert Follower(None, Config()).board == Follower(Path("ford.toml"), Config(options=asked)).board
-    with closing(Store(opening.resume(locate(Path("ford.toml")), {}))):
+    with closing(Store(opening.resume(locate(Path("ford.toml")), {}))) as store:
+        store.go_on_air()
         assert Follower(None, Config()).board != Follower(Path("ford.toml"), Config(options=asked)).board

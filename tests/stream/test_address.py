@@ -1,13 +1,12 @@
 """The addresses that `serve` prints. Nothing here opens a connection."""
 
 import re
-from ipaddress import IPv4Address
 
+import ifaddr
 import pytest
 import segno
 
 from tui.cli import streaming
-from tui.stream.web import network
 from tui.stream.web.address import Address
 from tui.stream.web.qr_code import qr_lines
 from tui.wording.words import Words
@@ -17,7 +16,9 @@ URL = "http://192.168.1.20:8420/"
 
 
 def pretend(monkeypatch, interfaces, login=""):
-    monkeypatch.setattr(network, "interfaces", lambda: {name: IPv4Address(ip) for name, ip in interfaces.items()})
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in interfaces.items()]
+    adapters.append(ifaddr.Adapter("eth6", "eth6", [ifaddr.IP(("2001:db8::1", 0, 0), 64, "eth6")]))
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     monkeypatch.setenv("SSH_CONNECTION", f"x 50000 {login} 22" if login else "")
 
 
@@ -44,10 +45,6 @@ def test_with_no_network_it_says_so(monkeypatch):
     directions = Words().say(Address("0.0.0.0", "0.0.0.0", 8420).directions())
     assert "http://localhost:8420/overlay" in directions
     assert "no network address" in directions
-
-
-def test_the_system_is_asked_rightly_for_its_addresses():
-    assert IPv4Address("127.0.0.1") in network.interfaces().values()
 
 
 def test_the_qr_code_is_dark_on_light_in_any_terminal(capsys):

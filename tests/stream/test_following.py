@@ -1,9 +1,11 @@
 """`estocade watch` in a real pty, and the follower behind it."""
 
+import json
 from pathlib import Path
 
 import pytest
 
+from tests.support.desk import Desk
 from tests.support.processes import Terminal, estocade
 from tui.config import Config
 from tui.stream.follower import Follower
@@ -20,6 +22,10 @@ FORD, SAVE = Path("ford.toml"), Path("ford.fight.toml")
 def run(*commands, file=FORD):
     finished = estocade("run", file, *commands)
     assert finished.returncode == 0, finished.stderr
+
+
+def state_of_the_last():
+    return json.loads(estocade("show", "--json").stdout)
 
 
 def files():
@@ -78,9 +84,10 @@ def test_watch_with_no_file_follows_the_gm_into_the_next_fight():
     with Terminal("watch") as watch:
         watch.wait_for("Waiting for a fight")
         with Terminal(FORD) as gm:
-            watch.wait_for("Ford")
             gm.wait_for("SECRET")
-            gm.type("A4\r:new The crypt\r")
+            gm.type("A4\r")
+            watch.wait_for("Ford")
+            gm.type(":new The crypt\r")
             watch.wait_for(lambda text: "The crypt" in text and "16/20" in text)
 
 
@@ -93,8 +100,8 @@ def test_a_named_fight_is_followed_into_its_new_one_and_back_but_never_into_anot
     run("next", file="finale.toml")
     assert settled(follower).title == Follower(FORD, Config()).board.title == "The tower"
     run("hit 1 A")
-    assert settled(follower).title == "Ford"
-    assert follower.told == 0  # nothing in a fight that is only come back to is fresh
+    assert follower.poll() and follower.board.title == "Ford"
+    assert not follower.fresh  # nothing in a fight that is only come back to is fresh
 
 
 def test_only_playing_a_fight_puts_it_on_air():
@@ -105,6 +112,29 @@ def test_only_playing_a_fight_puts_it_on_air():
     for command in ("why", "undo", "hit 1 Q", "xp", "dice 3d6"):
         estocade("run", "finale.toml", command)
         assert settled(follower).title == "Ford"
+
+
+def test_opening_a_fight_shows_players_nothing_until_an_action_or_the_clean_view():
+    first = Desk(PREP, name="ford.toml")
+    first.send("n")
+    follower = Follower(None, Config())
+    second = Desk(PREP.replace("Ford", "Boss"), name="boss.toml")
+    second.send("jw")
+    assert (settled(follower).title, state_of_the_last()["title"]) == ("Ford", "Boss")
+    for command in (["show", "--public"], ["log", "--public"], ["recap"]):
+        assert "Ford" in estocade(*command).stdout
+    for desk, keys, title in ((second, "v", "Boss"), (first, "A1\r", "Ford"), (second, "vn", "Boss")):
+        desk.send(keys)
+        assert settled(follower).title == title
+
+
+def test_players_follow_the_rescue_copy_while_the_save_is_damaged():
+    desk = Desk(PREP, name="ford.toml")
+    desk.send("n")
+    follower = Follower(FORD, Config())
+    SAVE.write_text(SAVE.read_text() + "\noops")
+    desk.send("A4\r")
+    assert settled(follower).figures[0].meters[0].current == 16
 
 
 def test_a_file_that_is_bad_from_the_start_shows_the_waiting_board():

@@ -87,6 +87,22 @@ def test_the_launcher_opened_before_the_server_turns_into_the_overlay(browser):
         follows(browser, table)
 
 
+def test_the_launcher_works_as_obs_serves_a_local_file_and_later_waits_for_the_server(browser):
+    table = battle(6)
+    with Served(save(table)) as served:
+        launcher = served.text("/launcher?show=turn")
+        browser.open_as("http://absolute/estocade.html", launcher)
+        browser.wait_until(f"location.href == '{served.url}overlay?show=turn' && document.readyState == 'complete'")
+        follows(browser, table)
+    browser.open_as("http://absolute/estocade.html", launcher)
+    browser.wait_until(
+        lambda: browser.value_of("location.pathname") != "/estocade.html" or "loadingFailed" in str(browser.events)
+    )
+    with Served(save(table), port=served.port):
+        browser.wait_until(f"location.href == '{served.url}overlay?show=turn'")
+    assert "chrome-error" not in str(browser.events)
+
+
 def test_the_page_comes_through_a_real_ssh_tunnel_and_outlives_it(browser, tmp_path_factory, home):
     table = battle(6)
     near = free_port()

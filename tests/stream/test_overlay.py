@@ -7,6 +7,7 @@ import pytest
 
 from tests.stream.scenes import battle, save
 from tests.support.serving import Served
+from tests.support.table import Table
 from tui.stream import web
 
 pytestmark = pytest.mark.slow
@@ -102,8 +103,8 @@ def test_every_text_is_readable_in_each_look_and_under_a_pale_sheet(browser, que
 
 
 def test_every_colour_is_a_hook_and_nothing_needs_more_than_chromium_103():
-    folder = Path(web.__file__).parent
-    css = re.sub(r"/\*.*?\*/|--[a-z]+: #\w+;", "", (folder / "page.css").read_text(), flags=re.DOTALL)
+    folder = Path(web.__file__).with_name("static")
+    css = re.sub(r"/\*.*?\*/|--[a-z-]+: #\w+;", "", (folder / "page.css").read_text(), flags=re.DOTALL)
     assert re.findall(r"#\w{3,8}\b|rgba?\(|hsla?\(|\bwhite\b(?!-)|\bblack\b", css) == []
     scripts = "".join(path.read_text() for path in folder.glob("*.js"))
     assert re.findall(r":has\(|color-mix|@container|\d[dsl]v[hw]|subgrid|toSorted|groupBy", css + scripts) == []
@@ -166,3 +167,100 @@ def test_a_power_on_a_crowd_is_one_event_that_fits(browser):
         [told] = [text for text in browser.texts(".event") if "utilise" in text]
         assert all(name in told for name in ("Aldric", "Bérénice", "Gobelin 1–7"))
         assert browser.shown(".event") == [told]
+
+
+@pytest.fixture
+def moving(browser):
+    browser.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-reduced-motion", "value": "no-preference"}])
+    return browser
+
+
+def five_pcs(language="en", more=""):
+    names = ("Aldric", "Bérénice", "Malo", "Tancrède", "Ysolde la Rousse")
+    pcs = ", ".join(f'{{name="{name}", side="pc", level=9, hp=140, con=14, initiative=9}}' for name in names)
+    return Table(f'options={{rolls="players"}}\ncreature=[{pcs}]\n{more}', language=language)
+
+
+def play_on_air(browser, table, *commands):
+    """Gives the texts whose animation began."""
+    browser.wait_until("stream.readyState == 2")
+    browser.value_of("document.querySelector('main').id = 'before'")
+    table.run(*commands)
+    save(table)
+    browser.wait_until("!document.querySelector('#before')")
+    return browser.value_of("document.getAnimations().map((each) => each.effect.target.textContent)")
+
+
+def test_each_moment_plays_once_as_saves_are_answered_one_at_a_time(moving):
+    table = five_pcs(more='[[power]]\nname="Breath"\nsave="ref"\ndc=20\ndoes=["hit 20 fire"]\nsaved="half"')
+    table.run("add ogre initiative=20", "set vitality=0 wounds=9 A", "next", "use breath ABCD")
+    with Served(save(table)) as served:
+        moving.open(f"{served.url}overlay", WIDE)
+        play_on_air(moving, table, "roll 2 A")
+        play_on_air(moving, table, "roll 2 A")
+        assert "Aldric is dying." in moving.texts(".fresh:not([hidden])")
+        for handle, name in zip("BCD", ("Bérénice", "Malo", "Tancrède"), strict=True):
+            moved = play_on_air(moving, table, f"roll 30 {handle}")
+            [fresh] = moving.texts(".fresh:not([hidden])")
+            assert name in fresh and set(moved) <= {fresh}
+
+
+def test_every_event_that_fits_is_kept_while_they_arrive(moving):
+    table = five_pcs()
+    table.run("set rolls=auto", "add skeleton", "add 4 orc", "next")
+    table.roll_with(lambda sides: 3)
+    with Served(save(table)) as served:
+        moving.open(f"{served.url}overlay", WIDE)
+        play_on_air(moving, table, "use fireball 5 dc 30 on foes by A")
+        moving.wait_until("document.getAnimations().length == 0")
+        assert len(moving.shown(".fresh.moment")) == len(moving.texts(".fresh.moment")) > 1
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_whole_party_keeps_its_places_when_one_falls(moving, language):
+    places = "[...document.querySelectorAll('.pc')].map((each) => JSON.stringify(each.getBoundingClientRect()))"
+    spilling = (
+        "[...document.querySelectorAll('.pc')].filter((each) => each.scrollHeight > each.clientHeight + 1).length"
+    )
+    table = five_pcs(language)
+    with Served(save(table), "--lang", language) as served:
+        moving.open(f"{served.url}overlay?show=party", (1600, 200))
+        before = moving.value_of(places)
+        play_on_air(moving, table, "effect Bless on pcs", "effect prone E", "crit 14 E", "roll 2")
+        assert len(moving.shown(".pc")) == 5 and moving.shown(".dying")
+        assert (moving.value_of(places), moving.value_of(spilling)) == (before, 0)
+
+
+@pytest.mark.parametrize("sheet", [":root { --card: transparent; }", ":root { --accent: navy; --foe: maroon; }"])
+def test_banners_and_badges_keep_their_text_under_any_sheet(moving, sheet):
+    Path("mine.css").write_text(sheet)
+    with Served(save(bloodied(8)), "--css", "mine.css") as served:
+        moving.open(f"{served.url}overlay", WIDE)
+        for each in (".critical", ".fall", ".death", ".pc .handle", ".foe .handle"):
+            assert "rgba" not in moving.style(each, "color")
+            assert contrast(moving.style(each, "color"), moving.style(each, "backgroundColor")) > 4.5
+
+
+def test_every_hook_of_the_manual_wins_over_our_own_rules(moving):
+    manual = (Path(__file__).parents[2] / "docs/streaming.md").read_text().partition("| Hook |")[2].partition("\n\n")[0]
+    hooks = set(re.findall(r"`(\.[a-z.-]+)`", manual))
+    Path("mine.css").write_text("".join(f"{hook} {{ background: rgb(1, 2, 3); font-size: 9px; }}" for hook in hooks))
+    with Served(save(bloodied(8)), "--css", "mine.css") as served:
+        for path in ("", "overlay", "overlay?show=party"):
+            moving.open(served.url + path, WIDE)
+            used = [hook for hook in hooks if moving.texts(hook)]
+            assert {".event", ".name", ".handle", ".turn"} <= set(used)
+            styles = {(moving.style(hook, "backgroundColor"), moving.style(hook, "fontSize")) for hook in used}
+            assert styles == {("rgb(1, 2, 3)", "9px")}
+
+
+@pytest.mark.parametrize(("path", "size"), [("", (360, 740)), ("overlay", WIDE)])
+def test_a_long_acting_name_and_a_pool_of_140_leave_their_neighbours_readable(moving, path, size):
+    apart = """[...document.querySelectorAll(".label")].every((label) => label.scrollWidth <= label.clientWidth
+        && label.nextElementSibling.getBoundingClientRect().left >= label.getBoundingClientRect().right + 2)"""
+    table = five_pcs("fr")
+    table.run('set name="Sire Aldric de Montfaucon-la-Tour, troisième du nom" A', "init 30 A", "init 20 D", "next")
+    with Served(save(table), "--lang", "fr") as served:
+        moving.open(served.url + path, size)
+        assert (moving.shown(".then b"), moving.texts(".then .cut")) == (["Tancrède"], [])
+        assert moving.value_of(apart)

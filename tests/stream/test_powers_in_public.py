@@ -59,11 +59,11 @@ def test_a_friends_power_on_many_is_one_event_however_its_rolls_come_in(system):
     table.run("use dust CDE")
     save(table)
     follower = Follower(Path("battle.fight.toml"), Config())
-    for answers, total in enumerate((2, 2, 30), 1):
+    for total in (2, 2, 30):
         table.run(f"roll {total}")
         save(table)
         follower.poll()
-        assert follower.told == answers
+        assert follower.fresh == {0}
     assert news(table) == ["Ayla uses Dust on Orc 1 and Orc 2 (blinded). Hag resists."]
 
 
@@ -180,3 +180,41 @@ def test_a_state_that_each_swing_brings_is_told_once(system):
     said = table.run("attack full A by F")
     assert sum("paralysed" in line for line in said) > 1
     assert news(table).count("Ayla: paralysed.") == 1
+
+
+def test_a_secret_change_of_con_invents_no_wound_and_hides_none(system):
+    table = started(system)
+    table.run("use bestow curse con 7 dc 30 A by E", "roll 2", dice=[19])
+    pools = {name: table["Ayla"][name] for name in ("hp", "vitality", "wounds") if name in table["Ayla"]}
+    assert all(pool["current"] == pool["max"] < 30 for pool in pools.values())
+    assert (
+        row(table, "Ayla") == {"name": "Ayla", "handle": "A", "side": "pc", "state": "normal", "conditions": []} | pools
+    )
+    table.run("use bear's endurance 5 E by E", "hit 3 E")
+    assert row(table, "Hag")["health"] == "grazed"
+
+
+def test_a_secret_boost_that_keeps_a_creature_up_invents_no_collapse(system):
+    table = started(system)
+    table.run("effect Might str+4 secret A", "drain 11 str A")
+    assert row(table, "Ayla")["conditions"] == []
+
+
+@pytest.mark.parametrize("power", ["web 5 dc 15", "cause fear 5 dc 15", "sound burst 5 dc 15"])
+def test_whoever_saves_and_still_suffers_is_not_said_to_resist(system, power):
+    table = started(system)
+    table.run(f"use {power} E", "roll 30")
+    assert "Hag" in news(table)[0] and "resists" not in str(news(table))
+
+
+def test_an_answer_marks_as_fresh_only_the_line_that_it_changed(system):
+    table = started(system)
+    table.run("set hp=5 A" if system == "hit-points" else "set vitality=0 wounds=5 A", "use cinders AB by E", "roll 2")
+    while len(table.fight.owed) > 1:
+        table.run("roll 2")
+    follower = Follower(save(table), Config())
+    table.run("roll 30")
+    save(table)
+    follower.poll()
+    assert "Ayla is dying." in [each.text for each in follower.board.news[-2:]]
+    assert ["Bo saves" in follower.board.news[-1 - age].text for age in follower.fresh] == [True]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.desk import Desk
+from tests.support.processes import estocade
 from tests.support.random_play import SYSTEMS, random_play
 from tests.support.table import Table
 from tests.support.twins import public_outputs
@@ -234,20 +236,16 @@ def test_what_a_foe_shrugs_off_is_told_as_it_was_announced(defence, command):
     assert first_news(defence) == first_news("")
 
 
-@pytest.mark.parametrize("health", ["words", "numbers"])
-def test_in_rhapsody_an_event_and_a_row_never_give_two_figures_for_one_hit(health):
+@pytest.mark.parametrize("health", ["words", "none"])
+def test_in_rhapsody_a_foes_armour_cannot_be_worked_out(health):
     armoured = table_of(f"{BOSS}, armour={{reduction=1}}", system="rhapsody", health=health)
     bare = table_of(BOSS, system="rhapsody", health=health)
-    armoured.run("hit 4")
-    bare.run("hit 3")
-    assert public_outputs(armoured) == public_outputs(bare)
-
-
-@pytest.mark.parametrize("health", ["bar", "none"])
-def test_in_rhapsody_a_hit_is_told_as_announced_where_no_row_gives_a_figure(health):
-    table = table_of(f"{BOSS}, armour={{reduction=1}}", system="rhapsody", health=health)
-    table.run("hit 4")
-    assert news(table) == ["Wyrm takes 4 damage."]
+    for command in ("hit 3", "hit 2", "heal 9", "lose 1", "hit 2"):
+        for table in (armoured, bare):
+            table.run(command)
+            table.run(*["roll 3"] * len(table.fight.owed))
+        assert public_outputs(armoured) == public_outputs(bare)
+    assert news(armoured)[0] == "Wyrm takes 3 damage."
 
 
 def test_each_sequela_is_shown_with_its_severity():
@@ -297,3 +295,50 @@ def test_a_secret_effect_and_its_damage_are_not_told(system, creature):
     table.run("effect Rot 2 1d1 secret", "next")
     assert (news(table), table.public.creatures[0].conditions) == ([], ())
     assert table.public.creatures[0].health != "unhurt"
+
+
+@pytest.mark.parametrize("ending", ["effect Haste 1 attack+1 A", "effect Vigour 1 con+4 A", "add wolf for 1"])
+def test_what_ends_as_a_hidden_creatures_turn_begins_is_seen_when_the_marker_moves(ending):
+    table = table_of(AYLA, ORC, f"{SPY}15")
+    table.run("next", "next", ending)
+    while (table.fight.round, table.json["turn"]) != (2, "Ayla"):
+        table.run("next")
+    before = public_outputs(table)
+    for command in ("next", "note lurks Z", "hit 2 Z"):
+        table.run(command)
+        assert public_outputs(table) == before
+    table.run("next")
+    assert turn(table) == (2, "Orc", "Ayla")
+    assert news(table)[-1].endswith(("ends.", "vanishes."))
+
+
+def test_what_was_held_back_is_shown_once_the_hidden_creature_strikes():
+    table = table_of(AYLA, ORC, f"{SPY}30")
+    table.run("effect Bless 1 A", "next", "next", "next", "next")
+    assert (table.json["turn"], row(table, "Ayla")["conditions"]) == ("Spy", ["Bless"])
+    table.run("hit 4 A")
+    assert (news(table)[1:], row(table, "Ayla")["conditions"]) == (["Ayla: Bless ends.", "Ayla takes 4 damage."], [])
+
+
+def test_when_whoever_acts_leaves_before_a_hidden_turn_the_marker_moves_on():
+    table = table_of(AYLA, ORC, ORC.replace("Orc", "Imp").replace("initiative=10", "initiative=1"), f"{SPY}5")
+    table.run("next", "next", "remove on Orc")
+    assert (table.json["turn"], turn(table)) == ("Spy", (1, "Imp", "Ayla"))
+
+
+def test_a_friends_temporary_points_are_shown_and_a_foes_are_not():
+    table = table_of(AYLA, ORC)
+    table.run("temp 8 AB", "hit 5 AB")
+    assert news(table) == ["Ayla takes 5 damage (temporary 8 → 3).", "Orc takes 5 damage."]
+    assert (row(table, "Ayla")["temporary"], row(table, "Orc").get("temporary")) == (3, None)
+    assert board_of(table.words, table.public).figures[0].conditions == ("3 temporary",)
+
+
+def test_the_gm_sees_the_name_that_players_use():
+    desk = Desk(f"creature=[{{{AYLA}}}]", size=(80, 24))
+    desk.send(':add wolf name="Night wolf" hidden=true\r:add 2 wolf name="Night wolf"\r')
+    screen = desk.type(":reveal Z\r")
+    assert "Players read “Night wolf 3”." in screen
+    assert all(numbers in screen for numbers in (" “3”", " 2 “1”", " 3 “2”"))
+    assert "Night wolf “Night wolf 3”" in estocade("show", "fight.toml").stdout
+    assert desk["Night wolf"]["public_name"] == "Night wolf 3"

@@ -1,19 +1,26 @@
 """Changing only secrets changes nothing that players can see."""
 
 import re
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from random import Random
 
 import pytest
 
+from rules.refusal import Refusal
 from saves.fights.opening import FightFile
 from tests.support.desk import Desk
 from tests.support.needs import IS_LONG, seeds, sizes
 from tests.support.processes import Terminal, estocade
 from tests.support.random_play import random_play
 from tests.support.serving import Served
-from tests.support.twins import MODES, SYSTEMS, Twins, public_outputs
+from tests.support.twins import MODES, SYSTEMS, Twins, falsehoods, public_outputs
 from tui.stream.board import board_of
+
+SECRET_CHANGES = (
+    *("effect Hex 2 con-4 secret", "effect Vigour 2 con+4 secret", "effect Might 3 str+8 dex+8 secret"),
+    *("effect shaken 2 secret", "effect exhausted 2 secret", "drain 6 str", "hit 2"),
+)
 
 
 @pytest.mark.sample(1)
@@ -25,6 +32,7 @@ def test_a_fight_full_of_secrets_looks_like_one_with_none_at_every_step(system, 
     twins = Twins(system, f"{mode} {seed}", mode, language=("en", "fr")[(seed + len(mode)) % 2])
     for command in twins.play(steps):
         assert public_outputs(twins.secretive) == public_outputs(twins.plain), command
+        assert falsehoods(twins.secretive) == [], command
     assert twins.plain.public.events
     assert len(twins.secretive.game.log) > len(twins.plain.game.log) + steps // 2
 
@@ -73,6 +81,19 @@ def test_no_true_name_or_note_is_ever_shown_in_free_play(system, seed):
     secrets = re.compile(r"Werewolf|Troll|Bandit|Ogre|watch out|bridge|ledge|\bDC\b|\bAC\b|\bDR\b|corrected")
     for table, _, command in random_play(system, seed, steps=50):
         assert not secrets.findall(str(public_outputs(table))), command
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("seed", seeds(1, 3, 30))
+def test_whatever_is_secret_what_is_shown_is_true(system, seed):
+    random = Random(seed)
+    for table, _, command in random_play(system, seed, steps=40):
+        if system != "rhapsody":
+            handle = random.choice(table.fight.creatures).handle
+            with suppress(Refusal):
+                table.run(f"{random.choice(SECRET_CHANGES)} {handle}")
+        assert falsehoods(table) == [], command
 
 
 def _saved(table, path):

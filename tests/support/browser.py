@@ -23,6 +23,11 @@ _SHOWN = """(selector) => [...document.querySelectorAll(selector)].filter((each)
     return box.width && frames.every((frame) => box.top >= frame.top - 1 && box.bottom <= frame.bottom + 1
         && box.left >= frame.left - 1 && box.right <= frame.right + 1);
 }).map((each) => each.textContent)"""
+_MIDDLE = """(selector) => {
+    document.querySelector(selector).scrollIntoView({ block: "center" });
+    const box = document.querySelector(selector).getBoundingClientRect();
+    return [box.left + box.width / 2, box.top + box.height / 2];
+}"""
 _PAINTED = """async (png) => {
     const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (each) => each.charCodeAt(0))]));
     const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
@@ -109,6 +114,24 @@ class Browser:
         )
         self.call("Page.navigate", url=url)
         self.wait_until(f"location.href == {json.dumps(url)} && document.readyState == 'complete'")
+
+    def open_as(self, url, html):
+        """Shows the HTML as if it came from that address, to which nothing is sent."""
+        self.open("about:blank")
+        self.call("Fetch.enable", patterns=[{"urlPattern": url}])
+        self.value_of(f"setTimeout(() => location.replace({json.dumps(url)}))")
+        while not (paused := [each for each in self.events if each.get("method") == "Fetch.requestPaused"]):
+            self.events.append(self._receive())
+        body = base64.b64encode(html.encode()).decode()
+        headers = [{"name": "Content-Type", "value": "text/html"}]
+        request = paused[0]["params"]["requestId"]
+        self.call("Fetch.fulfillRequest", requestId=request, responseCode=200, body=body, responseHeaders=headers)
+
+    def tap(self, selector):
+        """Touches the middle of it, as a thumb does."""
+        x, y = self.value_of(f"({_MIDDLE})({json.dumps(selector)})")
+        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
     def value_of(self, script):
         answer = self.call("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)

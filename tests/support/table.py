@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from rules.dice.rolling import fair_dice
-from rules.fight.public import public_view
 from rules.refusal import Refusal
 from saves.fights.opening import EXAMPLES
 from saves.format.game import Game
@@ -14,6 +13,7 @@ from tui.commands.command import Context
 from tui.dashboard.preview import preview
 from tui.reports.as_json import fight_json
 from tui.session import record
+from tui.stream.known import players_view
 from tui.text.lines import text_of
 from tui.wording.events import sentence
 from tui.wording.words import Words
@@ -56,7 +56,7 @@ class Table:
 
     @property
     def public(self):
-        return public_view(self.game.system, self.fight, self.game.log, events=None)
+        return players_view(self.game, events=None)
 
     def __getitem__(self, name):
         """Gives that creature's JSON."""

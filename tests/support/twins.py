@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 from random import Random
 
-from rules.fight.public import public_view
 from rules.refusal import Refusal
 from tests.support.table import Table
 from tui.reports.as_json import public_json
@@ -13,6 +12,7 @@ from tui.reports.as_text import board_text
 from tui.reports.recap import recap_json, recap_markdown
 from tui.stream.board import board_of
 from tui.stream.frame import clean_frame
+from tui.stream.known import known_game, players_view
 from tui.stream.recap import Evening, recap_of
 from tui.stream.web.markup import Presentation, document
 
@@ -58,7 +58,7 @@ _OPENLY = (
         "end Marked {one}",
     ),
     *("add goblin initiative={score}", "add 2 wolf initiative={score}", "wait {small} rounds", "rest 1h"),
-    "add wolf for 1 day",
+    *("add wolf for 1 day", "add wolf for {small}", "effect Brief {small} {one}", "effect Brief 1 on all"),
 )
 _OPENLY_IN_D20 = (
     *("hit {n} {one}", "hit {n} {one}", "hit 2d6 fire ref 14 {one}", "hit {n} nonlethal {one}", "crit {n} {one}"),
@@ -98,13 +98,14 @@ _ON_ARRIVAL = {
     ),
 }
 _BEST_LUCK = 19
+_INCLUDES = {"exhausted": {"fatigued"}, "panicked": {"frightened", "shaken"}, "frightened": {"shaken"}}
 
 
 def public_outputs(table):
     """Gives all that players can be shown of it."""
     game = table.game
     words = table.words
-    view = public_view(game.system, game.fight, game.log)
+    view = players_view(game)
     board = board_of(words, view)
     whole = board_of(words, table.public)
     summary = recap_of(game)
@@ -118,6 +119,28 @@ def public_outputs(table):
         "frame": clean_frame(board, 80, 24),
         "page": document(board, Presentation()),
     }
+
+
+def falsehoods(table):
+    """Gives each figure, word and condition that players are shown of a creature, and that is not so."""
+    game = known_game(table.game)
+    system = game.system
+    options = game.fight.options
+    visible = [each for each in game.fight.creatures if not each.hidden]
+    found = []
+    for shown, creature in zip(players_view(table.game).creatures, visible, strict=True):
+        gauges = system.gauges(creature, options)
+        conditions = set(system.conditions(creature, options))
+        for worse, milder in _INCLUDES.items():
+            conditions |= milder if worse in conditions else set()
+        false = [*(set(shown.gauges) - set(gauges)), *(set(shown.conditions) - conditions)]
+        is_hurt = any(gauge.current < gauge.max for gauge in gauges) or bool(getattr(creature, "nonlethal", 0))
+        if (shown.health or shown.taken) and is_hurt == (shown.health == "unhurt"):
+            false.append(shown.health or shown.taken)
+        if shown.state != system.state(creature):
+            false.append(shown.state)
+        found += [(creature.name, each) for each in false]
+    return found
 
 
 class Twins:
@@ -148,9 +171,12 @@ class Twins:
             luck = self._random.randrange(20)
             if not _run(self.plain, command.replace("@", ""), luck):
                 continue
+            before = public_outputs(self.secretive) if command == "next" else None
             assert _run(self.secretive, command.replace("@", "SECRET "), luck), command
             self.played.add(template)
             while self._is_a_hidden_turn():
+                if command == "next" and self.plain.fight.round > 1:
+                    assert public_outputs(self.secretive) == before, "a hidden creature's turn was seen to begin"
                 self._end_hidden_turn(luck)
             yield command
 

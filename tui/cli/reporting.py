@@ -59,7 +59,8 @@ def last_fight(context: click.Context, argument: click.Parameter) -> Path:
     """A fight that was begun with no file is saved in a folder that its GM may never have seen."""
     from saves.fights import recent
 
-    place = recent.last()
+    is_for_players = context.params.get("public") or context.command.name == "recap"
+    place = recent.last("aired" if is_for_players else "fights")
     if place is None:
         raise click.MissingParameter(ctx=context, param=argument)
     invocation = context.ensure_object(Invocation)
@@ -78,19 +79,19 @@ fight_argument = click.argument("file", type=FILE, required=False, callback=_nam
 
 @click.command(cls=Subcommand)
 @fight_argument
-@click.option("--public", is_flag=True)
+@click.option("--public", is_flag=True, is_eager=True)
 @json_option
 @system_option
 @click.pass_obj
 def show(invocation: Invocation, file: Path, public: bool, as_json: bool) -> None:
-    from rules.fight.public import public_view
     from tui.reports import as_json as json_reports
     from tui.reports import as_text
     from tui.stream.board import board_of
+    from tui.stream.known import players_view
 
     game = read_fight(invocation, file, is_public=public)
     if public:
-        view = public_view(game.system, game.fight, game.log)
+        view = players_view(game)
         if as_json:
             write_json(json_reports.public_json(view))
         else:
@@ -103,18 +104,18 @@ def show(invocation: Invocation, file: Path, public: bool, as_json: bool) -> Non
 
 @click.command(cls=Subcommand)
 @fight_argument
-@click.option("--public", is_flag=True)
+@click.option("--public", is_flag=True, is_eager=True)
 @system_option
 @click.pass_obj
 def log(invocation: Invocation, file: Path, public: bool) -> None:
-    from rules.fight.public import public_view
     from tui.reports.as_markdown import markdown, whole_log
     from tui.stream.board import board_of
+    from tui.stream.known import players_view
 
     game = read_fight(invocation, file, is_public=public)
     words = invocation.words
     if public:
-        board = board_of(words, public_view(game.system, game.fight, game.log, events=None))
+        board = board_of(words, players_view(game, events=None))
         write(markdown(words, board.title, board.news))
     else:
         write(markdown(words, game.fight.title, whole_log(words, game.log)))

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from rules.fight.public import public_view
 from tui.commands import registry
 from tui.dashboard.machine import SILENT_WHEN_CLEAN, KeyMachine
 from tui.dashboard.modes.find import Find
@@ -19,9 +18,9 @@ _ANNOUNCE_A_NUMBER = ("hit", "crit", "grace", "lose")
 
 def board(machine: KeyMachine) -> "Board":
     from tui.stream.board import board_of  # kept off the start-up path
+    from tui.stream.known import players_view
 
-    game = machine.session.game
-    return board_of(machine.session.words, public_view(game.system, game.fight, game.log))
+    return board_of(machine.session.words, players_view(machine.session.game))
 
 
 def status(machine: KeyMachine) -> Line:

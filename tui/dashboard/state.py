@@ -13,6 +13,7 @@ class Dashboard:
         self.session = session
         self.machine = KeyMachine(session, is_clean=is_clean)
         self.machine.said = tuple(Message("screen.config-mistake", cause=each) for each in session.config.mistakes)
+        self._air_the_clean_view()
         self._take_notices()
 
     @property
@@ -25,6 +26,7 @@ class Dashboard:
             self.machine.feed(keys)
         finally:
             self.session.store.save()
+        self._air_the_clean_view()
         self._take_notices()
 
     def poll(self) -> bool:
@@ -35,6 +37,10 @@ class Dashboard:
         store.save()
         self._take_notices()
         return self.session.game is not game or (store.trouble, store.path, self.machine.said) != before
+
+    def _air_the_clean_view(self) -> None:
+        if self.session.is_clean:
+            self.session.store.go_on_air()
 
     def _take_notices(self) -> None:
         notices = self.session.store.take_notices()

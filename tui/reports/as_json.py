@@ -30,6 +30,7 @@ def fight_json(fight: Fight) -> Json:
 def creature_json(system: AnySystem, options: Options, creature: Creature) -> Json:
     return {
         "name": creature.name,
+        "public_name": creature.public_name,
         "handle": creature.handle or None,
         "side": creature.side,
         "fights_for": creature.fights_for,
@@ -62,6 +63,7 @@ def public_creature_json(creature: PublicCreature) -> Json:
         "health": creature.health,
         "role": creature.role,
         "taken": creature.taken,
+        "temporary": creature.temporary,
         "nonlethal": creature.nonlethal,
         "sequelae": [{"severity": scar.severity, "name": scar.name or None} for scar in creature.scars],
     }

@@ -93,6 +93,8 @@ def figure_of(words: Words, creature: PublicCreature) -> Figure:
     conditions += [_scar(words, scar) for scar in creature.scars]
     if creature.nonlethal and creature.state != "dead":
         conditions.insert(0, words("public.nonlethal", n=creature.nonlethal))
+    if creature.temporary and creature.state != "dead":
+        conditions.insert(0, words("public.temporary", n=creature.temporary))
     return Figure(
         name=one_line(creature.name),
         number=creature.number,

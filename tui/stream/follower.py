@@ -1,5 +1,6 @@
 """Following a fight's file without ever writing to it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,11 +14,13 @@ from saves.disk.atomic import Stamp, stamp_of
 from saves.disk.folder import OpenFolder
 from saves.fights import campaign, loading, recent
 from saves.fights.paths import FightPaths, locate, neighbour_like
+from saves.fights.rescue import rescue_of
 from saves.format.game import Game
 from saves.format.history import Chunk, Values
-from saves.prep.defaults import under_system
+from saves.prep.defaults import Defaults, under_system
 from tui.config import Config
 from tui.stream.board import Board, board_of
+from tui.stream.known import known_game
 from tui.wording.words import Words
 
 POLL_SECONDS = 0.05
@@ -40,7 +43,7 @@ class Follower:
         self._entries: list[Chunk[Entry]] = []
         self._quiet_polls = 0
         self.board: Board = board_of(Words(config.language), None)
-        self.told = 0  # how many public events have happened under its eyes; an undo takes none back
+        self.fresh: set[int] = set()  # which of the board's news the last poll brought: 0 is the newest
         self.poll()
 
     def poll(self) -> bool:
@@ -50,10 +53,11 @@ class Follower:
         if self._watched and is_untouched and self._quiet_polls < _POLLS_BETWEEN_SEARCHES:
             return False
         self._quiet_polls = 0
-        before = (self.board, self.told)
+        before = self.board
+        self.fresh = set()
         with suppress(Refusal):
             self._search()
-        return (self.board, self.told) != before
+        return bool(self.fresh) or self.board != before
 
     def why_waiting(self) -> Message | None:
         """Tells the GM why the named fight is not shown. Players may read it too, so it gives no detail."""
@@ -77,12 +81,12 @@ class Follower:
         if stamps != self._watched:
             self._watched = stamps
             defaults = under_system(self._config.options, recent.asked_system(place))
-            self._show(place, loading.load(place, defaults).game)
+            self._show(place, known_game(_newest_sound_game(place, defaults)))
 
     def _place(self) -> FightPaths | None:
         if self._named:
             return campaign.now_playing(self._wherever_it_is(self._named))
-        return recent.last()
+        return recent.last("aired")
 
     def _wherever_it_is(self, named: Path) -> FightPaths:
         """When the name no longer leads to a fight, it looks in the folder where it last did, which may be renamed."""
@@ -101,13 +105,13 @@ class Follower:
         kept = _common_length(self._entries, game.entries)
         self._entries = [*self._entries[:kept], *game.entries[kept:]]
         if place.save == self._shown:
-            self.told += self._count_fresh(game, kept)
+            self.fresh = self._find_fresh(game, kept)
         self._shown = place.save
         view = public_view(game.system, game.fight, Values(self._entries), self._events)
         self.board = board_of(Words(self._config.language), view)
 
-    def _count_fresh(self, game: Game, start: int) -> int:
-        """Counts the public events from that entry on. The answer to a roll may only add to an earlier one."""
+    def _find_fresh(self, game: Game, start: int) -> set[int]:
+        """Finds the events that the entries from `start` on have added. An answer may only change an earlier one."""
 
         def events_in(entries: Sequence[Chunk[Entry]]) -> tuple[PublicEvent, ...]:
             return public_view(game.system, game.fight, Values(entries), self._events).events
@@ -115,9 +119,25 @@ class Follower:
         opening = start
         while 0 < opening < len(self._entries) and self._entries[opening].value.answers:
             opening -= 1
-        before = events_in(self._entries[opening:start])
-        after = events_in(self._entries[opening:])
-        return max(len(after) - len(before), int(after != before))
+        told = Counter(map(repr, events_in(self._entries[opening:start])))
+        events = events_in(self._entries[opening:])
+        fresh = set()
+        for index, event in enumerate(events):
+            told[repr(event)] -= 1
+            if told[repr(event)] < 0:
+                fresh.add(len(events) - 1 - index)
+        return fresh
+
+
+def _newest_sound_game(place: FightPaths, defaults: Defaults) -> Game:
+    """While its save is damaged, the GM plays on in a rescue copy."""
+    try:
+        return loading.load(place, defaults).game
+    except Refusal:
+        rescue = rescue_of(place.save)
+        if rescue is None:
+            raise
+        return loading.load(FightPaths(rescue.copy), defaults).game
 
 
 def _common_length(old: Sequence[Chunk[Entry]], new: Sequence[Chunk[Entry]]) -> int:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rules.fight.public import PublicCreature, public_experience, public_view
+from rules.fight.public import PublicCreature, public_experience
 from rules.fight.public_log import PublicEvent
 from saves.format.game import Game
 from tui.stream.board import moment_of
+from tui.stream.known import players_view
 
 _FOE_FATES = {"death": "dead", "fall": "down"}
 _OUT_COLD = frozenset({"unconscious", "asleep", "petrified"})
@@ -70,7 +71,7 @@ class Evening(NamedTuple):
 
 
 def recap_of(game: Game) -> FightRecap:
-    view = public_view(game.system, game.fight, game.log, events=None)
+    view = players_view(game, events=None)
     party = sorted((each for each in view.creatures if each.side != "foe"), key=lambda each: each.handle or "~")
     recap = FightRecap(
         system=view.system,

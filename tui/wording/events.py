@@ -61,4 +61,4 @@ def explanation(words: Words, entry: Entry) -> Iterator[str]:
 
 
 def facts_of(event: Event) -> dict[str, Fact]:
-    return event.facts | {"who": event.who, "by": event.by}
+    return event.facts | {"who": event.who, "by": event.by, "seen_as": event.who_as or ""}

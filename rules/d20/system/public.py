@@ -1,8 +1,10 @@
 """What players may see of a d20 fight. Whatever is not listed here is secret."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
-from rules.d20.combat.health import AnyHealth
+from rules.d20.combat.health import AnyHealth, F
 from rules.d20.model.creature import Fighter
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.steps import D20Effect
@@ -48,9 +50,8 @@ def _without_its_name(effect: Witnessed) -> dict[str, Fact]:
     return {"effect": ""} if effect.facts.get("unnamed") else {}
 
 
-_HIT = Shown(
-    ("damage",), ("wounds_was", "wounds", "hp_was", "hp"), merges=True, in_a_power="too", derived=_what_a_friend_took
-)
+_POOLS = ("temporary_was", "temporary", "wounds_was", "wounds", "hp_was", "hp")
+_HIT = Shown(("damage",), _POOLS, merges=True, in_a_power="too", derived=_what_a_friend_took)
 _CRITICAL = _HIT._replace(in_a_power="")  # it has a line of its own
 _RESISTS = Shown(names_the_source=False, merges=True, in_a_power="only", derived=_resisted)
 _EFFECT = Shown(("effect", "conditions"), merges=True, is_a_state=True, in_a_power="too", derived=_without_its_name)
@@ -84,13 +85,10 @@ PUBLIC_EVENTS = {
 
 def looks(health: AnyHealth, fighter: Fighter, options: Options) -> Looks:
     """Being flat-footed is left out: it would end on a turn that a hidden creature may have delayed."""
-    fighter = _without_secrets(fighter)
-    applied = {name for effect in fighter.effects for name in effect.conditions}
-    applied |= {effect.name for effect in fighter.effects if not effect.secret}
-    secrets = {effect.name for effect in fighter.effects if effect.secret} - applied
-    names = [name for name in conditions(fighter, options) if name not in secrets]
-    if "flat-footed" in names and "flat-footed" not in applied:
-        names.remove("flat-footed")
+    seen = without_secrets(fighter, keeping=ABILITIES)
+    applied = {name for effect in seen.effects for name in (effect.name, *effect.conditions)}
+    unnamed = {effect.name for effect in seen.effects if effect.secret}
+    names = [name for name in conditions(seen, options) if name not in unnamed]
 
     symptoms = tuple(name for name in names if name in _SYMPTOMS)
     shown = tuple(name for name in names if name not in symptoms)
@@ -101,18 +99,33 @@ def looks(health: AnyHealth, fighter: Fighter, options: Options) -> Looks:
         health=health.health_word(fighter, options) if fighter.state == "normal" else "",
         conditions=shown,
         symptoms=symptoms,
+        temporary=fighter.temporary,
         nonlethal=fighter.nonlethal,
         abilities_lost=tuple((name, fighter.points_lost(name)) for name in ABILITIES if fighter.points_lost(name)),
         negative_levels=fighter.negative_levels,
     )
 
 
-def _without_secrets(fighter: Fighter) -> Fighter:
-    if not any(effect.secret for effect in fighter.effects):
-        return fighter
-    return replace(fighter, effects=tuple(filter(_shows, fighter.effects)))
+def without_secrets(fighter: F, keeping: Collection[str]) -> F:
+    """Of a secret effect, only its bonuses to the stats in `keeping` remain, and what a foe's power visibly did.
+
+    The pools have moved with any secret change of Con. Leaving that change out would invent a wound.
+    """
+    effects = []
+    for effect in fighter.effects:
+        if effect.secret:
+            effect = _unnamed(effect, keeping)
+        effects.append(effect)
+    return replace(fighter, effects=tuple(effects), has_yet_to_act=False)
 
 
-def _shows(effect: D20Effect) -> bool:
-    """A secret effect shows nothing at all, unless it is a foe's power, which hides only its name."""
-    return not effect.secret or bool(effect.cause and effect.cause.is_foes and effect.conditions)
+def _unnamed(effect: D20Effect, keeping: Collection[str]) -> D20Effect:
+    """The brackets keep its name from counting as a condition."""
+    is_a_foes_power = effect.cause is not None and effect.cause.is_foes
+    return D20Effect(
+        f"({effect.name})",
+        bonuses=tuple(bonus for bonus in effect.bonuses if bonus.stat in keeping),
+        conditions=effect.conditions if is_a_foes_power else (),
+        cause=effect.cause,
+        secret=True,
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.fight.effects import rounds_left
 from rules.fight.state import Creature, Effect, Fight
 from rules.systems import system_named
+from tui.dashboard.panes.row import listed_name
 from tui.dashboard.panes.statuses import conditions_of
 from tui.systems.presenter import presenter_of
 from tui.text.lines import Box, Line, Span, line, span, wrap
@@ -23,7 +24,7 @@ def pane(words: Words, fight: Fight, creature: Creature | None, width: int, *, w
 
 def title(words: Words, creature: Creature) -> Line:
     side = f" · {words.word(creature.side)}" if creature.side != "foe" else ""
-    return (span(f"{creature.handle} {creature.name}".strip(), "strong"), span(side, "friend"))
+    return (span(f"{creature.handle} {listed_name(creature)}".strip(), "strong"), span(side, "friend"))
 
 
 def details(words: Words, fight: Fight, creature: Creature, width: int, *, with_threat: bool = True) -> list[Line]:

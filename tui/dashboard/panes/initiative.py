@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from rules.fight.state import Creature, Fight
 from tui.dashboard.listing import listing
-from tui.dashboard.panes.row import LEAD, Columns, markers, row
+from tui.dashboard.panes.row import LEAD, Columns, listed_name, markers, row
 from tui.systems.presenter import presenter_of
 from tui.text.lines import Box, Line, Span, line, span, wrap
 from tui.wording.words import Words
@@ -89,7 +89,7 @@ def _columns(fight: Fight, creatures: Sequence[Creature], width: int) -> Columns
 
 
 def _name_lengths(creatures: Sequence[Creature]) -> set[int]:
-    return {len(each.name) if each.name.isascii() else cell_len(each.name) for each in creatures}
+    return {len(name) if name.isascii() else cell_len(name) for name in map(listed_name, creatures)}
 
 
 def _heading(words: Words, fight: Fight, columns: Columns) -> Line:

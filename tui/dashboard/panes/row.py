@@ -13,7 +13,7 @@ from tui.text.lines import Line, Role, Span, fit, line, width_of
 from tui.wording.words import Words
 
 LEAD = 7  # the two markers, the handle and the score
-_NARROWEST_WITH_A_NUMBER = 6
+_SHORTEST_KIND = 3
 _SCORE = 4  # the last cell is a space, unless the score needs it
 
 
@@ -61,9 +61,24 @@ def _drawn(
     return (*drawn, Span(" "), *fitted(words, statuses, columns.whole - width_of(drawn) - 1))
 
 
+def listed_name(creature: Creature) -> str:
+    """Players number the copies in the order in which they saw them, which may not be the GM's."""
+    if _has_another_number(creature):
+        return f"{creature.name} “{creature.public_name}”"
+    return creature.name
+
+
+def _has_another_number(creature: Creature) -> bool:
+    return not creature.hidden and creature.seen_number not in (None, creature.number)
+
+
 def _name(creature: Creature, role: Role, width: int) -> Line:
-    """A name that is cut keeps its number, which is what tells copies apart."""
-    if not creature.number or cell_len(creature.name) <= width or width < _NARROWEST_WITH_A_NUMBER:
-        return fit(line(creature.name, role), width)
-    number = f" {creature.number}"
-    return (*fit(line(creature.kind, role), width - len(number)), Span(number, role))
+    """A name that is cut keeps its numbers, which are what tells copies apart."""
+    name = listed_name(creature)
+    numbers = f" {creature.number}" if creature.number else ""
+    if _has_another_number(creature):
+        numbers += f" “{creature.seen_number or 1}”"
+    if not numbers or cell_len(name) <= width or width < len(numbers) + _SHORTEST_KIND:
+        return fit(line(name, role), width)
+    kind = fit(line(creature.kind, role), min(cell_len(creature.kind), width - len(numbers)))
+    return fit((*kind, Span(numbers, role)), width)

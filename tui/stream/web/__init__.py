@@ -1,1 +1,1 @@
-"""`estocade serve`: the clean view as a web page. Only `server` imports aiohttp."""
+"""`estocade serve`: the clean view as a web page."""

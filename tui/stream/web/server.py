@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 import socket
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlencode
@@ -17,16 +17,23 @@ from saves.text.decoding import read_text
 from tui.stream.follower import POLL_SECONDS, Follower
 from tui.stream.web import markup
 from tui.stream.web.address import Address
+from tui.stream.web.feed import Feed, Source
 from tui.wording.words import Words
 
-_BEAT_SECONDS = 3  # live.js takes a longer silence for a dead link
-_LONGEST_MESSAGE = 1024  # a viewer has nothing to say
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src data:; font-src data:; base-uri 'none'; form-action 'none'",
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
+}
+_WAITING_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; connect-src 'self'",
+    "Cache-Control": "max-age=31536000, immutable",
+}
+_BUNDLES = {
+    "page.css": ["page.css"],
+    "page.js": ["link.js", "layout.js", "board.js"],
 }
 
 
@@ -52,38 +59,43 @@ class Server:
         self._address = address
         self._style = style
         self._words = Words(follower.board.language)
-        self._viewers: set[asyncio.Event] = set()
-        self._is_closing = False
+        self._feed = Feed()
+        self._board_html = markup.board_html(follower.board)  # made once, however many watch
 
     async def run(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         """Serves until Ctrl+C or SIGTERM."""
         for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, self._close)
+            asyncio.get_running_loop().add_signal_handler(number, self._feed.close)
         logging.getLogger("aiohttp.server").disabled = True  # or anyone's malformed request prints a traceback
         runner = web.AppRunner(self._application(), access_log=None, handler_cancellation=True, shutdown_timeout=0.5)
         await runner.setup()
+        beating = asyncio.create_task(self._feed.keep_beating())
         try:
             await web.SockSite(runner, listener).start()
             on_ready()
-            while not self._is_closing:
+            while not self._feed.is_closed:
                 await asyncio.sleep(POLL_SECONDS)
-                if self._follower.poll():
-                    self._wake_viewers()
+                self._catch_up()
         finally:
+            beating.cancel()
             await runner.cleanup()
 
+    def _catch_up(self) -> None:
+        if self._follower.poll():
+            self._board_html = markup.board_html(self._follower.board, self._follower.fresh)
+            self._feed.wake()
+
     def _application(self) -> web.Application:
-        css = _bundled("page.css")
-        script = _bundled("layout.js") + _bundled("live.js")
-        application = web.Application(middlewares=[self._check_host])
+        application = web.Application(middlewares=[self._check_the_site])
+        application.on_response_prepare.append(_add_headers)
         application.add_routes(
             [
-                _route("/", "text/html", self._page),
-                _route("/overlay", "text/html", self._overlay),
-                _route("/page.css", "text/css", lambda _: css),
-                _route("/page.js", "text/javascript", lambda _: script),
-                _route("/custom.css", "text/css", lambda _: self._style.text()),
+                _route("/", self._page),
+                _route("/overlay", self._overlay),
+                _route("/custom.css", lambda _: self._style.text()),
+                *map(_bundle, _BUNDLES),
                 web.get("/launcher", self._launcher),
+                web.get("/waiting", self._waiting),
                 web.get("/events", self._events, allow_head=False),
                 web.get("/socket", self._socket, allow_head=False),
             ]
@@ -91,9 +103,14 @@ class Server:
         return application
 
     @web.middleware
-    async def _check_host(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not self._address.answers_to(request.headers.get("Host", "")):
-            raise web.HTTPForbidden(text=self._words("serve.wrong-host"), headers=_HEADERS)
+    async def _check_the_site(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """A browser lets any site open a socket here or post here, but it says which site that is."""
+        is_another_site = False
+        if request.method == "POST" or "Upgrade" in request.headers:
+            origin = request.headers.get("Origin")
+            is_another_site = origin is not None and origin.partition("://")[2].lower() != request.host.lower()
+        if is_another_site or not self._address.answers_to(request.headers.get("Host", "")):
+            raise web.HTTPForbidden(text=self._words("serve.wrong-host"))
         return await handler(request)
 
     def _page(self, request: web.Request) -> str:
@@ -107,89 +124,57 @@ class Server:
 
     async def _launcher(self, request: web.Request) -> web.Response:
         """The file points to the address by which it was fetched, so it also works through a tunnel."""
-        part = self._choice(request, "show", markup.PARTS)
-        look = self._choice(request, "look", markup.LOOKS)
-        query = urlencode({key: value for key, value in (("show", part), ("look", look)) if value})
-        url = f"http://{request.host}/overlay?{query}".removesuffix("?")
-        download = {"Content-Disposition": f'attachment; filename="estocade-{part or "overlay"}.html"'}
-        return web.Response(text=markup.launcher(url), content_type="text/html", headers=_HEADERS | download)
+        query = self._overlay_query(request)
+        page = markup.launcher(f"http://{request.host}/overlay{query}", f"http://{request.host}/waiting{query}")
+        download = f'attachment; filename="estocade-{request.query.get("show") or "overlay"}.html"'
+        return web.Response(text=page, content_type="text/html", headers={"Content-Disposition": download})
+
+    async def _waiting(self, request: web.Request) -> web.Response:
+        page = markup.launcher(f"overlay{self._overlay_query(request)}")
+        return web.Response(text=page, content_type="text/html", headers=_WAITING_HEADERS)
+
+    def _overlay_query(self, request: web.Request) -> str:
+        asked = {
+            "show": self._choice(request, "show", markup.PARTS),
+            "look": self._choice(request, "look", markup.LOOKS),
+        }
+        query = urlencode({key: value for key, value in asked.items() if value})
+        return f"?{query}" if query else ""
 
     def _choice(self, request: web.Request, key: str, choices: Sequence[str]) -> str:
         value = request.query.get(key, "")
         if value and value not in choices:
-            complaint = self._words("serve.bad-query", name=key, typed=value[:80], choices=choices)
-            raise web.HTTPBadRequest(text=complaint, headers=_HEADERS)
+            raise web.HTTPBadRequest(text=self._words("serve.bad-query", name=key, typed=value[:80], choices=choices))
         return value
 
     async def _events(self, request: web.Request) -> web.StreamResponse:
-        response = web.StreamResponse(headers=_HEADERS | {"Content-Type": "text/event-stream"})
-
-        async def send(html: str) -> None:
-            event = f"data: {html}" if html else "event: beat\ndata:"
-            await response.write(f"{event}\n\n".encode())
-
-        with suppress(ConnectionError):
-            await response.prepare(request)
-            await self._keep_posted(send)
-        return response
+        return await self._feed.over_events(request, self._boards_from_now())
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
-        """A browser lets any site open a socket and read it, so the site must be this one."""
-        if request.headers.get("Origin", "").partition("://")[2].lower() != request.host.lower():
-            raise web.HTTPForbidden(text=self._words("serve.wrong-host"), headers=_HEADERS)
-        connection = web.WebSocketResponse(max_msg_size=_LONGEST_MESSAGE)
-        await connection.prepare(request)
+        return await self._feed.over_a_socket(request, self._boards_from_now())
 
-        async def post() -> None:
-            await self._keep_posted(connection.send_str)
-            await connection.close()
-
-        posting = asyncio.create_task(post())
-        try:
-            async for _ in connection:  # reading is how a viewer is seen to leave
-                pass
-        finally:
-            posting.cancel()
-        return connection
-
-    async def _keep_posted(self, send: Callable[[str], Awaitable[None]]) -> None:
-        """Sends the whole board at once and whenever it changes, and an empty beat in between.
-
-        A secret action sends nothing, so not even its timing is given away.
-        """
-        woken = asyncio.Event()
-        self._viewers.add(woken)
-        board = None
-        told = self._follower.told
-        try:
-            with suppress(ConnectionError):
-                while not self._is_closing:
-                    woken.clear()
-                    fresh = self._follower.told - told
-                    has_changed = fresh or self._follower.board != board
-                    board = self._follower.board
-                    told = self._follower.told
-                    await send(markup.board_html(board, fresh) if has_changed else "")
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(woken.wait(), _BEAT_SECONDS)
-        finally:
-            self._viewers.discard(woken)
-
-    def _wake_viewers(self) -> None:
-        for viewer in self._viewers:
-            viewer.set()
-
-    def _close(self) -> None:
-        self._is_closing = True
-        self._wake_viewers()
+    def _boards_from_now(self) -> Source:
+        """What happened before a viewer came is not fresh to that viewer."""
+        on_arrival = self._board_html
+        still = markup.board_html(self._follower.board)
+        return lambda: still if self._board_html is on_arrival else self._board_html
 
 
-def _bundled(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+async def _add_headers(_request: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
 
 
-def _route(path: str, content_type: str, text: Callable[[web.Request], str]) -> web.RouteDef:
+def _bundle(name: str) -> web.RouteDef:
+    folder = Path(__file__).with_name("static")
+    text = "".join((folder / each).read_text(encoding="utf-8") for each in _BUNDLES[name])
+    return _route(f"/{name}", lambda _: text)
+
+
+def _route(path: str, text: Callable[[web.Request], str]) -> web.RouteDef:
+    content_type = {".css": "text/css", ".js": "text/javascript", "": "text/html"}[Path(path).suffix]
+
     async def answer(request: web.Request) -> web.Response:
-        return web.Response(text=text(request), content_type=content_type, headers=_HEADERS)
+        return web.Response(text=text(request), content_type=content_type)
 
     return web.get(path, answer)

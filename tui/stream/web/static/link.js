@@ -1,25 +1,36 @@
-// Swaps in each board that the server sends, and finds the server again when it is lost.
+// Hands each update from the server to the page's `show`, and finds the server again when it is lost.
+"use strict";
 
 const RETRY_MS = 1000;
 const SILENCE_MS = 8000; // the server beats every 3 s; a frozen server or a dropped tunnel reports no error
 const ASLEEP_MS = 4000;
 
-let html = document.querySelector("main").outerHTML;
+let feed = ""; // the folder of this page's `events` and `socket`
 let lastHeard = Date.now();
 let lastTried = 0;
 let stream, socket;
+
+function stayConnected(folder) {
+  feed = folder;
+  for (const waking of ["visibilitychange", "resume"]) {
+    document.addEventListener(waking, () => document.hidden || keepWatch(ASLEEP_MS));
+  }
+  addEventListener("online", connect);
+  setInterval(() => keepWatch(SILENCE_MS), RETRY_MS);
+  connect();
+}
 
 // A browser allows a site six streams in all its tabs, but hundreds of sockets. A proxy may not carry a socket.
 // So both are opened, and the stream is closed once the socket speaks.
 function connect() {
   disconnect();
   lastTried = Date.now();
-  stream = new EventSource("events");
+  stream = new EventSource(`${feed}events`);
   stream.onmessage = (event) => hear(event.data);
   stream.addEventListener("beat", () => hear(""));
   stream.onerror = lose;
 
-  socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
+  socket = new WebSocket(new URL(`${feed}socket`, location.href.replace(/^http/, "ws")));
   socket.onmessage = (event) => {
     stream.close();
     socket.onclose = lose;
@@ -41,10 +52,10 @@ function lose() {
 }
 
 // An empty message is only a sign of life.
-function hear(board) {
+function hear(update) {
   lastHeard = Date.now();
   markStale(false);
-  if (board && board != html) show(board);
+  if (update) show(update);
 }
 
 function markStale(isStale) {
@@ -58,38 +69,3 @@ function keepWatch(patience) {
   if (now - lastHeard > patience) markStale(true);
   if (!stream || now - Math.max(lastHeard, lastTried) > patience) connect();
 }
-
-function show(board) {
-  const turnBefore = document.querySelector(".now")?.textContent;
-  html = board;
-  const main = draw();
-  document.title = main.querySelector(".title").textContent || "Estocade";
-  if (main.querySelector(".now")?.textContent != turnBefore) followTurn();
-}
-
-// Fitting changes the board, so each fit starts from a new copy.
-function draw() {
-  const main = new DOMParser().parseFromString(html, "text/html").querySelector("main");
-  document.querySelector("main").replaceWith(main);
-  arrange(main);
-  return main;
-}
-
-function followTurn() {
-  if (root.dataset.layout == "page") document.querySelector(".acting")?.scrollIntoView({ block: "nearest" });
-}
-
-addEventListener("resize", () => {
-  html = html.replace(/(<li class="event [a-z ]*) fresh"/g, '$1"'); // or they would arrive a second time
-  draw();
-});
-for (const waking of ["visibilitychange", "resume"]) {
-  document.addEventListener(waking, () => document.hidden || keepWatch(ASLEEP_MS));
-}
-addEventListener("online", connect);
-setInterval(() => keepWatch(SILENCE_MS), RETRY_MS);
-
-matchLookToInk();
-draw();
-followTurn();
-connect();

@@ -1,9 +1,10 @@
 // Fits a board to its screen. Nobody scrolls a TV or an overlay, so what does not fit is made smaller, folded or left out.
-"use strict";
 
 const PAGE_SCALES = [1.3, 1.2, 1.1, 1, 0.94, 0.88, 0.82, 0.76, 0.7, 0.64];
 const OVERLAY_SCALES = [1, 0.96];
 const MOST_OVERLAY_ROWS = 60; // more than any source holds, so that a horde is not measured row by row
+const CARD_SCALES = [1, 0.92, 0.84, 0.76, 0.68, 0.6, 0.5];
+const CARD_SIZE = { width: 15, height: 5 }; // of a member of the party, in em
 const OVERLAY_EVENTS = 4;
 const FEWEST_PHONE_EVENTS = 3;
 const MOST_NAME_LINES = 2;
@@ -18,16 +19,17 @@ function arrange(main) {
   for (const name of main.querySelectorAll(".turn b")) name.classList.toggle("long", isTooLong(name));
   cutLongNames(main.querySelector(".turn"));
   if (root.dataset.layout != "page") {
-    fitOverlayOrder(list);
+    if (document.body.classList.contains("only-party")) fitParty(list);
+    else fitOverlayOrder(list);
     const most = root.dataset.layout == "overlay" ? OVERLAY_EVENTS : Infinity;
-    dropEvents(events, 1, (shown) => shown > most || overflows(events));
+    keepEvents(events, 1, (shown) => shown <= most && !overflows(events));
     events.classList.toggle("long", overflows(events));
   } else if (upright.matches) {
     cutLongNames(list);
-    dropEvents(events, FEWEST_PHONE_EVENTS, () => overflows(root));
+    keepEvents(events, FEWEST_PHONE_EVENTS, () => !overflows(root));
   } else {
     fillScreen(list);
-    dropEvents(events, 1, () => overflows(events));
+    keepEvents(events, 1, () => !overflows(events));
   }
 }
 
@@ -52,7 +54,6 @@ function fillScreen(list) {
 }
 
 function fitOverlayOrder(list) {
-  if (document.body.classList.contains("only-party")) seatParty(list);
   cutLongNames(list);
   if (overflows(list)) foldLikeFoes(list);
   for (const scale of OVERLAY_SCALES) {
@@ -62,11 +63,32 @@ function fitOverlayOrder(list) {
   dropRows(list);
 }
 
-// The party keeps its seats from round to round, whatever the order.
-function seatParty(list) {
-  const seat = (row) => `${row.classList.contains("ally")} ${row.querySelector(".name").textContent}`;
-  const friends = [...list.querySelectorAll(".pc, .ally")];
-  list.replaceChildren(...friends.sort((one, other) => seat(one).localeCompare(seat(other))));
+// The party keeps its places whatever the order, and whatever befalls it: a card with much to say takes smaller type.
+function fitParty(list) {
+  const place = (row) => `${row.classList.contains("ally")} ${row.querySelector(".name").textContent}`;
+  const cards = [...list.querySelectorAll(".pc, .ally")].sort((one, other) => place(one).localeCompare(place(other)));
+  list.replaceChildren(...cards);
+  if (!cards.length) return;
+
+  const usual = parseFloat(getComputedStyle(list).fontSize);
+  const grids = cards.map((_, index) => partyGrid(cards.length, cards.length - index, usual));
+  const best = grids.reduce((one, other) => (other.type > one.type ? other : one));
+  list.style.setProperty("--columns", best.columns);
+  list.style.setProperty("--scale", best.type / usual);
+  list.style.setProperty("--card-height", `${CARD_SIZE.height}em`);
+  for (const card of cards) {
+    for (const scale of CARD_SCALES) {
+      card.style.setProperty("--card-scale", scale);
+      if (!overflows(card)) break;
+    }
+  }
+  cutLongNames(list);
+}
+
+function partyGrid(count, columns, usual) {
+  const rows = Math.ceil(count / columns);
+  const withGaps = CARD_SIZE.height + 0.2;
+  return { columns, type: Math.min(usual, innerWidth / columns / CARD_SIZE.width, innerHeight / rows / withGaps) };
 }
 
 // The rows that are shown, in the order in which they are to act from now on.
@@ -132,11 +154,22 @@ function worth(row) {
   return 3;
 }
 
-// The oldest go first, but a critical, a fall or a death that has just happened outlasts what follows from it.
-function dropEvents(list, fewest, areTooMany) {
-  const events = [...list.children].reverse();
-  events.sort((one, other) => one.matches(".fresh.moment") - other.matches(".fresh.moment"));
-  while (events.length > fewest && areTooMany(events.length)) events.shift().hidden = true;
+// What has just happened is kept first, a critical, a fall or a death above all. Then come the newest of the others.
+function keepEvents(list, fewest, doesFit) {
+  const events = [...list.children];
+  const urgency = (event) => event.matches(".fresh") + event.matches(".fresh.moment");
+  events.sort((one, other) => urgency(other) - urgency(one));
+  for (const event of events) event.hidden = true;
+  let shown = 0;
+  for (const event of events) {
+    event.hidden = false;
+    if (shown < fewest || doesFit(shown + 1)) {
+      shown++;
+      continue;
+    }
+    event.hidden = true;
+    if (!event.matches(".fresh")) return;
+  }
 }
 
 function isTooLong(name) {
@@ -154,10 +187,4 @@ function cutLongNames(within) {
 
 function element(tag, className, textContent) {
   return Object.assign(document.createElement(tag), { className, textContent });
-}
-
-// A sheet that sets only a dark ink and a pale card also needs the light look's other colours.
-function matchLookToInk() {
-  const ink = getComputedStyle(document.body).color.match(/^rgba?\((\d+), (\d+), (\d+)/);
-  if (ink && 0.3 * ink[1] + 0.6 * ink[2] + 0.1 * ink[3] < 110) root.dataset.look = "light";
 }
