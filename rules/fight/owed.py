@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from rules.fight import initiative
 from rules.fight.play import AnyPlay
-from rules.fight.state import Answer, Owed
+from rules.fight.state import Answer, Fight, Owed
 from rules.refusal import Refusal
 
 
@@ -34,6 +34,15 @@ def roll_first(play: AnyPlay) -> None:
 
 def first_for(owed: Sequence[Owed], creature: int | None) -> Owed | None:
     return next((roll for roll in owed if roll.creature == creature), None)
+
+
+def next_roll(fight: Fight, selection: Sequence[int]) -> Owed | None:
+    """Gives the roll that the footer asks for: one of the selection's, else the one that has waited longest."""
+    for id in selection:
+        roll = first_for(fight.owed, id)
+        if roll:
+            return roll
+    return next(iter(fight.owed), None)
 
 
 def answer(play: AnyPlay, roll_id: int, given: Answer) -> None:
@@ -103,5 +112,5 @@ def _matters(play: AnyPlay, roll: Owed) -> bool:
 
 
 def _is_asked(play: AnyPlay, roll: Owed) -> bool:
-    is_players = play.rolls == "players" and play[roll.creature].side == "pc"
+    is_players = play.rolls == "players" and (play[roll.creature].side == "pc" or roll.is_the_tables)
     return play.is_preview or play.rolls == "ask" or is_players

@@ -123,6 +123,11 @@ class Owed(Record, frozen=True, kw_only=True):
     roll: str
     target: Count | None = None  # whom it affects, if that is not the creature that rolls
 
+    @property
+    def is_the_tables(self) -> bool:
+        """Such a roll follows one that the table made, so it is asked for whoever owes it."""
+        return False
+
 
 class Answer(NamedTuple):
     value: int | None = None  # None lets the app roll

@@ -11,7 +11,7 @@ from tui.commands.command import Command
 # The commands are imported when the first one is typed, and not at start-up.
 _SHARED_MODULES = ("turns", "effects", "adding", "roster", "files")
 _MODULES = {"d20": "tui.commands.d20.verbs", "rhapsody": "tui.commands.rhapsody"}  # by family
-_SYNONYMS = {"stabilize": "stabilise", "cast": "use"}
+_SYNONYMS = {"stabilize": "stabilise", "cast": "use", "aoo": "opportunity"}
 
 
 def shared_commands() -> tuple[Command, ...]:

@@ -1,13 +1,12 @@
 """Commands about turns, the order, and rolls."""
 
 import re
-from collections.abc import Sequence
 
 from rules.dice.formula import read_formula
 from rules.dice.rolling import roll
 from rules.fight import clock, durations, initiative, owed, turns
 from rules.fight.play import Action, AnyPlay
-from rules.fight.state import Answer, Fight, Owed
+from rules.fight.state import Answer
 from rules.notation import values
 from rules.notation.words import Vocabulary
 from rules.refusal import Refusal
@@ -66,19 +65,10 @@ def _roll(request: Request) -> Action:
         return owed.answer_all
     given = Answer(values.whole()(words[0]) if words else None, is_face=keyword == "nat")
     whose = _whose(request)
-    roll = next_roll(request.fight, (whose,) if whose else request.context.selection)
+    roll = owed.next_roll(request.fight, (whose,) if whose else request.context.selection)
     if roll is None:
         raise Refusal("rule.nothing-owed")
     return lambda play: owed.answer(play, roll.id, given)
-
-
-def next_roll(fight: Fight, selection: Sequence[int]) -> Owed | None:
-    """Gives the roll that the footer asks for: one of the selection's, else the one that has waited longest."""
-    for id in selection:
-        roll = owed.first_for(fight.owed, id)
-        if roll:
-            return roll
-    return next(iter(fight.owed), None)
 
 
 def _roll_offers(context: Context) -> list[Vocabulary]:

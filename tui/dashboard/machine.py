@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase, digits
 
+from rules.fight.owed import next_roll
 from rules.fight.state import Creature
 from rules.refusal import Message, Refusal
 from saves.fights.opening import TakenOver
@@ -26,7 +27,7 @@ SILENT_WHEN_CLEAN = ("command.no-handle", "rule.nothing-owed", "screen.no-answer
 """These refusals would tell the audience who exists, or who owes a roll."""
 
 _CANCEL = ("escape", "ctrl+g", "ctrl+c")
-_AT_ONCE = ("next", "undo", "redo", "why", "delay", "ready", "act", "charge")  # any other verb opens the prompt
+_AT_ONCE = ("next", "undo", "redo", "why", "delay", "ready", "act")  # any other verb opens the prompt
 _PAGES = {"pageup": -1, "pagedown": 1}
 _RECALLED = 30  # commands from the log, for a prompt that has no history of its own yet
 _SHORTEST_BLOCK = 120
@@ -214,7 +215,10 @@ class KeyMachine:
         if key not in _PAGES and key != "ctrl+l":
             self.is_reading = False
         if len(key) == 1 and key in digits:
-            return self._prompt(f"{self.spelling('hit')} {key}")
+            # After a player's attack roll, a number is its confirmation or its damage, and not another hit.
+            roll = next_roll(fight, self.session.selection)
+            verb = "roll" if roll is not None and roll.is_the_tables else "hit"
+            return self._prompt(f"{self.spelling(verb)} {key}")
         if key == "enter" and fight.owed:
             return self._prompt(f"{self.spelling('roll')} ")
         if key == "enter":
@@ -259,6 +263,8 @@ class KeyMachine:
                 self.run(self.spelling("act"))
             case "full-attack":
                 self._make_a_full_attack()
+            case "charge" if session.selection == (session.game.fight.turn,):  # with another selected, it is previewed
+                self.run(self.spelling(name))
             case _ if name in _AT_ONCE:
                 self.run(self.spelling(name))
             case _:

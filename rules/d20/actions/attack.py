@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.d20.actions import hits
 from rules.d20.combat import damage, swings
 from rules.d20.combat.health import AnyHealth, D20Play, health_of
 from rules.d20.combat.odds import swing_odds
@@ -20,9 +22,10 @@ from rules.d20.numbers.conditions import conditions, first_with, is_standing, wh
 from rules.d20.numbers.defences import INCORPOREAL_CHANCE, reach
 from rules.d20.powers import aiming, grappling, outlook
 from rules.d20.powers.casting import Casting
-from rules.d20.powers.riders import play_hit_riders, weapon_riders
+from rules.d20.powers.riders import weapon_riders
 from rules.fight import owed
-from rules.fight.state import Options
+from rules.fight.initiative import d20
+from rules.fight.state import Answer, Options
 from rules.notation.words import fold
 from rules.refusal import Message, Refusal
 
@@ -34,19 +37,24 @@ class MakeAttack(Struct, frozen=True):
     by: int
     targets: tuple[int, ...]
     request: AttackRequest
+    rolls: tuple[Answer, ...] = ()  # the attack rolls that the table has made
 
     def __call__(self, play: D20Play) -> None:
         progress = self.progress(play)
-        if not play.is_quiet:
-            _warn(play, play[self.by], progress.request, self.targets)
         request = progress.request
         choice = ""
         if request.weapon or request.ranged:
             choice = swings.chosen(play[self.by].sheet, request, play[self.by].name).label
-        _swing_away(play, self.by, self.targets, progress)
+        self.swing(play, progress)
         attacker = play.update(play[self.by], last_target=self.targets[-1], last_weapon=choice)
         if attacker.is_disabled:
             health_of(play).exert(play, attacker)
+
+    def swing(self, play: D20Play, progress: FullAttack) -> None:
+        if not play.is_quiet:
+            self._refuse_spare_rolls(play, progress)
+            _warn(play, play[self.by], progress.request, self.targets)
+        _swing_away(play, self.by, self.targets, progress)
 
     def preview(self, play: D20Play) -> None:
         """A preview gives the exact chances of the next swing."""
@@ -54,6 +62,10 @@ class MakeAttack(Struct, frozen=True):
         progress = self.progress(play)
         _warn(play, attacker, progress.request, self.targets[:_MOST_PREVIEWED])
         plan = swings.planned(attacker, progress.request)[progress.made :]
+        if progress.rolls:
+            self._refuse_spare_rolls(play, progress)
+            self._preview_rolls(play, progress, plan)
+            return
         for id in self.targets[:_MOST_PREVIEWED]:
             swing = swing_for(health_of(play), attacker, play[id], play.options, plan[0], progress.request)
             play.previewed.append(_chances(play, attacker, play[id], swing, len(plan)))
@@ -62,28 +74,43 @@ class MakeAttack(Struct, frozen=True):
                 play.warn("rule.takes-no-sneak", who=play[id].name)
             play.previewed += _rider_outlooks(play, attacker, play[id], plan[0], progress.request)
 
+    def _preview_rolls(self, play: D20Play, progress: FullAttack, plan: list[PlannedSwing]) -> None:
+        attacker = play[self.by]
+        for (id, planned), given in zip(product(self.targets, plan), progress.rolls or (), strict=False):
+            swing = swing_for(health_of(play), attacker, play[id], play.options, planned, progress.request)
+            play.previewed.append(_verdict(play, attacker, play[id], swing, given))
+            _warn_if_incorporeal(play, attacker, play[id], swing)
+
+    def _refuse_spare_rolls(self, play: D20Play, progress: FullAttack) -> None:
+        if not self.rolls:
+            return
+        count = len(swings.planned(play[self.by], progress.request)) * len(self.targets) - progress.made
+        if len(self.rolls) > count:
+            raise Refusal("rule.too-many-rolls", who=play[self.by].name, count=count)
+
     def progress(self, play: D20Play) -> FullAttack:
         """A full attack that stopped in this turn goes on with the swings that it has left."""
         attacker = play[self.by]
         begun = attacker.full_attack
         fresh = FullAttack(request=self.request, made=0, round=play.fight.round, turn=play.fight.turn)
-        if begun is None or not self.request.full or (begun.round, begun.turn) != (fresh.round, fresh.turn):
+        if self.rolls:
+            fresh = replace(fresh, rolls=self.rolls)
+        if begun is None or (begun.round, begun.turn) != (fresh.round, fresh.turn):
             return fresh
-        request = self.request
+        if not self.request.full and not (self.rolls and begun.rolls is not None and begun.request.full):
+            return fresh
+        request = replace(self.request, full=True)
         if not request.weapon and not request.ranged:
             request = replace(request, weapon=begun.request.weapon, ranged=begun.request.ranged)
         plan = swings.planned(attacker, request)
         if begun.made >= len(plan) or plan != swings.planned(attacker, begun.request):
             return fresh
-        return replace(begun, request=request, waits_for=())
+        return replace(begun, request=request, waits_for=(), rolls=self.rolls or begun.rolls or None)
 
 
-def last_choice(attacker: Fighter) -> tuple[str, bool]:
-    """Gives the weapon that it last attacked with, and whether at range, if it still has it."""
-    for weapon in attacker.sheet.weapons:
-        if weapon.label == attacker.last_weapon:
-            return weapon.name, weapon.ranged
-    return "", False
+def last_used(attacker: Fighter) -> Attack | None:
+    """Gives the weapon that the GM last chose for it, if it still has it."""
+    return next((weapon for weapon in attacker.sheet.weapons if weapon.label == attacker.last_weapon), None)
 
 
 def go_on(play: D20Play) -> bool:
@@ -120,10 +147,14 @@ def _swing_away(
                     play.tell("swings-left", play[by], count=left)
                     play.update(play[by], full_attack=progress)
                     break
-                if any(_would_change_the_next_swing(roll, id) for roll in play.owed):
+                if progress.rolls != () and any(_would_change_the_next_swing(roll, id) for roll in play.owed):
                     play.tell("attack-waits", play[by], count=left)
                     play.update(play[by], full_attack=replace(progress, waits_for=tuple(targets[index:])))
                     return
+            if progress.rolls == ():  # the table has more to roll
+                play.tell("swings-left", play[by], count=left)
+                play.update(play[by], full_attack=progress)
+                return
             progress = _next_swing(play, by, id, plan[progress.made], progress)
         progress = replace(progress, made=0)
 
@@ -164,11 +195,25 @@ def make_a_swing(
     struck = swings.strike(play, play[by], target, swing)
     if not struck.has_hit:
         return False
-    hits = (*earlier_hits, swing.attack.name)
-    play_hit_riders(play, by, id, swing.attack, hits, critical=struck.is_critical, wounded=struck.has_wounded)
-    if not swing.attack.ranged:
-        _retaliate(play, target, by)
+    hits.follow_hit(play, by, id, swing.attack, (*earlier_hits, swing.attack.name), struck)
     return True
+
+
+def _swing_as_rolled(
+    play: D20Play,
+    by: int,
+    id: int,
+    planned: PlannedSwing,
+    request: AttackRequest,
+    earlier_hits: tuple[str, ...],
+    given: Answer,
+) -> bool:
+    swing = swing_for(health_of(play), play[by], play[id], play.options, planned, request)
+    result = swings.roll_to_hit(play, play[by], play[id], swing, given)
+    if result != "miss":
+        hits.owe_the_rest(play, by, id, swing, (*earlier_hits, swing.attack.name), is_threat=result == "threat")
+        owed.roll_unasked(play)
+    return result != "miss"
 
 
 def _swing_and_roll_saves(
@@ -181,7 +226,11 @@ def _swing_and_roll_saves(
 
 def _next_swing(play: D20Play, by: int, id: int, planned: PlannedSwing, progress: FullAttack) -> FullAttack:
     earlier_hits = tuple([weapon for hit, weapon in progress.hits if hit == id])
-    has_hit = play.recall(_swing_and_roll_saves, (by, id), planned, progress.request, earlier_hits)
+    if progress.rolls:
+        has_hit = _swing_as_rolled(play, by, id, planned, progress.request, earlier_hits, progress.rolls[0])
+        progress = replace(progress, rolls=progress.rolls[1:])
+    else:
+        has_hit = play.recall(_swing_and_roll_saves, (by, id), planned, progress.request, earlier_hits)
     if has_hit and counts_its_hits(play[by]):
         progress = replace(progress, hits=(*progress.hits, (id, planned[0].name)))
     return replace(progress, made=progress.made + 1)
@@ -191,21 +240,37 @@ def counts_its_hits(attacker: Fighter) -> bool:
     return any(power.hits > 1 for power in attacker.sheet.powers)
 
 
+def _verdict(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, given: Answer) -> Message:
+    """Says what a roll that the table has made comes to."""
+    bonus = swing.bonus.total if swing.bonus else 0
+    face, total = d20(play, given, bonus)
+    takes_criticals = immunities.takes_criticals(target.sheet)
+    if face is None and takes_criticals and total - bonus <= 20 and swing.threatens_on(total - bonus):
+        play.warn("rule.may-threaten", face=total - bonus)
+    does_hit = swing.bonus is None or swings.reaches(face, total, swing.ac.total)
+    return Message(
+        "preview.own-attack",
+        by=attacker.name,
+        who=target.name,
+        weapon=swing.attack.name,
+        total=total,
+        ac=swing.ac.total,
+        hits=does_hit,
+        threat=does_hit and face is not None and takes_criticals and swing.threatens_on(face),
+        miss_chance=swing.miss_chance or None,
+        images=swing.images or None,
+    )
+
+
 def _warn_if_incorporeal(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> None:
     """The chance to hit would otherwise promise damage that passes through."""
     if not swing.parts or "incorporeal" in attacker.sheet.traits:
         return
-    reaches = reach(target.sheet, [part.tags for part in swing.parts], swing.is_magic)
+    reaches = reach(target.sheet, [part.tags for part in swing.parts], swings.is_magic(swing.parts))
     if "never" in reaches:
         play.warn("rule.passes-through", who=target.name)
     elif "half the time" in reaches:
         play.warn("rule.half-incorporeal", who=target.name, chance=INCORPOREAL_CHANCE)
-
-
-def _retaliate(play: D20Play, target: Fighter, by: int) -> None:
-    for effect in target.effects:
-        if effect.retaliates and not play[by].is_dead:
-            damage.land(play, play[by], damage.roll_blow(effect.retaliates, play.dice, target.id, effect.name))
 
 
 def _chances(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, count: int) -> Message:

@@ -3,11 +3,14 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.d20.actions import hits
 from rules.d20.combat import damage, fallen
 from rules.d20.combat.health import D20Play, HitKind, health_of
+from rules.d20.combat.swings import Struck
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow, Part, is_weapon, whole_formula
 from rules.d20.model.steps import SaveKind
+from rules.d20.model.weapons import Attack
 from rules.d20.numbers import immunities, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.defences import INCORPOREAL_CHANCE, defences_of, defend, reach
@@ -24,10 +27,15 @@ class Strike(Struct, frozen=True, kw_only=True):
     targets: tuple[int, ...]
     halved: tuple[int, ...] = ()
     save: tuple[SaveKind, int] | None = None
+    weapon: Attack | None = None  # the actor's, whose tags the parts already have
+    is_named: bool = False  # the GM named that weapon, so it brings its riders
+    typed_tags: tuple[str, ...] | None = None  # the log gives these, and not all the weapon's
 
     def __call__(self, play: D20Play) -> None:
         """The dice are rolled once, whatever the number of targets."""
         fallen.warn_if_unfit(play, self.by)
+        if self.by is not None and self.weapon is not None and self.is_named:
+            play.update(play[self.by], last_weapon=self.weapon.label)
         blows: dict[tuple[Part, ...], Blow] = {}
         for id in self.targets:
             target = play[id]
@@ -42,7 +50,13 @@ class Strike(Struct, frozen=True, kw_only=True):
                 continue
             kind = self.kind if taken.critical else "hit"
             reasons = taken.reasons | self._as_announced(play, kind, blow, damage.dealer(play, blow, target))
-            damage.land(play, target, blow, kind, half=is_halved, reasons=reasons)
+            if self.typed_tags is not None:
+                reasons["types"] = ",".join(self.typed_tags)
+            through = damage.land(play, target, blow, kind, half=is_halved, reasons=reasons)
+            if self.by is not None and self.by != id and self.weapon is not None:
+                named = [self.weapon.name] if self.is_named else []
+                struck = Struck(has_hit=True, is_critical=taken.critical, has_wounded=through > 0)
+                hits.follow_hit(play, self.by, id, self.weapon, named, struck)
 
     def preview(self, play: D20Play) -> None:
         """A preview shows the worst, and warns of the rolls that may spare the target."""
@@ -102,6 +116,9 @@ class Strike(Struct, frozen=True, kw_only=True):
             play.warn("rule.not-helpless", who=target.name)
         elif target.id in self.halved and sheet.evades:
             play.warn("rule.has-evasion", who=target.name)
+
+        if any(roll.creature == self.by and roll.target == target.id and roll.roll == "damage" for roll in play.owed):
+            play.warn("rule.damage-is-owed", who=target.name)
 
         # The table may have forgotten what the app would have rolled.
         is_a_weapon = is_weapon(self.parts[0].tags) and self.save is None

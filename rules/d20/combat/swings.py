@@ -1,5 +1,6 @@
 """One swing of one weapon at one target: every number that decides it, and its roll."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from rules.d20.combat import damage
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import AttackRequest, Fighter
-from rules.d20.model.damage_types import Part, is_weapon
+from rules.d20.model.damage_types import Blow, Part, is_weapon
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.weapons import Attack, singular
 from rules.d20.numbers import armour, immunities, offence, sight, totals
@@ -18,15 +19,18 @@ from rules.dice.rolling import roll_die
 from rules.fight import effects
 from rules.fight.effects import bonus_to
 from rules.fight.events import Fact
-from rules.fight.state import Options
+from rules.fight.initiative import d20
+from rules.fight.state import Answer, Options
 from rules.notation.words import fold
 from rules.refusal import Refusal
 
 HELPLESS_BONUS = 4
 FLANKING_BONUS = 2
 GRAPPLE_PENALTY = -4
+BY_THE_APP = Answer()
 
-Result = Literal["miss", "hit", "critical"]
+Result = Literal["miss", "hit", "threat", "critical"]
+"""A swing stops at a threat only when the table rolled it, and so will roll its confirmation."""
 PlannedSwing = tuple[Attack, int | None]
 """A weapon, and its usual bonus for this swing."""
 
@@ -41,13 +45,7 @@ class Swing(NamedTuple):
     drains: bool = False  # it may be a critical though it deals no damage
 
     def hits_on(self, face: int) -> bool:
-        """A natural 1 misses and a natural 20 hits."""
-        return self.bonus is None or _reaches(face, self.bonus.total, self.ac.total)
-
-    @property
-    def is_magic(self) -> bool | None:
-        """A weapon's own tags say whether it is. A line that deals only energy, such as a ray's, does not say."""
-        return False if is_weapon(self.parts[0].tags) else None
+        return self.bonus is None or reaches(face, face + self.bonus.total, self.ac.total)
 
     def picks_an_image(self, face: int) -> bool:
         return face <= self.images
@@ -184,7 +182,7 @@ def damage_parts(
         bonus = offence.damage_bonus(attacker, options, attack, opponent).total if attack.bonuses else 0
         if not first.formula.dice:
             bonus = max(bonus, 1 - first.formula.flat)
-        tags = [*first.tags, *attacker.sheet.strikes_as]
+        tags = [*first.tags, *offence.strikes_as(attacker.sheet, is_natural=attack.grip == "natural")]
         for effect in attacker.effects:
             tags += effect.strikes_as
             if not effect.against or (opponent is not None and effect.against in opponent.sheet.traits):
@@ -212,22 +210,33 @@ def strike(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> S
     if result == "miss" or not swing.parts:
         return Struck(has_hit=result != "miss", is_critical=result == "critical", has_wounded=result != "miss")
     taken = damage.as_taken(play, target.sheet, swing.parts, swing.attack.multiplier, critical=result == "critical")
-    blow = damage.roll_blow(taken.parts, play.dice, attacker.id, swing.attack.name, magic=swing.is_magic)
-    through = damage.land(play, play[target.id], blow, "critical" if taken.critical else "hit", reasons=taken.reasons)
-    return Struck(has_hit=True, is_critical=taken.critical, has_wounded=through > 0)
+    blow = damage.roll_blow(taken.parts, play.dice, attacker.id, swing.attack.name, magic=is_magic(swing.parts))
+    return land_hit(play, target.id, blow, taken.reasons, critical=taken.critical)
 
 
-def roll_to_hit(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, **more: Fact) -> Result:
+def land_hit(play: D20Play, id: int, blow: Blow, reasons: damage.Facts, *, critical: bool) -> Struck:
+    through = damage.land(play, play[id], blow, "critical" if critical else "hit", reasons=reasons)
+    return Struck(has_hit=True, is_critical=critical, has_wounded=through > 0)
+
+
+def is_magic(parts: Sequence[Part]) -> bool | None:
+    """A weapon's own tags say whether it is. A line that deals only energy, such as a ray's, does not say."""
+    return False if is_weapon(parts[0].tags) else None
+
+
+def roll_to_hit(
+    play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, given: Answer = BY_THE_APP, /, **more: Fact
+) -> Result:
     """Rolls to hit and to confirm, and tells of it. `more` is added to the facts of a hit."""
     facts: dict[str, Fact] = {"weapon": swing.attack.name}
     result: Result = "hit"
     if swing.bonus is not None:
         is_an_image = swing.images > 0 and roll_die(swing.images + 1, play.dice, swing.picks_an_image) <= swing.images
         if is_an_image:
-            _strike_an_image(play, attacker, target, swing.attack, swing.bonus.total)
+            _strike_an_image(play, attacker, target, swing.attack, swing.bonus.total, given)
             _discharge(play, attacker)
             return "miss"
-        result = _result(play, target, swing, swing.bonus, facts)
+        result = _result(play, target, swing, swing.bonus, given, facts)
     if result == "miss":
         play.tell("misses", target, attacker, **facts)
     else:
@@ -237,33 +246,47 @@ def roll_to_hit(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing,
     return result
 
 
-def _result(play: D20Play, target: Fighter, swing: Swing, bonus: Total, facts: dict[str, Fact]) -> Result:
-    face = roll_die(20, play.dice, lambda face: (swing.hits_on(face), swing.threatens_on(face)))
-    facts |= {"face": face, "bonus": bonus.total, "total": face + bonus.total, "ac": swing.ac.total}
-    facts |= {"modifiers": bonus.modifiers, "ac_modifiers": swing.ac.modifiers}
-    if not swing.hits_on(face):
+def _result(
+    play: D20Play, target: Fighter, swing: Swing, bonus: Total, given: Answer, facts: dict[str, Fact]
+) -> Result:
+    face, total = d20(play, given, bonus.total, lambda face: (swing.hits_on(face), swing.threatens_on(face)))
+    facts |= {"total": total, "ac": swing.ac.total, "ac_modifiers": swing.ac.modifiers}
+    if face is not None:
+        facts |= {"face": face, "bonus": bonus.total, "modifiers": bonus.modifiers}
+    if not reaches(face, total, swing.ac.total):
         return "miss"
     if swing.miss_chance:
         percentile = roll_die(100, play.dice, lambda face: face <= swing.miss_chance)
         facts |= {"percentile": percentile, "miss_chance": swing.miss_chance}
         if percentile <= swing.miss_chance:
             return "miss"
-    if not swing.threatens_on(face) or not immunities.takes_criticals(target.sheet):
+    if face is None or not swing.threatens_on(face) or not immunities.takes_criticals(target.sheet):
         return "hit"
-    second_face = roll_die(20, play.dice, swing.hits_on)
-    facts["second_face"] = second_face
-    if swing.hits_on(second_face):
-        facts["confirmed"] = second_face + bonus.total
-        return "critical"
-    facts["unconfirmed"] = second_face + bonus.total
-    return "hit"
+    if given.value is not None:
+        facts["threat"] = True
+        return "threat" if target.sheet.fortification < 100 else "hit"
+    is_confirmed, confirmation = confirm(play, bonus.total, swing.ac.total, BY_THE_APP)
+    facts |= confirmation
+    return "critical" if is_confirmed else "hit"
 
 
-def _strike_an_image(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack, bonus: int) -> None:
+def confirm(play: D20Play, bonus: int, ac: int, given: Answer) -> tuple[bool, dict[str, Fact]]:
+    """Says whether a threat is a critical, and gives the facts of that second roll."""
+    face, total = d20(play, given, bonus, lambda face: reaches(face, face + bonus, ac))
+    is_confirmed = reaches(face, total, ac)
+    facts: dict[str, Fact] = {"confirmed" if is_confirmed else "unconfirmed": total}
+    if face is not None:
+        facts["second_face"] = face
+    return is_confirmed, facts
+
+
+def _strike_an_image(
+    play: D20Play, attacker: Fighter, target: Fighter, attack: Attack, bonus: int, given: Answer
+) -> None:
     ac = armour.image_armour_class(target, play.options)
-    face = roll_die(20, play.dice, lambda face: _reaches(face, bonus, ac))
-    facts: dict[str, Fact] = {"weapon": attack.name, "face": face, "bonus": bonus, "total": face + bonus, "ac": ac}
-    if not _reaches(face, bonus, ac):
+    face, total = d20(play, given, bonus, lambda face: reaches(face, face + bonus, ac))
+    facts: dict[str, Fact | None] = {"weapon": attack.name, "face": face, "bonus": bonus, "total": total, "ac": ac}
+    if not reaches(face, total, ac):
         play.tell("misses", target, attacker, image=True, **facts)
         return
     effect = next(each for each in target.effects if each.images)
@@ -280,8 +303,9 @@ def _discharge(play: D20Play, attacker: Fighter) -> None:
             effects.end_one(play, attacker.id, effect)
 
 
-def _reaches(face: int, bonus: int, ac: int) -> bool:
-    return face == 20 or (face > 1 and face + bonus >= ac)
+def reaches(face: int | None, total: int, ac: int) -> bool:
+    """A natural 1 misses and a natural 20 hits. A total from the table has no face."""
+    return face == 20 or (face != 1 and total >= ac)
 
 
 def situation(

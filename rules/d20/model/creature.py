@@ -9,7 +9,7 @@ from rules.d20.model.sheet import ABILITIES, Sheet, modifier
 from rules.d20.model.steps import Ability, D20Effect, Small
 from rules.dice.formula import Formula
 from rules.fight.effects import bonus_to
-from rules.fight.state import Camp, Count, Creature, Fight, Gauge, Number, Options, Record
+from rules.fight.state import Answer, Camp, Count, Creature, Fight, Gauge, Number, Options, Record
 
 State = Literal["normal", "disabled", "dying", "stable", "dead"]
 AbilityPoints = tuple[Count, Count, Count, Count, Count, Count]  # in the order of ABILITIES
@@ -44,6 +44,7 @@ class FullAttack(Record, frozen=True, kw_only=True):
     turn: Count | None = None
     waits_for: tuple[Count, ...] = ()  # the targets that it goes on with, once a save is made
     hits: tuple[tuple[Count, str], ...] = ()  # each target and weapon that has hit so far, for a rend
+    rolls: tuple[Answer, ...] | None = None  # the table's attack rolls that are left; None if the app rolls
 
 
 class Spent(Record, frozen=True):
@@ -89,6 +90,7 @@ class Fighter(Creature, frozen=True, kw_only=True):
     aided: bool = False
     recovering: bool = False
     tended: bool = False
+    opportunities: Count = 0  # the attacks of opportunity that it has made since its turn
     last_weapon: str = ""  # if the GM chose one
     full_attack: FullAttack | None = None
     spent: tuple[Spent, ...] = ()

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from rules.d20.model.damage_types import Blow, Part
 from rules.d20.model.guards import Guard, Resistance
+from rules.d20.model.weapons import PendingHit
 from rules.dice.formula import Formula
 from rules.fight.durations import Duration
 from rules.fight.effects import BonusToRoll
@@ -80,6 +81,7 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     against: str = ""  # its bonuses count only against a creature with this trait
     once: bool = False  # it ends with its bearer's next attack roll
     encounter: bool = False  # it ends with the next rest or fight
+    rested: Count = 0  # the rounds of rest towards the end of its fatigue
     # Defences.
     dr: Guard | None = None
     resist: tuple[Resistance, ...] = ()
@@ -326,3 +328,8 @@ class OwedRoll(Owed, frozen=True, kw_only=True):
     cause: Cause | None = None
     check: CasterCheck | Concentration | Contest | Turning | None = None
     opposed: Number | None = None  # the other side's total, once it has rolled
+    hit: PendingHit | None = None
+
+    @property
+    def is_the_tables(self) -> bool:
+        return self.hit is not None

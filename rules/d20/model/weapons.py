@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.d20.model.damage_types import Part
+from rules.d20.model.damage_types import Part, Points
+from rules.fight.state import Number, Record
 from rules.notation.words import fold
 
 Grip = Literal["one-handed", "two-handed", "light", "natural", "thrown", "missile", "power"]
@@ -34,6 +35,23 @@ class Attack(Struct, frozen=True, kw_only=True, cache_hash=True):
         if self.ranged:
             return f"{self.name} (ranged)"
         return self.name
+
+
+class PendingHit(Record, frozen=True, kw_only=True):
+    """A hit that a player has rolled, while its confirmation or its damage is owed."""
+
+    attack: Attack
+    bonus: Number  # that of the attack roll, which the confirmation shares
+    parts: tuple[Part, ...]
+    hits: tuple[str, ...] = ()  # each weapon that has hit this target in this turn, for a rend
+    critical: bool = False
+    reasons: tuple[tuple[str, bool | int | str], ...] = ()  # for the log, such as fortification's roll
+    points: tuple[Points, ...] = ()  # of the parts that are rolled so far
+    faces: tuple[str, ...] = ()  # of those that the app rolled
+
+    @property
+    def next_part(self) -> Part:
+        return self.parts[len(self.points)]
 
 
 Routine = tuple[Attack, ...]

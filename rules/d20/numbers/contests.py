@@ -3,7 +3,7 @@
 from rules.d20.model.creature import Fighter
 from rules.d20.model.steps import Ability, Distraction
 from rules.d20.numbers.abilities import Modifiers, modifier_changes, usual_modifier
-from rules.d20.numbers.conditions import amounts, first_with
+from rules.d20.numbers.conditions import amounts, conditions, first_with
 from rules.d20.numbers.totals import MODIFIER_AT_ZERO, Total, dex_changes, level_penalty, total_of
 from rules.fight.effects import bonus_to
 from rules.fight.state import Options
@@ -46,6 +46,16 @@ def against_trip(fighter: Fighter, options: Options) -> Total:
     by_strength = _check(fighter, options, usual + usual_modifier(sheet, "str"), _strength(fighter, options))
     by_dex = _check(fighter, options, usual + usual_modifier(sheet, "dex"), dex_changes(fighter, options))
     return max(by_strength, by_dex, key=lambda check: check.total)
+
+
+def why_no_opportunity(fighter: Fighter, options: Options) -> str | None:
+    """A creature has one attack of opportunity a round, and none while it is flat-footed or grappling."""
+    has = conditions(fighter, options)
+    if "flat-footed" in has:
+        return "flat-footed"
+    if "grappling" in has:
+        return "grappling"
+    return "left" if fighter.opportunities >= 1 else None
 
 
 def turning(fighter: Fighter, options: Options) -> Total:

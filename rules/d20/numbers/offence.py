@@ -15,6 +15,7 @@ from rules.fight.effects import bonus_to, bonuses_from
 from rules.fight.state import Options
 
 INVISIBLE_BONUS = 2
+_ALIGNMENTS = ("chaotic", "evil", "good", "lawful")
 # The SRD's steps, as under Improved Natural Attack. Dice that are on none of them do not change.
 _LARGER_DICE = {
     (1, 2): (1, 3),
@@ -111,6 +112,18 @@ def damage_bonus(attacker: Fighter, options: Options, attack: Attack, opponent: 
     if times:
         power_attack = {name: times * amount for name, amount in bonuses_from(effects, ["power_attack"]).items()}
     return total_of(0, strength, amounts("damage", attacker, options), bonuses_from(effects, stats), power_attack)
+
+
+def strikes_as(sheet: Sheet, *, is_natural: bool) -> tuple[str, ...]:
+    """Gives what a creature's weapons count as against damage reduction, whatever they are made of.
+
+    All of them share its alignment subtypes. Its natural ones are magic, or epic, if only such weapons hurt it fully.
+    """
+    tags = [*sheet.strikes_as, *(subtype for subtype in sheet.subtypes if subtype in _ALIGNMENTS)]
+    for guard in sheet.reductions if is_natural else ():
+        for group in guard.bypass:
+            tags += [tag for tag in group if tag in ("magic", "epic")]
+    return tuple(dict.fromkeys(tags))
 
 
 def strength_share(sheet: Sheet, attack: Attack) -> Fraction:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.d20.actions import attack
+from rules.d20.actions import attack, hits
 from rules.d20.combat import experience
 from rules.d20.combat.drain import EFFECT_NAMES, LOST_LEVEL
 from rules.d20.combat.fallen import STATES
@@ -96,7 +96,7 @@ def d20_system(
         turn_begins=reminders.turn_begins,
         go_on=_go_on,
         at_ease=effects.at_ease,
-        rolls=frozenset((*checks.ROLLS, *health.rolls)),
+        rolls=frozenset((*checks.ROLLS, *hits.ROLLS, *health.rolls)),
         matters=partial(rolls.matters, health),
         answer=rolls.answer,
         carried_over=rolls.carried_over,

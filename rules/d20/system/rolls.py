@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.d20.actions import use
+from rules.d20.actions import hits, use
 from rules.d20.combat.fallen import PERCENT_TO_RALLY
 from rules.d20.combat.health import AnyHealth, D20Play, health_of
 from rules.d20.model.creature import Fighter
@@ -25,7 +25,9 @@ def matters(health: AnyHealth, fighter: Fighter, owed: OwedRoll) -> bool:
 def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> None:
     health = health_of(play)
     die = health.rolls.get(owed.roll)
-    if die is None:
+    if owed.hit is not None:
+        hits.answer(play, fighter, owed, owed.hit, given)
+    elif die is None:
         checks.answer(play, fighter, owed, given)
         if owed.roll == "concentration":
             use.finish_casting(play, play[fighter.id])
@@ -37,7 +39,7 @@ def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> No
 
 def carried_over(owed: OwedRoll) -> OwedRoll | None:
     """A save against a poison is still owed in the next fight, where its source is gone. An area or a check is not."""
-    if owed.blow is not None or owed.check is not None:
+    if owed.blow is not None or owed.check is not None or owed.hit is not None:
         return None
     if owed.cause is None:
         return owed

@@ -1,10 +1,12 @@
 """What time alone does: regeneration, fast healing, natural healing, recharging, and the saves that come round."""
 
+from msgspec.structs import replace
+
 from rules.d20.combat import drain, fallen
 from rules.d20.combat.healing import restore
 from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import Fighter
-from rules.d20.model.steps import Cause, End, Restore
+from rules.d20.model.steps import Cause, D20Effect, End, Restore
 from rules.d20.powers import costs
 from rules.fight import effects
 from rules.fight.clock import DAY, HOUR, NIGHT
@@ -28,6 +30,10 @@ def time_passes(play: D20Play, before: Fighter, rounds: int) -> None:
         points = nights * _care_factor(before)
         drain.restore_abilities(play, play[before.id], Restore(ability="all"), points)
     _wear_off(play, play[before.id])
+    if before.opportunities:
+        play.update(before, opportunities=0)
+    if before.effects and _is_resting(play):
+        _rest_from_fatigue(play, before.id, rounds)
 
 
 def quiet_rounds(fighter: Fighter) -> int | None:
@@ -114,6 +120,32 @@ def _wear_off(play: D20Play, fighter: Fighter) -> None:
             cause = effect.cause or Cause()
             ends = (End((cause.power or effect.name,)),)
             play.owe(fighter, "save", kind=effect.repeat.kind, dc=effect.repeat.dc, passed=ends, cause=cause)
+
+
+def _rest_from_fatigue(play: D20Play, id: int, rounds: int) -> None:
+    """An hour's rest turns exhaustion into fatigue, and eight more end that. An effect with a duration keeps it."""
+    for effect in play[id].effects:
+        if effect.ends is not None:
+            continue
+        rested = effect.rested + rounds
+        if effect.answers_to("exhausted") and rested >= HOUR:
+            _lift(play, id, effect, "exhausted")
+            if rested < HOUR + NIGHT:
+                effects.apply(play, [id], D20Effect("fatigued", rested=rested - HOUR, secret=effect.secret), None)
+        elif effect.answers_to("fatigued") and rested >= NIGHT:
+            _lift(play, id, effect, "fatigued")
+        elif effect.answers_to("exhausted") or effect.answers_to("fatigued"):
+            effects.amend(play, id, effect, replace(effect, rested=rested))
+
+
+def _lift(play: D20Play, id: int, effect: D20Effect, condition: str) -> None:
+    """An effect that does more than give this condition keeps the rest."""
+    others = tuple(name for name in effect.conditions if name != condition)
+    if effect.name == condition or not (others or effect.bonuses or effect.damage):
+        effects.end_one(play, id, effect)
+    else:
+        play.tell("effect-ends", play[id], effect=condition, secret=effect.secret)
+        effects.amend(play, id, effect, replace(effect, conditions=others))
 
 
 def _tell(play: D20Play, kind: str, before: Fighter, after: Fighter, **facts: int) -> None:

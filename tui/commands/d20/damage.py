@@ -1,26 +1,30 @@
 """`hit`, `crit`, `grace` and `attack`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from rules.d20.actions.attack import MakeAttack, last_choice
+from rules.d20.actions.attack import MakeAttack, last_used
+from rules.d20.actions.hits import parts_told_apart
+from rules.d20.actions.opportunity import Opportunity
 from rules.d20.actions.strike import Strike
 from rules.d20.combat.health import HitKind
 from rules.d20.combat.swings import damage_parts
 from rules.d20.model.creature import AttackRequest, Fighter, fighters_of
-from rules.d20.model.damage_types import TAGS, energy_of
+from rules.d20.model.damage_types import TAGS, WEAPON_QUALITIES, Part, energy_of, is_weapon
 from rules.d20.model.weapons import Attack
 from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts, take_save
 from rules.dice.formula import is_formula
-from rules.fight.state import Creature
+from rules.fight.state import Answer
 from rules.notation import values
-from rules.notation.phrases import unquoted
+from rules.notation.phrases import unquoted, words_of
 from rules.notation.words import Vocabulary, fold
+from rules.refusal import Message, Refusal
 from tui.commands.attacking import attacker_and_targets, likely_attacker
 from tui.commands.command import Command, Context, Request
+from tui.commands.d20 import weapons
 
 _MANNERS = Vocabulary(
     "value",
@@ -33,11 +37,18 @@ _MANNERS = Vocabulary(
         "flanking": "tenaille",
     },
 )
+_METALS = ("silver", "cold iron", "adamantine")
+_KINDS = ("bludgeoning", "piercing", "slashing")
+_TABLE_ROLL = re.compile(
+    r"(?:^| )(?:= ?(?P<total>-?[0-9]+)|=?nat(?:ural|urel)? ?=?(?P<face>[0-9]+))(?= |$)", re.IGNORECASE
+)
 _MULTIPLIER = re.compile(r"(.*?)/?[x*]([0-9]+)", re.IGNORECASE)
 
 
 def _strike(kind: HitKind, request: Request) -> Strike:
-    words = list(request.words)
+    """A typed hit is the actor's weapon's, unless it is `plain`, an energy, a spell or an area."""
+    words = [word for word in request.words if not weapons.PLAIN.exact(word)]
+    is_plain = len(words) < len(request.words)
     multiplier = None
     save = None
     if kind == "hit":
@@ -45,57 +56,85 @@ def _strike(kind: HitKind, request: Request) -> Strike:
         words = [word for word in words if word.lower() not in DC_WORDS]
     else:
         multiplier = _take_multiplier(words)
-    if kind == "grace" and multiplier is None and not any(is_formula(word) or word[0].isdigit() for word in words[:1]):
-        return _grace_with_its_weapon(request, words)
-    if not words:
-        raise request.usage()
-    return Strike(
+    fighters = {each.id: each for each in fighters_of(request.fight)}
+    actor = None if request.actor is None else fighters[request.actor]
+    named, words = weapons.take_weapon(actor, words)
+    strike = Strike(
         kind=kind,
-        parts=read_parts(words),
+        parts=(),
         multiplier=multiplier,
         by=request.actor,
         targets=request.targets,
         halved=request.halved,
         save=save,
+        is_named=named is not None,
     )
+    has_an_amount = any(is_formula(word) or word[0].isdigit() for word in words[:1])
+    if kind == "grace" and multiplier is None and not has_an_amount and actor is not None:
+        return _with_its_weapons_dice(request, strike, actor, named, words)
+    if not has_an_amount and (kind == "grace" or not words):
+        raise request.usage()
+    strike = replace(strike, parts=read_parts(words))
+    tags = strike.parts[0].tags
+    is_an_area = save is not None or bool(request.halved) or "area" in tags
+    if actor is None or (named is None and (is_plain or is_an_area or not is_weapon(tags))):
+        return strike
+    weapon = named or weapons.usual_weapon(actor, [tag for tag in tags if tag in WEAPON_QUALITIES])
+    return strike if weapon is None else _as_dealt_by(request, strike, actor, weapon)
 
 
-def _grace_with_its_weapon(request: Request, words: list[str]) -> Strike:
-    """With no dice typed, they are those of the actor's weapon as it stands, with any sneak attack.
+def _as_dealt_by(request: Request, strike: Strike, actor: Fighter, weapon: Attack) -> Strike:
+    own = damage_parts(actor, request.fight.options, weapon)
+    parts = []
+    for part in strike.parts:
+        if own and is_weapon(part.tags):
+            part = replace(part, tags=_retagged(own[0].tags, part.tags))
+        parts.append(part)
+    multiplier = strike.multiplier
+    if multiplier is None and strike.kind != "hit" and parts[0].formula.dice:
+        multiplier = weapon.multiplier
+    return replace(strike, parts=tuple(parts), multiplier=multiplier, weapon=weapon, typed_tags=strike.parts[0].tags)
 
-    The words may name the weapon, and then give its damage a type, or add more damage after a `+`.
+
+def _with_its_weapons_dice(
+    request: Request, strike: Strike, actor: Fighter, named: Attack | None, words: list[str]
+) -> Strike:
+    """With no dice typed, a coup de grâce has those of the actor's weapon as it stands, with any sneak attack.
+
+    The words may give its damage a type, or add more damage after a `+`.
     """
-    fighters = {each.id: each for each in fighters_of(request.fight)}
-    actor = request.actor
-    if actor is None or actor in request.targets or not fighters[actor].sheet.weapons:
+    weapon = named or weapons.usual_weapon(actor, ())
+    target = request.fight.creature(request.target)
+    if weapon is None or not weapon.damage or target is actor or not isinstance(target, Fighter):
         raise request.usage()
-    attacker = fighters[actor]
-    weapon, words = _take_weapon(attacker, words)
-    can_sneak = attacker.sheet.sneak_attack is not None
-    parts = damage_parts(attacker, request.fight.options, weapon, sneak=can_sneak, opponent=fighters[request.target])
-    if not parts:
-        raise request.usage()
+    can_sneak = actor.sheet.sneak_attack is not None
+    own = damage_parts(actor, request.fight.options, weapon, sneak=can_sneak, opponent=target)
     typed, *extras = read_parts(["0", *words])
-    parts = (*(replace(part, tags=_retagged(part.tags, typed.tags)) for part in parts), *extras)
-    return Strike(kind="grace", parts=parts, multiplier=weapon.multiplier, by=actor, targets=request.targets)
-
-
-def _take_weapon(attacker: Fighter, words: list[str]) -> tuple[Attack, list[str]]:
-    """Gives the weapon that the first word names, or else the first weapon, with the words that are left."""
-    if words and TAGS.exact(words[0]) is None:
-        for weapon in attacker.sheet.weapons:
-            if any(name.startswith(fold(words[0])) for name in fold(weapon.name).split() if name[0].isalpha()):
-                return weapon, words[1:]
-    return attacker.sheet.weapons[0], words
+    parts = [part if energy_of(part.tags) else replace(part, tags=_retagged(part.tags, typed.tags)) for part in own]
+    return replace(strike, parts=(*parts, *extras), multiplier=weapon.multiplier, weapon=weapon)
 
 
 def _retagged(own: tuple[str, ...], typed: tuple[str, ...]) -> tuple[str, ...]:
-    """An energy takes the place of the weapon's own kind of damage. A metal or an alignment adds to it."""
-    if energy_of(own):
-        return own
+    """An energy replaces all that a weapon is. A metal replaces its metal, and a kind its kind. The rest adds to it."""
     if energy_of(typed):
         own = tuple(tag for tag in own if tag == "sneak")
+    for rivals in (_METALS, _KINDS):
+        if any(tag in rivals for tag in typed):
+            own = tuple(tag for tag in own if tag not in rivals)
     return tuple(dict.fromkeys((*own, *typed)))
+
+
+def _strike_remarks(kind: HitKind, request: Request) -> list[Message]:
+    """The preview names the weapon. A total cannot say how much of it was the weapon's fire, where that matters."""
+    strike = _strike(kind, request)
+    if strike.weapon is None:
+        return []
+    target = request.fight.creature(strike.targets[0])
+    apart: Sequence[Part] = ()
+    if isinstance(target, Fighter) and len(strike.parts) == 1 and strike.weapon.damage:
+        apart = parts_told_apart(target, [strike.parts[0], *strike.weapon.damage[1:]])[1:]
+    energy = energy_of(apart[0].tags) if apart else None
+    return [Message("preview.with-weapon", weapon=strike.weapon.name, energy=energy)]
 
 
 def _take_multiplier(words: list[str]) -> int | None:
@@ -113,26 +152,57 @@ def _take_multiplier(words: list[str]) -> int | None:
 def _attack(request: Request) -> MakeAttack:
     attacker, targets, is_repeat = attacker_and_targets(request)
     assert isinstance(attacker, Fighter)
+    asked, rolls = _read_attack(request, attacker)
+    if len(rolls) > len(targets):
+        asked = replace(asked, full=True)
+    last = last_used(attacker)
+    if last is not None and (is_repeat or rolls) and not asked.weapon and not asked.ranged:
+        asked = replace(asked, weapon=last.name, ranged=last.ranged)
+    return MakeAttack(attacker.id, targets, asked, rolls)
+
+
+def _opportunity(request: Request) -> Opportunity:
+    """It falls on whoever is acting, from the creature that is named or selected, unless `by` says otherwise."""
+    turn = request.fight.turn
+    if request.by is not None:
+        by = request.by
+        target = request.target if request.named else turn
+    else:
+        by = request.target
+        target = turn
+    attacker = request.fight.creature(by)
+    if target is None or target == by or not isinstance(attacker, Fighter):
+        raise request.usage()
+    asked, rolls = _read_attack(request, attacker)
+    if asked.full or asked.ranged or len(rolls) > 1:
+        raise Refusal("rule.one-melee-attack")
+    return Opportunity(MakeAttack(by, (target,), asked, rolls))
+
+
+def _read_attack(request: Request, attacker: Fighter) -> tuple[AttackRequest, tuple[Answer, ...]]:
+    """Gives what is asked, and the rolls that the table has made: totals after `=`, and faces after `nat`."""
+    text = " ".join(request.words)
+    rolls = []
+    for match in _TABLE_ROLL.finditer(text):
+        rolls.append(Answer(values.whole(-99, 999)(match["total"] or match["face"]), is_face=bool(match["face"])))
     weapon_words = fold(" ".join(weapon.name for weapon in attacker.sheet.weapons)).split()
     manners = set()
     weapon = []
     modifier = 0
-    for word in request.words:
+    for word in words_of(_TABLE_ROLL.sub("", text)):
         if re.fullmatch(r"[+-][0-9]+", word):
             modifier += values.whole(-99, 99)(word)
             continue
+        if word.startswith("=") or fold(word) == "nat" or (word.isdecimal() and word not in weapon_words):
+            raise Refusal("command.attack-roll", total=word if word.isdecimal() else 27)
         manner = _manner(word, weapon_words)
         if manner:
             manners.add(manner)
         elif fold(word) != "a" or "a" in weapon_words:  # as in « à outrance »
             weapon.append(unquoted(word))
-    name = " ".join(weapon)
-    ranged = "ranged" in manners
-    if is_repeat and not name and not ranged:
-        name, ranged = last_choice(attacker)
     asked = AttackRequest(
-        weapon=name,
-        ranged=ranged,
+        weapon=" ".join(weapon),
+        ranged="ranged" in manners,
         full="full" in manners,
         sneak="sneak" in manners,
         modifier=modifier,
@@ -140,7 +210,7 @@ def _attack(request: Request) -> MakeAttack:
         unaware="flat-footed" in manners,
         flanking="flanking" in manners,
     )
-    return MakeAttack(attacker.id, targets, asked)
+    return asked, tuple(rolls)
 
 
 def _manner(word: str, weapon_words: list[str]) -> str | None:
@@ -155,19 +225,33 @@ def _manner(word: str, weapon_words: list[str]) -> str | None:
 def _attack_offers(context: Context) -> Iterator[Vocabulary | str]:
     """The likely attacker's weapons come first. The others' follow, since `by` is typed after the weapon."""
     likely = likely_attacker(context)
-    yield from _weapon_names([likely] if likely else [])
+    yield from weapons.weapon_names([likely] if likely else [])
     yield _MANNERS
-    yield from _weapon_names(context.fight.creatures)
+    yield from weapons.weapon_names(context.fight.creatures)
 
 
-def _weapon_names(creatures: Iterable[Creature]) -> Iterator[str]:
-    for sheet in dict.fromkeys(each.sheet for each in creatures if isinstance(each, Fighter)):
-        yield from (re.sub(r"\s*[+-][0-9]+\s*", " ", weapon.name).strip() for weapon in sheet.weapons)
+def _strike_offers(context: Context) -> Iterator[Vocabulary | str]:
+    likely = likely_attacker(context)
+    yield from (TAGS, SAVES, weapons.PLAIN)
+    yield from weapons.weapon_names([likely] if likely else [])
+
+
+def _strike_command(verb: str, french: str, kind: HitKind) -> Command:
+    return Command(
+        verb,
+        french,
+        partial(_strike, kind),
+        halves=kind == "hit",
+        offers=_strike_offers,
+        remarks=partial(_strike_remarks, kind),
+        is_announced=True,
+    )
 
 
 COMMANDS = (
-    Command("hit", "coup", partial(_strike, "hit"), halves=True, offers=lambda _: [TAGS, SAVES], is_announced=True),
-    Command("crit", "critique", partial(_strike, "critical"), offers=lambda _: [TAGS], is_announced=True),
-    Command("grace", "grâce", partial(_strike, "grace"), offers=lambda _: [TAGS], is_announced=True),
+    _strike_command("hit", "coup", "hit"),
+    _strike_command("crit", "critique", "critical"),
+    _strike_command("grace", "grâce", "grace"),
     Command("attack", "attaque, attaquer", _attack, offers=_attack_offers, is_announced=True),
+    Command("opportunity", "opportunité", _opportunity, offers=_attack_offers, is_announced=True),
 )

@@ -2,9 +2,9 @@
 
 from rich.cells import cell_len
 
+from rules.fight.owed import next_roll
 from rules.refusal import Message
 from tui.commands import registry
-from tui.commands.turns import next_roll
 from tui.dashboard.line_editor import LineEditor
 from tui.dashboard.machine import KeyMachine
 from tui.dashboard.modes.find import Find

@@ -7,9 +7,10 @@ from operator import attrgetter
 from rules.d20.combat.fallen import PERCENT_TO_RALLY
 from rules.d20.combat.health import AnyD20System, AnyHealth, D20System
 from rules.d20.model.creature import D20Options, Fighter, fighters_of
+from rules.d20.model.damage_types import energy_of
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.steps import Contest, D20Effect, OwedRoll
-from rules.d20.model.weapons import Attack
+from rules.d20.model.weapons import Attack, PendingHit
 from rules.d20.numbers import abilities, armour, offence, totals
 from rules.d20.numbers.conditions import CONDITIONS
 from rules.d20.powers import checks, effect_steps, outlook
@@ -26,7 +27,7 @@ _NO_SWING = {"hit": 0, "critical": 0, "drop": 0}  # for an attacker that has onl
 def presenter_for(system: D20System[Fighter, D20Options]) -> Presenter[Fighter, D20Options, OwedRoll]:
     health = system.health
     return Presenter(
-        keys={"crit": "c", "grace": "g", "use": "p", "full-attack": "x"},
+        keys={"crit": "c", "grace": "g", "use": "p", "opportunity": "f", "full-attack": "x"},
         hinted=("hit", "crit", "attack", "full-attack", "use", "heal"),
         columns=partial(row.columns, system.health.pools),
         cells=row.cells,
@@ -56,6 +57,8 @@ def _summary(health: AnyHealth, fighter: Fighter, options: D20Options) -> Messag
 
 def _roll(health: AnyHealth, fight: Fight, fighter: Fighter, owed: OwedRoll) -> Message:
     """Says what the roll is, its chances, and what hangs on it."""
+    if owed.hit is not None:
+        return _roll_of_a_hit(fight, owed, owed.hit)
     if health.rolls.get(owed.roll) == "d100":
         return Message(f"preview.{owed.roll}", chance=Fraction(PERCENT_TO_RALLY, 100))
     source = fight.creature(owed.cause.by if owed.cause else None)
@@ -70,6 +73,22 @@ def _roll(health: AnyHealth, fight: Fight, fighter: Fighter, owed: OwedRoll) -> 
         return Message(f"preview.{owed.roll}", **facts)
     failed = outlook.described(tuple(step for step in owed.failed if step not in owed.passed))
     return Message("preview.save-or-else", power=power, what=failed, **facts)
+
+
+def _roll_of_a_hit(fight: Fight, owed: OwedRoll, hit: PendingHit) -> Message:
+    target = fight.creature(owed.target)
+    who = target.name if target else ""
+    if owed.roll == "confirm":
+        return Message("preview.confirm", bonus=hit.bonus, ac=owed.dc, who=who)
+    part = hit.next_part
+    return Message(
+        "preview.damage",
+        dice=str(part.formula),
+        energy=energy_of(part.tags) if hit.points else None,
+        critical=hit.critical,
+        who=who,
+        apart=len(hit.points) + 1 < len(hit.parts),
+    )
 
 
 def _effect_details(words: Words, effect: D20Effect) -> str:
@@ -101,6 +120,8 @@ def _attack_json(health: AnyHealth, fighter: Fighter, options: D20Options, weapo
 def _roll_json(health: AnyHealth, owed: OwedRoll) -> Json:
     if health.rolls.get(owed.roll) == "d100":
         return {"dc": None, "chance": PERCENT_TO_RALLY}
+    if owed.hit is not None and owed.roll == "damage":
+        return {"dc": None, "dice": str(owed.hit.next_part.formula)}
     return {"dc": _dc(owed)}
 
 

@@ -1,0 +1,115 @@
+"""What follows a weapon's hit: its riders, and whatever strikes back.
+
+When a player has rolled the attack, the confirmation and the damage are theirs to roll too, so they are owed.
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.d20.combat import damage, swings
+from rules.d20.combat.health import D20Play, health_of
+from rules.d20.combat.swings import Struck
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Blow, Part, Points, whole_formula
+from rules.d20.model.steps import OwedRoll
+from rules.d20.model.weapons import Attack, PendingHit
+from rules.d20.numbers.defences import defences_of, defend, reach
+from rules.d20.powers.riders import play_hit_riders
+from rules.dice.rolling import highest
+from rules.fight.state import Answer
+from rules.refusal import Refusal
+
+ROLLS = ("confirm", "damage")
+_PROBE = 1000  # more points than any defence stops
+
+
+def follow_hit(play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[str], struck: Struck) -> None:
+    """`hits` names each weapon that has hit this target in this turn. Without any, the weapon brings no rider."""
+    if hits:
+        play_hit_riders(play, by, id, attack, hits, critical=struck.is_critical, wounded=struck.has_wounded)
+    if attack.ranged:
+        return
+    for effect in play[id].effects:
+        if effect.retaliates and not play[by].is_dead:
+            damage.land(play, play[by], damage.roll_blow(effect.retaliates, play.dice, id, effect.name))
+
+
+def owe_the_rest(play: D20Play, by: int, id: int, swing: swings.Swing, hits: Sequence[str], *, is_threat: bool) -> None:
+    bonus = swing.bonus.total if swing.bonus else 0
+    hit = PendingHit(attack=swing.attack, parts=swing.parts, bonus=bonus, hits=tuple(hits))
+    if is_threat:
+        play.owe(play[by], "confirm", target=id, dc=swing.ac.total, hit=hit)
+    else:
+        _begin_the_damage(play, by, id, hit)
+
+
+def answer(play: D20Play, attacker: Fighter, owed: OwedRoll, hit: PendingHit, given: Answer) -> None:
+    assert owed.target is not None
+    if owed.roll == "confirm":
+        is_confirmed, facts = swings.confirm(play, hit.bonus, owed.dc, given)
+        outcome = "passed" if is_confirmed else "failed"
+        play.tell(f"confirm-{outcome}", play[owed.target], attacker, bonus=hit.bonus, ac=owed.dc, **facts)
+        _begin_the_damage(play, attacker.id, owed.target, replace(hit, critical=is_confirmed))
+        return
+    if given.is_face or (given.value is not None and given.value < 0):
+        raise Refusal("rule.not-damage", dice=str(hit.next_part.formula))
+    if given.value is None:
+        hit = _with_next_part_rolled(play, hit)
+    else:
+        hit = replace(hit, points=(*hit.points, Points(given.value, hit.next_part.tags)))
+    _go_on_with_the_damage(play, attacker.id, owed.target, hit)
+
+
+def parts_told_apart(target: Fighter, parts: Sequence[Part]) -> tuple[Part, ...]:
+    """Joins the parts that this target takes alike, so that one total serves wherever it can."""
+    defences = defences_of(target)
+    reaches = reach(target.sheet, [part.tags for part in parts], swings.is_magic(parts))
+    groups: dict[object, list[Part]] = {}
+    for part, how_often in zip(parts, reaches, strict=True):
+        [portion] = defend(defences, [Points(_PROBE, part.tags)]).portions
+        groups.setdefault((portion, how_often), []).append(part)
+    return tuple(Part(whole_formula(group), group[0].tags) for group in groups.values())
+
+
+def _begin_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> None:
+    if not hit.parts:
+        follow_hit(play, by, id, hit.attack, hit.hits, Struck(has_hit=True, is_critical=hit.critical, has_wounded=True))
+        return
+    taken = damage.as_taken(play, play[id].sheet, hit.parts, hit.attack.multiplier, critical=hit.critical)
+    parts = parts_told_apart(play[id], taken.parts)
+    reasons = tuple((name, fact) for name, fact in taken.reasons.items() if isinstance(fact, int | str))
+    _go_on_with_the_damage(play, by, id, replace(hit, parts=parts, critical=taken.critical, reasons=reasons))
+
+
+def _go_on_with_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> None:
+    """Owes the next part whose dice matter. Once each part has its points, they land as one blow."""
+    while len(hit.points) < len(hit.parts):
+        if _can_change_anything(play, play[by], play[id], hit):
+            play.owe(play[by], "damage", target=id, hit=hit)
+            return
+        hit = _with_next_part_rolled(play, hit)
+    blow = Blow(hit.points, by=by, source=hit.attack.name, magic=swings.is_magic(hit.parts))
+    if len(hit.faces) == len(hit.parts) and any(hit.faces):  # the app rolled it all
+        blow = replace(blow, dice=str(whole_formula(hit.parts)), faces=", ".join(filter(None, hit.faces)))
+    struck = swings.land_hit(play, id, blow, dict(hit.reasons), critical=hit.critical)
+    follow_hit(play, by, id, hit.attack, hit.hits, struck)
+
+
+def _with_next_part_rolled(play: D20Play, hit: PendingHit) -> PendingHit:
+    blow = damage.roll_blow([hit.next_part], play.dice)
+    return replace(hit, points=hit.points + blow.points, faces=(*hit.faces, blow.faces))
+
+
+def _can_change_anything(play: D20Play, attacker: Fighter, target: Fighter, hit: PendingHit) -> bool:
+    """The next part's dice do not, if even their best roll would leave the target and its wards as they are."""
+    part = hit.next_part
+    reaches = reach(target.sheet, [each.tags for each in hit.parts], swings.is_magic(hit.parts))
+    passes_through = reaches[len(hit.points)] == "never" and "incorporeal" not in attacker.sheet.traits
+    if not part.formula.dice or target.is_dead or passes_through:
+        return False
+    defended = defend(defences_of(target), damage.roll_blow([part], highest).points)
+    if defended.through or any(ward.pool is not None for ward in +defended.wear):
+        return True
+    pools = health_of(play).loss(target, play.options, defended, hit.critical).pools
+    return any(getattr(target, pool) != points for pool, points in pools.items())
