@@ -71,7 +71,7 @@ def stance_of(health: AnyHealth, fighter: Fighter, options: Options) -> Stance:
     effects = timeless(fighter.effects)
     names_others = bool(fighter.inured_to) or any(map(names_a_creature, effects))
     key = (
-        telling_fields(fighter.__struct_fields__, health.pools)(fighter),
+        _read_telling_fields(fighter.__struct_fields__, health.pools)(fighter),
         _health_of(fighter, options),
         effects,
         fighter.id if names_others else None,
@@ -101,13 +101,28 @@ def hurt(health: AnyHealth, fighter: Fighter, options: Options, points: int, *, 
 
 
 def timeless(effects: tuple[D20Effect, ...]) -> tuple[D20Effect, ...]:
-    return tuple(map(_timeless, effects)) if effects else ()
+    """Those that only wait, as poisons do, come last and are told apart only by their names."""
+    if not effects:
+        return ()
+    active = []
+    waiting = {}
+    for effect in effects:
+        if effect.countdown:
+            waiting[effect.name] = _waiting(effect.name)
+        else:
+            active.append(without_its_time(effect))
+    return (*active, *waiting.values())
 
 
 @lru_cache(maxsize=4096)
-def _timeless(effect: D20Effect) -> D20Effect:
+def without_its_time(effect: D20Effect) -> D20Effect:
     """A paralysis is the same whenever it ends."""
     return _first_equal(replace(effect, ends=None, place=TOP, burns=None))
+
+
+@lru_cache(maxsize=256)
+def _waiting(name: str) -> D20Effect:
+    return D20Effect(name, countdown=True)
 
 
 @lru_cache(maxsize=2048)
@@ -125,6 +140,10 @@ def _health_of(fighter: Fighter, options: Options) -> tuple[object, ...]:
 
 
 @cache
-def telling_fields(names: tuple[str, ...], pools: tuple[str, ...]) -> Callable[[Fighter], object]:
+def _read_telling_fields(names: tuple[str, ...], pools: tuple[str, ...]) -> Callable[[Fighter], object]:
+    return attrgetter(*telling_fields(names, pools))
+
+
+def telling_fields(names: tuple[str, ...], pools: tuple[str, ...]) -> list[str]:
     left_out = {*BOOKKEEPING, *SHARED_POINTS, *_APART, *pools}
-    return attrgetter(*(name for name in names if name not in left_out))
+    return [name for name in names if name not in left_out]

@@ -84,8 +84,8 @@ class Playout:
                 play.roll_owed()
             if play.changed:
                 play.take_stock()
-            if play.has_loose_ends:
-                _tie_up(play)
+                if play.has_loose_ends:
+                    _tie_up(play)
         except Refusal:
             play.take_stock()
 
@@ -110,12 +110,12 @@ class Playout:
 
     def enemies(self, creature: Creature) -> dict[int, None]:
         """Gives the ids of those that still stand against it."""
-        return self.play.standing[creature.side != "foe"]
+        return self.play.standing[not self.play.status(creature.id).fights_for_foes]
 
     def target(self, creature: Creature) -> Any:
         """Gives the enemy that its tactics pick, among those that it can hurt. With no such enemy, it gives None."""
         play = self.play
-        is_a_foe = creature.side == "foe"
+        is_a_foe = play.status(creature.id).fights_for_foes
         enemies = play.standing[not is_a_foe]
         if not enemies:
             return None

@@ -19,7 +19,7 @@ FOES = True
 PARTY = False
 
 # A change to these fields alone moves nobody's numbers, and makes nobody fall.
-_NO_NEW_STATUS = frozenset(
+NO_NEW_STATUS = frozenset(
     ("last_turn", "last_target", "last_weapon", "full_attack", "hurt_for", "spent", "tie", "initiative")
 )
 _BLOWS = frozenset(("hit", "critical", "grace", "takes-hit", "takes-critical", "loses"))
@@ -99,7 +99,10 @@ class QuietPlay(Play[Any, Any]):
         self.draws += [random() for _ in range(_DRAWS_AT_A_TIME)]
 
     def roll_face(self, sides: int) -> int:
-        return int(self.draw() * sides) + 1
+        if self.drawn == len(self.draws):
+            self.draw_more()
+        self.drawn += 1
+        return int(self.draws[self.drawn - 1] * sides) + 1
 
     def begin_turn(self, creature: Creature) -> None:
         turns.begin_turn(self, creature)
@@ -111,7 +114,7 @@ class QuietPlay(Play[Any, Any]):
         id = creature.id
         updated = replace(self.creatures[id], **fields)
         self.creatures[id] = updated
-        if not _NO_NEW_STATUS.issuperset(fields):
+        if not NO_NEW_STATUS.issuperset(fields):
             self.statuses.pop(id, None)
             self.changed[id] = None
         return updated

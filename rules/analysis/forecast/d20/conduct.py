@@ -47,6 +47,7 @@ class D20Conduct:
         self._tables = None if by_the_book else Tables(system, fight.options)
         self._repertoires = {each.sheet: repertoire(each, fight.options) for each in fighters_of(fight)}
         self._usual: dict[tuple[Sheet, bool], Stance] = {}
+        self._attacks: dict[object, worth.AttackChoice | None] = {}
         self._options = fight.options
         strongest = {each.side == "foe": each for each in sorted(fighters_of(fight), key=challenge_weight)}
         yardsticks = {
@@ -129,7 +130,11 @@ class D20Conduct:
     def _best_attack(self, play: QuietPlay, by: int, target: int, *, is_full: bool) -> worth.AttackChoice | None:
         attacker = play.creatures[by]
         victim = play.creatures[target]
-        attack = self._appraiser.best_attack(self._usual_stance(attacker), self._usual_stance(victim), is_full)
+        key = (attacker.sheet, victim.sheet, is_full)
+        attack = self._attacks.get(key)
+        if attack is None:
+            attack = self._appraiser.best_attack(self._usual_stance(attacker), self._usual_stance(victim), is_full)
+            self._attacks[key] = attack
         if attack is None and (attacker.effects or victim.effects):
             return self._appraiser.best_attack(play.status(by).stance, play.status(target).stance, is_full)
         return attack

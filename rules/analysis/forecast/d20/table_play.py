@@ -1,15 +1,26 @@
 """A d20 fight that is played from tables where it can be, and that fills them as it goes. See `tables`."""
 
+from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar, cast
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import astuple, replace
 
 from rules.analysis.forecast.d20 import tables
 from rules.analysis.forecast.d20.tables import UNTABLED, Harm, Note, Returned, Rule, Walk
-from rules.analysis.forecast.quiet_play import Blame, QuietPlay, Status
-from rules.analysis.stances import BOOKKEEPING, SHARED_POINTS, names_a_creature, stance_of, telling_fields, timeless
+from rules.analysis.forecast.quiet_play import NO_NEW_STATUS, Blame, QuietPlay, Status
+from rules.analysis.stances import (
+    BOOKKEEPING,
+    SHARED_POINTS,
+    Stance,
+    names_a_creature,
+    stance_of,
+    telling_fields,
+    timeless,
+    without_its_time,
+)
 from rules.d20.combat import damage
 from rules.d20.combat.damage import DamageOracle, Impact
 from rules.d20.combat.health import AnyD20System, D20Play
@@ -18,7 +29,7 @@ from rules.d20.model.damage_types import Blow, Part, Points
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import D20Effect, OwedRoll
 from rules.d20.numbers.conditions import is_standing
-from rules.d20.numbers.defences import Defended, defences_of
+from rules.d20.numbers.defences import Defences, Defended, defences_of
 from rules.dice.formula import Formula
 from rules.dice.rolling import Judge, Rolled, roll
 from rules.fight import owed, turns
@@ -26,11 +37,16 @@ from rules.fight.clock import HOUR, MINUTE
 from rules.fight.events import Fact
 from rules.fight.state import Answer, Creature, Fight, Options
 
-T = TypeVar("T", bound=Hashable)
+T = TypeVar("T")
+identity = id
+_NO_BLOW = Blow(())
+_NO_FACTS: dict[str, Fact] = {}
 
-_MOST_NOTES = 60_000  # then the tables start afresh, so that memory does not grow with the number of fights
-_NEARLY_AN_HOUR = HOUR - 10 * MINUTE  # natural healing may then come due, so its rounds must be counted
+# Past this size the tables take nothing more, so that memory does not grow with the number of fights.
+_MOST_NOTES = 100_000
+_NEARLY_AN_HOUR = HOUR - 10 * MINUTE  # an hour's healing or an hourly save may then come due, so each round counts
 _NAMELESS_FIELDS = frozenset(("ability_damage", "ability_drain", "fate", "fate_for", "aided", "recovering", "spent"))
+_FATE = ("fate", "fate_for", "aided", "recovering")
 
 
 class Suffered(NamedTuple):
@@ -38,8 +54,8 @@ class Suffered(NamedTuple):
 
     fields: dict[str, Any]
     status: Status
-    owed: tuple[OwedRoll, ...]
-    branch: Hashable
+    saves: tuple[OwedRoll, ...]  # they name no creature
+    branch: int
 
 
 class Tables:
@@ -48,47 +64,72 @@ class Tables:
     def __init__(self, system: AnyD20System, options: Options) -> None:
         self.system = system
         self.options = options
-        self.noting_system = replace(system, answer=cast(Any, _answer))
+        self.noting_system = replace(system, answer=cast(Any, _answer), initiative=self._initiative)
         self.points = frozenset((*system.health.pools, *SHARED_POINTS))
         self.trees: dict[Hashable, Note] = {}
         self.suffered: dict[tuple[Status, Harm], Suffered] = {}
         self.size = 0
-        self._fields = telling_fields(system.creature_type.__struct_fields__, ())
+        self._fields = attrgetter(*telling_fields(system.creature_type.__struct_fields__, ()), *SHARED_POINTS)
         self._statuses: dict[Hashable, Status] = {}
         self._harms: dict[Hashable, Harm] = {}
+        self._firsts: dict[Hashable, Any] = {}
+        self._numbers: dict[Hashable, int] = {}
+
+    @property
+    def is_full(self) -> bool:
+        return self.size > _MOST_NOTES
 
     def status(self, fighter: Fighter) -> Status:
-        key: Hashable = self._fields(fighter), fighter.temporary, fighter.nonlethal
+        key: Hashable = self._fields(fighter)
         if fighter.effects or fighter.inured_to:
             key = key, timeless(fighter.effects), fighter.id
         status = self._statuses.get(key)
         if status is None:
             status = assess(self.system, fighter, self.options)
-            self._statuses[key] = status
-            self.size += 1
+            self.keep(self._statuses, key, status)
         return status
 
-    def harm(self, impact: Impact, defended: Defended) -> Harm:
-        bare = replace(impact, blow=Blow(()), is_halved=False, ignored=(), facts={})
-        key = (
-            tuple(defended.portions),
-            tuple(defended.wear.items()),
-            *(each for each in asdict(bare).values() if each != {}),
-        )
-        if key not in self._harms:
-            self._harms[key] = Harm(bare, defended, defended.through > 0)
-        return self._harms[key]
+    def harm(self, impact: Impact, defences: Defences, points: tuple[Points, ...]) -> Harm:
+        defended = impact.against(defences, points)
+        bare = replace(impact, blow=_NO_BLOW, is_halved=False, ignored=(), facts=_NO_FACTS)
+        key = (*defended.portions, *defended.wear.items(), *[each for each in astuple(bare) if each is not _NO_FACTS])
+        harm = self._harms.get(key)
+        if harm is None:
+            harm = Harm(bare, defended, defended.through > 0)
+            self.keep(self._harms, key, harm)
+        return harm
 
-    def make_room(self) -> None:
-        if self.size > _MOST_NOTES:
-            self.size = 0
-            for table in (self.trees, self.suffered, self._statuses, self._harms):
-                table.clear()
+    def keep(self, table: dict[Any, T], key: Hashable, value: T) -> None:
+        if not self.is_full:
+            table[key] = value
+            self.size += 1
+
+    def number(self, branch: Hashable) -> int:
+        """Gives one number for all that are equal, since it is quicker to hash. A full table gives -1 to a new one."""
+        if branch not in self._numbers:
+            self.keep(self._numbers, branch, len(self._numbers))
+        return self._numbers.get(branch, -1)
+
+    def nameless(self, save: OwedRoll) -> OwedRoll:
+        """Gives one object for all equal saves, whoever owes them, so that it is known by its identity."""
+        save = replace(save, creature=0)
+        first: OwedRoll = self._firsts.setdefault(save, save)
+        return first
+
+    def _initiative(self, fighter: Fighter, _options: Options) -> int | None:
+        return _initiative(self.system, self.status(fighter).stance)
+
+
+@lru_cache(maxsize=1024)
+def _initiative(system: AnyD20System, stance: Stance) -> int | None:
+    return system.initiative(stance.fighter, stance.options)
 
 
 def assess(system: AnyD20System, fighter: Fighter, options: Options) -> Status:
     points = fighter.points_left + fighter.temporary - fighter.nonlethal
-    return Status(is_standing(fighter), fighter.side == "foe", points, stance_of(system.health, fighter, options))
+    return Status(
+        is_standing(fighter), fighter.fights_for == "foes", points, stance_of(system.health, fighter, options)
+    )
 
 
 class BookPlay(QuietPlay):
@@ -113,16 +154,30 @@ class _Notes:
         if self.is_whole:
             self.taken.append((note, gave))
 
+    def graft(self, known: Tables, key: Hashable, last: Note) -> bool:
+        """Adds the notes that the tree lacks, and says whether they fitted it."""
+        branches = known.trees
+        for note, gave in self.taken:
+            first = branches.setdefault(key, note)
+            known.size += first is note
+            if type(first) is not type(note) or known.is_full:  # the rule has read something that its key lacks
+                branches[key] = UNTABLED
+                return False
+            branches = first.following
+            key = gave
+        branches[key] = last
+        return True
+
 
 class TablePlay(QuietPlay):
     def __init__(self, known: Tables, fight: Fight, seed: str) -> None:
         super().__init__(known.noting_system, fight, seed)
-        known.make_room()
         self.tables = known
         self.dice = _NotingDice(self)
         self.notes: _Notes | None = None
         self._aura_bearers: tuple[int, ...] = ()
         self._bearers_listed_at = -1
+        self._is_untabled = False  # why the last walk fell short
 
     def assess(self, creature: Fighter) -> Status:
         return self.tables.status(creature)
@@ -130,28 +185,113 @@ class TablePlay(QuietPlay):
     def begin_turn(self, creature: Creature) -> None:
         turns.open_turn(self, creature)
         id = creature.id
+        fighter = self.creatures[id]
+        if self.owed or fighter.hurt_for > _NEARLY_AN_HOUR or fighter.fate_for > _NEARLY_AN_HOUR:
+            turns.pass_a_round(self, id)
+            return
+        status = self.statuses.get(id) or self.status(id)
+        key = self._turn_key(fighter, status.stance)
+        note = self.tables.trees.get(key)
+        if type(note) is Returned:
+            return
+        if note is UNTABLED:  # it heals or bleeds, so its points count too
+            key = (key, status)
+            note = self.tables.trees.get(key)
+        ids = (id, *self._bearers_of_auras(id))
+        if self._walk(note, ids) is None:
+            self._run(note, key, _pass_a_round, ids, (), knows_points=key[-1] is status)
+
+    def _turn_key(self, fighter: Fighter, stance: Stance) -> tuple[Hashable, ...]:
+        key: tuple[Hashable, ...] = (stance,)
+        if fighter.spent or fighter.full_attack:
+            is_recharging = any(each.wait for each in fighter.spent)
+            key = (key, fighter.spent if is_recharging else (), fighter.full_attack is None)
+        if self._bearers_listed_at != self.fight.arrivals or self._aura_bearers:
+            bearers = self._bearers_of_auras(fighter.id)
+            if bearers:
+                key = (key, fighter.id, *[(id, self.status(id).stance) for id in bearers])
+        return key
+
+    def _bearers_of_auras(self, but: int) -> list[int]:
         if self._bearers_listed_at != self.fight.arrivals:
             self._bearers_listed_at = self.fight.arrivals
-            self._aura_bearers = tuple(each.id for each in self.creatures.values() if _has_an_aura(each))
-        ids: tuple[int, ...] = (id,)
-        if self._aura_bearers:
-            ids += tuple([other for other in self._aura_bearers if other != id and other in self.creatures])
-        if self.owed or self.creatures[id].hurt_for > _NEARLY_AN_HOUR:
-            turns.pass_a_round(self, id)
-        else:
-            self.look_up(_pass_a_round, ids, (), knows_points=True)
+            self._aura_bearers = tuple(each.id for each in self.creatures.values() if _has_an_aura(each.sheet))
+        return [id for id in self._aura_bearers if id != but and id in self.creatures]
 
     def recall(self, rule: Any, ids: tuple[int, ...], *arguments: Hashable) -> Any:
-        notes = self.notes
-        if (
-            self.owed
-            or (notes is not None and ids != notes.walk.ids)
-            or _has_a_rider_that_counts_points(self.creatures[ids[0]].sheet)
-        ):
+        outer = self.notes
+        likeness = self._likeness(ids)
+        if self.owed or likeness is None or (outer is not None and ids != outer.walk.ids):
             return rule(self, *ids, *arguments)
-        if notes is None:
-            return self.look_up(rule, ids, arguments)
-        return self.take(notes, tables.Call(rule, arguments))[0]
+        key = (rule, arguments, likeness)
+        tree = self.tables.trees.get(key)
+        self.notes = None
+        try:
+            last = self._walk(tree, ids) or self._run(tree, key, rule, ids, arguments)
+        finally:
+            self.notes = outer
+        if outer is not None and last.ending < 0:
+            outer.is_whole = False
+        elif outer is not None:
+            outer.add(tables.Call(self.tables.trees[key]), last.ending)
+        return last.result
+
+    def _likeness(self, ids: tuple[int, ...]) -> Hashable:
+        """Gives all that one's attack on the other can read of them. It is None if that includes their points."""
+        by, target = ids
+        attacker = self.creatures[by]
+        counts_points, counts_uses = _what_its_riders_count(attacker.sheet)
+        if counts_points:
+            return None
+        one = (self.statuses.get(by) or self.status(by)).stance
+        other = (self.statuses.get(target) or self.status(target)).stance
+        names = one.names_others or other.names_others
+        return one, other, attacker.full_attack, counts_uses and attacker.spent, names and ids
+
+    def _walk(self, tree: Note | None, ids: tuple[int, ...]) -> Returned | None:
+        """Where the tree falls short, all is put back as it was, the dice too."""
+        if tree is None:
+            return None
+        creatures = self.creatures
+        statuses = self.statuses
+        before = [(id, creatures[id], statuses[id]) for id in ids]
+        drawn = self.drawn
+        reminders = len(self.reminders)
+        last = tables.follow(tree, self, Walk(ids))
+        if type(last) is Returned:
+            return last
+        self._is_untabled = last is UNTABLED
+        for id, creature, status in before:
+            creatures[id] = creature
+            statuses[id] = status
+        self.drawn = drawn
+        del self.reminders[reminders:]
+        return None
+
+    def _run(
+        self,
+        tree: Note | None,
+        key: Hashable,
+        rule: Rule,
+        ids: tuple[int, ...],
+        arguments: tuple[Hashable, ...],
+        *,
+        knows_points: bool = False,
+    ) -> Returned:
+        """Runs the rule itself, and adds what it did to its tree."""
+        if (tree is not None and self._is_untabled) or self.tables.is_full:
+            return Returned(rule(self, *ids, *arguments), -1)
+        notes = _Notes(ids, knows_points=knows_points)
+        self.notes = notes
+        try:
+            result = rule(self, *ids, *arguments)
+        finally:
+            self.notes = None
+        if not notes.is_whole or self.owed:
+            notes.graft(self.tables, key, UNTABLED)
+            return Returned(result, -1)
+        last = Returned(result, self.tables.number((result, self._likeness(ids))) if len(ids) == 2 else 0)
+        return last if notes.graft(self.tables, key, last) else Returned(result, -1)
 
     def take(self, notes: _Notes, note: Note) -> Any:
         """Plays a note that stands for a part of the rule, so that nothing inside that part is noted."""
@@ -163,79 +303,16 @@ class TablePlay(QuietPlay):
         notes.add(note, gave)
         return gave
 
-    def likeness(self, ids: tuple[int, ...]) -> Hashable:
-        """Gives all that a rule can read of these creatures, but for their points."""
-        statuses = self.statuses
-        first = self.creatures[ids[0]]
-        stances = []
-        named = None
-        for id in ids:
-            stance = (statuses.get(id) or self.status(id)).stance
-            stances.append(stance)
-            if stance.names_others:
-                named = ids
-        return (*stances, first.spent, first.full_attack, named)
-
-    def look_up(
-        self, rule: Rule, ids: tuple[int, ...], arguments: tuple[Hashable, ...], *, knows_points: bool = False
-    ) -> Any:
-        key = (rule, arguments, self.likeness(ids), knows_points and self.statuses[ids[0]])
-        note = self.tables.trees.get(key)
-        if type(note) is Returned:
-            return note.result
-        if note is not None and note is not UNTABLED:
-            before = [(id, self.creatures[id], self.statuses[id]) for id in ids]
-            drawn = self.drawn
-            reminders = len(self.reminders)
-            walk = Walk(ids)
-            while note is not None and note is not UNTABLED:
-                note = note.following.get(note.play(self, walk))
-                if type(note) is Returned:
-                    return note.result
-            for id, creature, status in before:
-                self.creatures[id] = creature
-                self.statuses[id] = status
-            self.drawn = drawn
-            del self.reminders[reminders:]
-        if note is UNTABLED:
-            return rule(self, *ids, *arguments)
-        return self._run_and_note(key, rule, ids, arguments, knows_points)
-
-    def _run_and_note(
-        self, key: Hashable, rule: Rule, ids: tuple[int, ...], arguments: tuple[Hashable, ...], knows_points: bool
-    ) -> Hashable:
-        notes = _Notes(ids, knows_points=knows_points)
-        self.notes = notes
-        try:
-            result = rule(self, *ids, *arguments)
-        finally:
-            self.notes = None
-        branches = self.tables.trees
-        for note, gave in notes.taken:
-            known = branches.setdefault(key, note)
-            if known is note:
-                self.tables.size += 1
-            elif type(known) is not type(note):  # the rule has read something that its key lacks
-                branches[key] = UNTABLED
-                return result
-            branches = known.following
-            key = gave
-        branches[key] = Returned(result) if notes.is_whole and not self.owed else UNTABLED
-        self.tables.size += 1
-        return result
-
-    def roll_total(self, formula: Formula) -> int:
-        total = formula.flat
-        for count, sides in formula.dice:
-            while self.drawn + abs(count) > len(self.draws):
-                self.draw_more()
-            first = self.drawn
-            self.drawn += abs(count)
-            rolled = abs(count)
-            for draw in self.draws[first : self.drawn]:
-                rolled += int(draw * sides)
-            total += rolled if count > 0 else -rolled
-        return formula.result(total)
+    def roll_totals(self, parts: tuple[Part, ...]) -> tuple[int, ...]:
+        totals = []
+        for part in parts:
+            formula = part.formula
+            total = formula.flat
+            for count, sides in formula.dice:
+                for _ in range(abs(count)):
+                    total += self.roll_face(sides) if count > 0 else -self.roll_face(sides)
+            totals.append(formula.result(total))
+        return tuple(totals)
 
     def set_fields(self, id: int, fields: dict[str, Any]) -> None:
         QuietPlay.update(self, self.creatures[id], **fields)
@@ -261,42 +338,39 @@ class TablePlay(QuietPlay):
         queue = self.owed
         self.owed = []
         undisturbed = (self.drawn, len(self.reminders))
-        # A ward is worn by what it has stopped, and it is this creature's own that must be.
-        wear = {
-            each: harm.defended.wear[old]
-            for old in harm.defended.wear
-            for each in before.effects
-            if timeless((each,)) == timeless((old,))
-        }
-        defended = replace(harm.defended, wear=type(harm.defended.wear)(wear)) if wear else harm.defended
-        damage.suffer(self, before, harm.impact, defended)
-        rolls = tuple([replace(each, creature=0) for each in cast(list[OwedRoll], self.owed)])
+        damage.suffer(self, before, harm.impact, _with_its_own_wards(before, harm.defended))
+        saves = tuple([self.tables.nameless(each) for each in cast(list[OwedRoll], self.owed)])
         self.owed = queue
         after = self.creatures[id]
         status = self.status(id)
-        fields = {
-            name: getattr(after, name) for name in self.tables.points if getattr(after, name) != getattr(before, name)
-        }
-        if after.fate != before.fate or before.state != "normal":
-            fields |= {name: getattr(after, name) for name in ("fate", "fate_for", "aided", "recovering")}
-        suffered = Suffered(fields, status, rolls, (harm.wounds, status.stance, *[each.roll for each in rolls]))
+        moved = (*self.tables.points, *_FATE)
+        fields = {name: getattr(after, name) for name in moved if getattr(after, name) != getattr(before, name)}
+        branch = self.tables.number((harm.wounds, status.stance, *[each.roll for each in saves]))
+        suffered = Suffered(fields, status, saves, branch)
         if undisturbed == (self.drawn, len(self.reminders)) and replace(before, **fields) == after:
-            self.tables.suffered[key] = suffered
-            self.tables.size += 1
+            self.tables.keep(self.tables.suffered, key, suffered)
         return suffered
 
     def make_save(self, id: int, save: OwedRoll) -> None:
         """It is made with all the rolls that follow from it, which would be the next in the queue anyway."""
-        queue = self.owed
-        self.owed = []
-        self.look_up(_make_save, (id,), (save,))
-        self.owed = queue
+        key = (identity(save), (self.statuses.get(id) or self.status(id)).stance)
+        tree = self.tables.trees.get(key)
+        if self._walk(tree, (id,)) is None:
+            queue = self.owed
+            self.owed = []
+            self._run(tree, key, _make_save, (id,), (save,))
+            self.owed = queue
 
     def update(self, creature: Creature, **fields: Any) -> Any:
         notes = self.notes
         if notes is not None and notes.is_whole:
             self._note_a_change(notes, self.creatures[creature.id], fields)
-        return QuietPlay.update(self, creature, **fields)
+        id = creature.id
+        updated = self.creatures[id] = replace(self.creatures[id], **fields)
+        if not NO_NEW_STATUS.issuperset(fields):
+            self.statuses.pop(id, None)
+            self.changed[id] = None
+        return updated
 
     def find(self, id: int | None) -> Any:
         if self.notes is not None and id is not None and id not in self.notes.walk.ids:
@@ -331,6 +405,8 @@ class TablePlay(QuietPlay):
         changed = {
             name: value for name, value in fields.items() if name not in BOOKKEEPING and value != getattr(fighter, name)
         }
+        if fighter.state != "dying" and fields.keys() == {"fate_for"}:  # see _NEARLY_AN_HOUR
+            return
         if "effects" in changed:
             self._note_effects(notes, fighter, changed.pop("effects"))
         if any(
@@ -342,20 +418,18 @@ class TablePlay(QuietPlay):
 
     def _note_effects(self, notes: _Notes, fighter: Fighter, effects: tuple[D20Effect, ...]) -> None:
         """An effect that takes the place of another keeps the later end, which no stance can tell."""
-        indexes = {id(effect): index for index, effect in enumerate(fighter.effects)}
-        kept = {id(effect) for effect in effects}
-        ended = {effect.name for effect in fighter.effects if id(effect) not in kept}
-        recipe: list[int | tables.Begun] = []
-        for effect in effects:
-            if id(effect) in indexes:
-                recipe.append(indexes[id(effect)])
-                continue
-            if effect.name in ended:
-                notes.is_whole = False
-            if names_a_creature(effect):
-                self.take(notes, tables.Identities(has_the_round=False))
-            recipe.append(tables.Begun(effect, None if effect.ends is None else effect.ends - self.fight.clock))
-        notes.add(tables.NewEffects(notes.walk.ids.index(fighter.id), recipe))
+        kept = tuple([effect for effect in fighter.effects if any(effect is each for each in effects)])
+        ended = [effect for effect in fighter.effects if not any(effect is each for each in effects)]
+        new = effects[len(kept) :]
+        names = [effect.name for effect in (*kept, *new)]
+        if effects[: len(kept)] != kept or any(effect.countdown or effect.name in names for effect in ended):
+            notes.is_whole = False
+            return
+        if any(map(names_a_creature, new)):
+            self.take(notes, tables.Identities(has_the_round=False))
+        clock = self.fight.clock
+        begun = [tables.Begun(effect, None if effect.ends is None else effect.ends - clock) for effect in new]
+        notes.add(tables.NewEffects(notes.walk.ids.index(fighter.id), set(map(without_its_time, ended)), begun))
 
 
 class _NotingDice(DamageOracle):
@@ -366,8 +440,7 @@ class _NotingDice(DamageOracle):
         face = self._play.roll_face(sides)
         notes = self._play.notes
         if notes is not None and notes.is_whole:
-            outcomes = [judge(each) for each in range(1, sides + 1)]
-            notes.add(tables.Die(outcomes), outcomes[face - 1])
+            notes.add(tables.Die(sides, judge), judge(face))
         return face
 
     def total(self, formula: Formula) -> Rolled:
@@ -379,7 +452,7 @@ class _NotingDice(DamageOracle):
     def damage(self, parts: tuple[Part, ...]) -> tuple[Points, ...]:
         play = self._play
         if play.notes is None:
-            return tables.as_points(parts, tuple([play.roll_total(part.formula) for part in parts]))
+            return tables.as_points(parts, play.roll_totals(parts))
         play.take(play.notes, tables.DamageRoll(parts))
         points = tables.as_points(parts, play.notes.walk.blows[-1])
         play.notes.rolled.append((points, parts))
@@ -388,29 +461,27 @@ class _NotingDice(DamageOracle):
     def land(self, play: D20Play, target: Fighter, impact: Impact) -> int:
         notes = self._play.notes
         defences = defences_of(target)
-        defended = impact.against(defences)
         if notes is None or not notes.is_whole:
-            return damage.suffer(play, target, impact, defended)
+            return damage.suffer(play, target, impact, impact.against(defences))
         ids = notes.walk.ids
         blows = [index for index, (points, _) in enumerate(notes.rolled) if points is impact.blow.points]
         if not blows or target.id not in ids or impact.blow.by not in (None, *ids):  # the rule has altered the blow
             notes.is_whole = False
-            return damage.suffer(play, target, impact, defended)
+            return self.land(play, target, impact)
         by = ids.index(target.id if impact.blow.by is None else impact.blow.by)
-        self._play.take(
-            notes, tables.Landing(ids.index(target.id), by, blows[0], notes.rolled[blows[0]][1], impact, defences)
-        )
-        for id, save in notes.walk.owed[len(notes.rolls) :]:
+        landing = tables.Landing(ids.index(target.id), by, blows[0], notes.rolled[blows[0]][1], impact, defences)
+        self._play.take(notes, landing)
+        for id, save in notes.walk.saves[len(notes.rolls) :]:
             notes.rolls.append(replace(save, creature=id))
             play.owed.append(notes.rolls[-1])
-        return defended.through
+        return landing.harm(self._play, notes.walk).defended.through
 
 
 def _answer(play: TablePlay, fighter: Fighter, save: OwedRoll, given: Answer) -> None:
     """The saves that a blow calls for come from the tables. Any other roll is a part of the rule that owed it."""
     notes = play.notes
     if notes is None and save.roll in play.tables.system.health.rolls:
-        play.make_save(fighter.id, replace(save, creature=0))
+        play.make_save(fighter.id, play.tables.nameless(save))
         return
     for index, each in enumerate(notes.rolls if notes else ()):
         if each is save and notes is not None:
@@ -428,10 +499,22 @@ def _pass_a_round(play: TablePlay, id: int, *_aura_bearers: int) -> None:
     turns.pass_a_round(play, id)
 
 
-def _has_an_aura(fighter: Fighter) -> bool:
-    return any(power.aura for power in fighter.sheet.powers)
+def _with_its_own_wards(fighter: Fighter, defended: Defended) -> Defended:
+    """The blow may have been worked out on a creature whose wards end at another time."""
+    if not defended.wear:
+        return defended
+    worn = {without_its_time(ward): points for ward, points in defended.wear.items()}
+    return replace(defended, wear=Counter({each: worn.get(without_its_time(each), 0) for each in fighter.effects}))
 
 
 @lru_cache(maxsize=1024)
-def _has_a_rider_that_counts_points(sheet: Sheet) -> bool:
-    return any(power.is_passive and power.counts_points for power in sheet.powers)
+def _has_an_aura(sheet: Sheet) -> bool:
+    return any(power.aura for power in sheet.powers)
+
+
+@lru_cache(maxsize=1024)
+def _what_its_riders_count(sheet: Sheet) -> tuple[bool, bool]:
+    """Says whether any of them reads its target's points, and whether any can run out."""
+    riders = [power for power in sheet.powers if power.is_passive]
+    can_run_out = any(power.uses or power.recharge or power.shares for power in riders)
+    return any(power.counts_points for power in riders), can_run_out

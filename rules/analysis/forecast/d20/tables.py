@@ -6,19 +6,19 @@ the tree with their own dice. Where it has no branch yet, the rule is run again 
 So a table holds no rule of its own, and gives the very fight that the rules would.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.analysis.stances import Stance
+from rules.analysis.stances import Stance, without_its_time
 from rules.d20.combat.damage import Impact
 from rules.d20.model.damage_types import Part, Points, at_least_one
 from rules.d20.model.steps import D20Effect, OwedRoll
 from rules.d20.numbers.defences import Defences, Defended
 from rules.dice.formula import Formula
-from rules.dice.rolling import roll
+from rules.dice.rolling import Judge, roll
 from rules.fight.events import Fact
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ _MOST_ROLLS_KEPT = 256
 class Walk:
     """What one play of a rule has gathered so far."""
 
-    __slots__ = ("blows", "ids", "owed")
+    __slots__ = ("blows", "ids", "saves")
 
     def __init__(self, ids: tuple[int, ...]) -> None:
         self.ids = ids  # a note names a creature by its index here
         self.blows: list[tuple[int, ...]] = []  # each part's total
-        self.owed: list[tuple[int, OwedRoll]] = []  # the saves that those blows have called for, with who owes each
+        self.saves: list[tuple[int, OwedRoll]] = []  # the saves that those blows have called for, with who owes each
 
 
 class Note:
@@ -54,25 +54,39 @@ class Note:
 
 
 class Returned(Note):
-    __slots__ = ("result",)
+    __slots__ = ("ending", "result")
 
-    def __init__(self, result: Hashable) -> None:
+    def __init__(self, result: Hashable, ending: int) -> None:
         self.result = result
+        self.ending = ending  # it is the same wherever the result, and how the creatures then stand, are the same
 
 
 UNTABLED = Note()
 """From here on, the rule does something that no note can hold."""
 
 
-class Die(Note):
-    __slots__ = ("outcomes",)
+def follow(note: Note | None, play: "TablePlay", walk: Walk) -> Note | None:
+    """Plays the notes from this one on. It gives `Returned`, or `UNTABLED`, or None where a branch is missing."""
+    while note is not None and note is not UNTABLED and type(note) is not Returned:
+        note = note.following.get(note.play(play, walk))
+    return note
 
-    def __init__(self, outcomes: Sequence[Hashable]) -> None:
+
+class Die(Note):
+    __slots__ = ("_outcomes", "judge", "sides")
+
+    def __init__(self, sides: int, judge: Judge) -> None:
         self.following = {}
-        self.outcomes = outcomes  # of each face
+        self.sides = sides
+        self.judge = judge
+        self._outcomes: dict[int, Hashable] = {}
 
     def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        return self.outcomes[int(play.draw() * len(self.outcomes))]
+        face = play.roll_face(self.sides)
+        try:
+            return self._outcomes[face]
+        except KeyError:
+            return self._outcomes.setdefault(face, self.judge(face))
 
 
 class Total(Note):
@@ -96,7 +110,7 @@ class DamageRoll(Note):
         self.parts = parts
 
     def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        walk.blows.append(tuple([play.roll_total(part.formula) for part in self.parts]))
+        walk.blows.append(play.roll_totals(self.parts))
         return None
 
 
@@ -125,17 +139,21 @@ class Landing(Note):
         self.defences = defences
         self._harms: dict[tuple[int, ...], Harm] = {}
 
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
+    def harm(self, play: "TablePlay", walk: Walk) -> Harm:
         totals = walk.blows[self.blow]
         harm = self._harms.get(totals)
         if harm is None:
-            harm = play.tables.harm(self.impact, self.impact.against(self.defences, as_points(self.parts, totals)))
+            harm = play.tables.harm(self.impact, self.defences, as_points(self.parts, totals))
             if len(self._harms) < _MOST_ROLLS_KEPT:
                 self._harms[totals] = harm
+        return harm
+
+    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
+        harm = self._harms.get(walk.blows[self.blow]) or self.harm(play, walk)
         id = walk.ids[self.target]
         suffered = play.suffer(id, harm, walk.ids[self.by], self.impact.blow.source)
-        for each in suffered.owed:
-            walk.owed.append((id, each))
+        for save in suffered.saves:
+            walk.saves.append((id, save))
         return suffered.branch
 
 
@@ -149,25 +167,24 @@ class Save(Note):
         self.index = index
 
     def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        id, owed = walk.owed[self.index]
-        play.make_save(id, owed)
+        id, save = walk.saves[self.index]
+        play.make_save(id, save)
         stance: Stance = play.status(id).stance
         return stance
 
 
 class Call(Note):
-    """Another rule that has tables of its own."""
+    """Another rule, which has a tree of its own. The notes that led here have settled which one."""
 
-    __slots__ = ("arguments", "rule")
+    __slots__ = ("tree",)
 
-    def __init__(self, rule: Rule, arguments: tuple[Hashable, ...]) -> None:
+    def __init__(self, tree: Note) -> None:
         self.following = {}
-        self.rule = rule
-        self.arguments = arguments
+        self.tree = tree
 
     def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        result = play.look_up(self.rule, walk.ids, self.arguments)
-        return result, play.likeness(walk.ids)
+        last = follow(self.tree, play, Walk(walk.ids))
+        return last.ending if type(last) is Returned else None
 
 
 class Identities(Note):
@@ -204,27 +221,24 @@ class Begun(NamedTuple):
 
 
 class NewEffects(Note):
-    """Each effect is one that the creature had, by its index, or one that begins now."""
+    __slots__ = ("begun", "creature", "ended")
 
-    __slots__ = ("creature", "effects")
-
-    def __init__(self, creature: int, effects: Sequence[int | Begun]) -> None:
+    def __init__(self, creature: int, ended: Collection[D20Effect], begun: Sequence[Begun]) -> None:
         self.following = {}
         self.creature = creature
-        self.effects = effects
+        self.ended = ended  # without their times
+        self.begun = begun
 
     def play(self, play: "TablePlay", walk: Walk) -> Hashable:
         id = walk.ids[self.creature]
-        old = play.creatures[id].effects
-        effects = []
-        for each in self.effects:
-            if isinstance(each, int):
-                effects.append(old[each])
-            elif each.rounds is None:
-                effects.append(each.effect)
-            else:
-                effects.append(replace(each.effect, ends=play.fight.clock + each.rounds, place=play.fight.place))
-        play.set_fields(id, {"effects": tuple(effects)})
+        effects = play.creatures[id].effects
+        if self.ended:
+            effects = tuple([effect for effect in effects if without_its_time(effect) not in self.ended])
+        for effect, rounds in self.begun:
+            if rounds is not None:
+                effect = replace(effect, ends=play.fight.clock + rounds, place=play.fight.place)
+            effects += (effect,)
+        play.set_fields(id, {"effects": effects})
         return None
 
 
