@@ -11,7 +11,7 @@ from rules.refusal import Refusal, Refusals
 from saves.library.features.entries import Entry, by_spelling, listed
 
 _FEAT = re.compile(r"(.*?) ?(?:\((.*)\))?(?: [x×] ?([0-9]{1,2}))?")
-_BONUS_MARK = re.compile(r"(?<=[a-zé)])[BS]$|[*ᴮ]| \([BS]\)$")  # a stat block marks a bonus feat so
+_BONUS_MARK = re.compile(r"(?<=[a-zé)]) ?[BS]$|[*ᴮ]| \([BS]\)$")  # a stat block marks a bonus feat so
 _TIMES = re.compile(r"[x×]? ?([0-9]{1,2})")
 
 

@@ -17,9 +17,6 @@ DEFAULTS = {
     "toughness": 0,
     "npc": False,
     "mindless": False,
-    "fort": 0,
-    "ref": 0,
-    "will": 0,
 }
 # Where the block prints no figure, or one that its own text corrects.
 NOT_AS_PRINTED = {
