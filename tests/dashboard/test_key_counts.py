@@ -79,3 +79,49 @@ def test_adding_four_goblins_with_their_initiative_takes_seven_keys(desk):
     goblins = [each for each in desk.json["creatures"] if each["name"].startswith("Goblin")]
     assert len(goblins) == 4
     assert all(each["initiative"] is not None and each["wounds"]["max"] == 12 for each in goblins)
+
+
+PARTY = """
+system = "hit-points"
+[[creature]]
+name = "Sylf"
+side = "pc"
+class = "wizard 11"
+int = 20
+hp = 60
+con = 12
+initiative = 20
+attacks = ["silver short sword +13 (1d6+3/19-20)"]
+[[creature]]
+name = "Wererat"
+count = 2
+initiative = 10
+hp = 100
+con = 12
+ac = 16
+ref = -20
+dr = "10/silver"
+"""
+
+
+def points_lost(keys):
+    desk = Desk(PARTY)
+    desk.type("n")
+    desk.type(keys)
+    assert desk.json["pending"] == []
+    return [100 - each["hp"]["current"] for each in desk.json["creatures"][1:]]
+
+
+@pytest.mark.parametrize("keys", ["a=27 B\r\r14\r", "a=27 B\r14\r", "Ba=27\r14\r"])
+def test_a_players_attack_roll_and_its_damage_take_eleven_keys_at_most(keys):
+    assert len(keys) <= 11
+    assert points_lost(keys) == [14, 0]
+
+
+def test_a_silver_weapon_takes_no_key():
+    assert points_lost("B14\r") == [14, 0]
+
+
+def test_an_attack_of_opportunity_takes_three_keys(desk):
+    desk.type("n")
+    assert "Ogre makes an attack of opportunity" in desk.type("Af\r")

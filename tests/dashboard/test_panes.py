@@ -225,3 +225,18 @@ def test_a_preview_of_two_lines_hides_nothing_of_the_matches():
     *_, last_match, border, first, second, prompt, _ = desk.lines
     assert "Web" in last_match and border.startswith("╰")
     assert "For example" in first and second.strip() and ": use" in prompt
+
+
+def test_a_row_at_80_columns_shows_a_domination_first():
+    desk = Desk()
+    desk.type("n\rall\r:effect stunned 3 A\r:effect dominated A\r")
+    [row] = [each for each in desk.lines if " Brakka " in each[:24] and each.startswith("│")]
+    assert "dominated" in row[:50]
+
+
+def test_the_preview_of_an_answer_leads_with_whose_roll_it_is():
+    desk = Desk()
+    desk.type("n\rall\r:attack =40 on Troll by Brakka\r")
+    assert desk.lines[-3].startswith(" Brakka: damage to Troll")
+    desk.type("\r\r:attack =40 on Orc 1 by Brakka\r9")
+    assert "\n Brakka · Orc 1: " in desk.text

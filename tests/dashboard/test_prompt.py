@@ -122,9 +122,12 @@ def test_previews_leave_the_seeded_dice_alone():
     assert watched.json == blind.json
 
 
-def test_a_bless_on_its_caster_alone_says_how_to_reach_the_party():
+@pytest.mark.parametrize(
+    ("keys", "blessed"), [("pbless\r", "ABC"), ("Dpbless\r", "ABC"), ("pbless on party\r", "ABC"), ("Bpbless\r", "B")]
+)
+def test_a_power_for_allies_falls_on_the_party_unless_one_of_them_is_chosen(keys, blessed):
     cleric = '{name="Orla", side="pc", hp=9, con=10, class="cleric 3", initiative=9}'
-    desk = Desk(f'creature = [{cleric}, {{name="Bo", side="pc", hp=9, con=10, initiative=1}}]')
-    assert "Only Orla gets it" in desk.type("npbless")
-    assert "Only Orla" not in desk.type(" on pcs")
-    assert "Only Orla" not in desk.type("\x15use cure light")
+    others = [f'{{name="{side}", side="{side}", hp=9, con=10, initiative=1}}' for side in ("pc", "ally", "foe")]
+    desk = Desk(f"creature = [{cleric}, {', '.join(others)}]")
+    desk.type(f"n{keys}")
+    assert {each["handle"] for each in desk.json["creatures"] if "Bless" in each["conditions"]} == set(blessed)

@@ -8,8 +8,10 @@ from rules.notation.words import Vocabulary, fold, natural_order, nearest, singu
 from rules.refusal import Refusal
 from tui.commands.command import Context
 
-GROUPS = Vocabulary("creature", {"pcs": "pj, pjs", "foes": "ennemis, adversaires", "allies": "alliés", "all": "tous"})
-_SIDES = {"pcs": ("pc",), "foes": ("foe",), "allies": ("ally",), "all": ("pc", "ally", "foe")}
+GROUPS = Vocabulary(
+    "creature", {"pcs": "pj, pjs", "foes": "ennemis, adversaires", "allies": "alliés", "party": "groupe", "all": "tous"}
+)
+_SIDES = {"pcs": ("pc",), "foes": ("foe",), "allies": ("ally",), "party": ("pc", "ally"), "all": ("pc", "ally", "foe")}
 _WAVE_WORDS = ("wave", "waves", "vague", "renforts")
 _MOST_CHOICES = 8
 HANDLES = re.compile(r"[A-Z]*/[A-Z]+|[A-Z]+/?")

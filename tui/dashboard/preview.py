@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.dice.rolling import highest, lowest
 from rules.fight.action import Outcome
+from rules.fight.owed import next_roll
 from rules.fight.state import Creature, Fight, Owed
 from rules.refusal import Refusal
 from rules.systems import system_named
@@ -39,6 +40,18 @@ def preview(words: Words, context: Context, typed: str) -> Line:
     if isinstance(parsed, Request) and parsed.command.remarks:
         pieces += [line(words.say(each), "accent") for each in parsed.command.remarks(parsed)]
     return joined(pieces)
+
+
+def whose_roll(context: Context, typed: str) -> Creature | None:
+    """Gives the creature whose one owed roll this line answers, if it does."""
+    try:
+        parsed = playing.read_line(context, typed)
+    except Refusal:
+        return None
+    if not isinstance(parsed, Request) or parsed.command.verb != "roll" or not any(map(str.isdigit, parsed.text)):
+        return None
+    roll = next_roll(context.fight, parsed.named or context.selection)
+    return context.fight.creature(roll.creature) if roll else None
 
 
 def _changes(words: Words, context: Context, low: Outcome, high: Outcome) -> Iterator[str]:

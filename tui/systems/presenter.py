@@ -63,6 +63,7 @@ class Presenter(Struct, Generic[C, Opt, R], frozen=True, kw_only=True, eq=False)
     creature_json: Callable[[C, Opt], Json]
     roll_json: Callable[[R], Json]
     threats: Callable[[Fight], list[Json]]  # the rows of `estocade odds`, the worst first; chances are fractions
+    foremost: Collection[str] = ()  # the conditions that a row shows before anything else
     pressing: Collection[str] = ()  # the conditions that a crowded row shows first
     helpful: Collection[str] = ()  # the conditions that do no harm
     conditions_given: Callable[[Any], Sequence[str]] = lambda _: ()  # by an effect, under its own name

@@ -131,7 +131,9 @@ def _targets(request: Request, power: Power, user: Fighter | None, *, until_full
         return request.targets
     if power.aim == "self":
         return (user.id,)
-    if power.aim in ("ally", "allies"):
+    if power.aim == "allies":
+        return _friends(request, user)
+    if power.aim == "ally":
         return request.targets
     # A turn opens with its creature selected, and nobody means to aim a fireball at themselves.
     others = tuple(id for id in request.targets if id != user.id)
@@ -140,6 +142,15 @@ def _targets(request: Request, power: Power, user: Fighter | None, *, until_full
     if not others:
         raise Refusal("command.power-needs-target", power=power.label)
     return others
+
+
+def _friends(request: Request, user: Fighter) -> tuple[int, ...]:
+    """A power for allies falls on its user's whole side, unless the GM has selected one of them on its turn."""
+    friends = [each.id for each in fighters_of(request.fight) if not each.is_enemy_of(user) and not each.is_dead]
+    selected = tuple(id for id in request.context.selection if id in friends and id != user.id)
+    if selected and user.id == request.whose_turn and request.by is None:
+        return selected
+    return tuple(friends)
 
 
 def _summoning(

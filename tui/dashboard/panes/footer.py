@@ -11,12 +11,12 @@ from tui.dashboard.modes.find import Find
 from tui.dashboard.modes.help import Help
 from tui.dashboard.modes.prompt import Prompt, asks_for_the_forecast
 from tui.dashboard.modes.stray_answer import StrayAnswer
-from tui.dashboard.preview import preview
+from tui.dashboard.preview import preview, whose_roll
 from tui.dashboard.tutorial import lesson
 from tui.session import Session
 from tui.systems.rolls import owed_roll
 from tui.terminal.keys import Ambiguous, Key, Paste
-from tui.text.lines import Line, Span, joined, line, span
+from tui.text.lines import Line, Span, joined, line, span, text_of
 
 _KEY_SIGNS = {"enter": "⏎", "up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "‹Esc›"}
 _MOST_KEYS_SHOWN = 120
@@ -74,7 +74,7 @@ def _status(machine: KeyMachine) -> Line:
             return line(words("help.forecast"), "muted")
         command = registry.only_command(words.system, mode.editor.text)
         if not (session.game.fight.owed and command and command.verb == "roll"):
-            return preview(words, session.context, mode.editor.text)
+            return _preview(session, mode.editor.text)
     if session.game.fight.owed:
         return _owed(session)
     if session.store.trouble:
@@ -99,6 +99,15 @@ def _afterword(session: Session) -> str:
     if fight.round and not any(system.state(each) == "normal" or system.is_standing(each) for each in foes):
         return session.words("screen.won")
     return ""
+
+
+def _preview(session: Session, typed: str) -> Line:
+    """The answer to an owed roll may fall on someone else, so its preview too leads with whose roll it is."""
+    shown = preview(session.words, session.context, typed)
+    owner = whose_roll(session.context, typed)
+    if owner is None or text_of(shown).startswith(owner.name):
+        return shown
+    return joined([line(owner.name, "warning"), shown])
 
 
 def _owed(session: Session) -> Line:

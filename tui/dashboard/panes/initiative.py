@@ -12,9 +12,9 @@ from tui.systems.presenter import presenter_of
 from tui.text.lines import Box, Line, Span, line, span, wrap
 from tui.wording.words import Words
 
-_LEAST_STATUS = 11
+_LEAST_STATUS = 17
 _LENT_TO_A_NAME = 2  # cells that the statuses give up, if a name then fits whole
-_SHORTEST_NAME = 9
+_SHORTEST_NAME = 10
 _WIDEST_NAME = 32
 _NARROWEST_WITH_HEADINGS = 40
 _REPORT_WIDTH = 72

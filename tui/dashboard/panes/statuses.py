@@ -20,7 +20,7 @@ class Status(Struct, frozen=True):
 
 
 def statuses_of(fight: Fight, creature: Creature, *, owes: bool) -> tuple[Status, ...]:
-    """Gives the most pressing first: what is owed, its state, what harms it, then what ends soonest."""
+    """Gives the most pressing first: a change of sides, what is owed, its state, its harms, then what ends soonest."""
     state = system_named(fight.system).state(creature)
     statuses = []
     if owes:
@@ -35,11 +35,11 @@ def statuses_of(fight: Fight, creature: Creature, *, owes: bool) -> tuple[Status
         statuses.append(Status("surprised", "accent"))
     if state != "dead":
         statuses += conditions_of(fight, creature, leaving_out_the_implied=state != "normal")
-    return tuple(statuses)
+    return tuple(sorted(statuses, key=lambda status: status.word not in presenter_of(fight.system).foremost))
 
 
 def conditions_of(fight: Fight, creature: Creature, *, leaving_out_the_implied: bool) -> list[Status]:
-    """A condition is implied if no effect gives it, as when it follows from a wound. It is then muted."""
+    """A condition is implied if no effect gives it, as when it follows from a wound. It is then muted, and last."""
     presenter = presenter_of(fight.system)
     sources = {name: effect for effect in creature.effects for name in presenter.conditions_given(effect)}
     sources |= {effect.name: effect for effect in creature.effects}
@@ -53,13 +53,13 @@ def conditions_of(fight: Fight, creature: Creature, *, leaving_out_the_implied: 
         if name in presenter.pressing:
             ranked.append((0, end, Status(name, "warning", left)))
         elif effect is None:
-            ranked.append((3, end, Status(name, "muted")))
+            ranked.append((4, end, Status(name, "muted")))
         elif _is_harmful_condition(fight, name):
             ranked.append((1, end, Status(name, "warning", left)))
         elif _is_harmful(fight, effect):
             ranked.append((2, end, Status(name, "warning", left)))
         else:
-            ranked.append((4, end, Status(name, "accent", left)))
+            ranked.append((3, end, Status(name, "accent", left)))
     return [status for *_, status in sorted(ranked, key=lambda each: each[:2])]
 
 
@@ -82,6 +82,10 @@ def fitted(words: Words, statuses: tuple[Status, ...], room: int) -> Line:
     whole = joined(labels, ", ")
     if not statuses or width_of(whole) <= room:
         return whole
+    # A word that no effect gives, such as flat-footed, is cut short before anything is left out.
+    labels = [(_label(words, each, is_short=each.role == "muted"),) for each in statuses]
+    if len(labels) > 1 and width_of(joined(labels, ", ")) <= room:
+        return joined(labels, ", ")
     for kept in range(len(labels) - 1, 0, -1):
         shown = joined(labels[:kept], ", ")
         for rest in (words("screen.more-statuses", n=len(labels) - kept), " …", "…"):
@@ -94,8 +98,8 @@ def fitted(words: Words, statuses: tuple[Status, ...], room: int) -> Line:
     return fit(line(word + ellipsis, first.role), max(0, room))
 
 
-def _label(words: Words, status: Status) -> Span:
-    word = words.word(status.word)
+def _label(words: Words, status: Status, *, is_short: bool = False) -> Span:
+    word = _shortest_word(words, status.word, 0) if is_short else words.word(status.word)
     if status.rounds_left is None or status.rounds_left > _LONGEST_COUNTED:
         return span(word, status.role)
     return span(f"{word} {status.rounds_left}", status.role)

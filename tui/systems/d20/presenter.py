@@ -9,7 +9,7 @@ from rules.d20.combat.health import AnyD20System, AnyHealth, D20System
 from rules.d20.model.creature import D20Options, Fighter, fighters_of
 from rules.d20.model.damage_types import energy_of
 from rules.d20.model.sheet import ABILITIES
-from rules.d20.model.steps import Contest, D20Effect, OwedRoll
+from rules.d20.model.steps import DOMINATED, Contest, D20Effect, OwedRoll
 from rules.d20.model.weapons import Attack, PendingHit
 from rules.d20.numbers import abilities, armour, offence, totals
 from rules.d20.numbers.conditions import CONDITIONS
@@ -39,6 +39,7 @@ def presenter_for(system: D20System[Fighter, D20Options]) -> Presenter[Fighter, 
         creature_json=partial(_creature_json, health),
         roll_json=partial(_roll_json, health),
         threats=partial(_threats, system),
+        foremost=(DOMINATED,),
         pressing=[name for name, condition in CONDITIONS.items() if condition.cannot_act],
         helpful=("invisible",),
         conditions_given=lambda effect: effect.conditions,

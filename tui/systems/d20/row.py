@@ -9,7 +9,13 @@ from tui.text.lines import Line, Role, Span, cells_for, health_role, line
 from tui.wording.words import Words, with_minus
 
 # From each width of the list up, the columns of one pool and of two.
-_POOL_WIDTHS = ((100, (32,), (24, 14)), (70, (22,), (13, 9)), (40, (14,), (8, 6)), (0, (4,), (3, 3)))
+_POOL_WIDTHS = (
+    (100, (32,), (24, 14)),
+    (70, (22,), (13, 9)),
+    (60, (12,), (8, 6)),
+    (40, (7,), (7, 5)),
+    (0, (4,), (3, 3)),
+)
 _NARROWEST_WITH_AC = 30
 _NARROWEST_WITH_MAXIMUM = 9
 
