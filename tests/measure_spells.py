@@ -37,17 +37,8 @@ DURATIONS = {
 # Where the heading does not give the figure that is played, the reason is here.
 READ_FROM_THE_TEXT = {
     ("Animate rope", "save"): "the text gives a Reflex save against being entangled",
-    ("Grease", "save"): "the text gives a Reflex save against falling",
-    ("Explosive runes", "save"): "the text gives a Reflex save for half",
-    ("Glyph of warding", "save"): "the text gives a Reflex save for half",
-    ("Glyph of warding", "sr"): "the heading's No is for the object",
-    ("Shatter", "save"): "the Will save is for objects, and a creature's is Fortitude",
-    ("Energy drain", "save"): "the save comes a day later",
-    ("Wall of ice", "save"): "the save stops the wall from forming, and crossing it allows none",
-    ("Magic stone", "save"): "the save is the pebbles', and what is played is a throw",
-    ("Magic stone", "sr"): "the same",
-    ("Repel vermin", "save"): "only the weakest vermin get none",
-    ("Meteor swarm", "save"): "only a direct hit allows none",
+    ("Soften earth and stone", "save"): "the text gives a Reflex save against the mud",
+    ("Water breathing", "duration"): "it is shared among the targets",
     ("Goodberry", "duration"): "it is how long the berries keep",
     ("Transformation", "french"): "the French heading is misspelt",
 }
@@ -109,6 +100,11 @@ def expected_save(line):
     return SAVES.get(line.partition(" ")[0])
 
 
+def _is_plain(line):
+    """A heading that points to the text, or that is about objects, gives no figure for a creature."""
+    return line and not re.search(r"see text|object", line, re.IGNORECASE)
+
+
 def differences(spell, texts, french_lines):
     """Gives the field, our value and the reference's, for each that differs."""
     key = key_of(spell["name"])
@@ -119,14 +115,22 @@ def differences(spell, texts, french_lines):
     # A willing target meets no save and no spell resistance, so a harmless spell may leave them out.
     is_harmless = spell.get("aim") in HARMLESS_AIMS
     save = heading(texts, key, "Saving Throw")
-    if spell.get("save") != expected_save(save) and not (is_harmless and "save" not in spell):
+    modes = [spell, *spell.get("parts", [])]
+    saves = [mode["save"] for mode in modes if "save" in mode] or [None]
+    if expected_save(save) not in saves and _is_plain(save) and not (is_harmless and "save" not in spell):
         yield "save", spell.get("save"), save
     resistance = heading(texts, key, "Spell Resistance")
-    if spell.get("sr", False) != resistance.startswith("Yes") and not (is_harmless and "sr" not in spell):
+    if (
+        any(mode.get("sr") for mode in modes) != resistance.startswith("Yes")
+        and _is_plain(resistance)
+        and not (is_harmless and "sr" not in spell)
+    ):
         yield "sr", spell.get("sr", False), resistance
 
     duration = re.sub(r" \(D\).*| or until.*|; see text", "", heading(texts, key, "Duration"))
     played = " ".join([*spell.get("does", []), spell.get("lasts", "")]).strip()
+    if "inside" in played or "sustained" in played:
+        played = spell["duration"]
     if duration in DURATIONS and played and not re.search(DURATIONS[duration], played):
         yield "duration", played, duration
 

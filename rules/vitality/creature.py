@@ -30,6 +30,13 @@ class VitalityFighter(Fighter, frozen=True, kw_only=True):
         return {"vitality": self.vitality, "wounds": self.wounds}
 
     @property
+    def hit_points(self) -> int:
+        """Vitality stands for hit points. A creature that never has any counts its wounds."""
+        if pools.usual_vitality(self.sheet):
+            return self.vitality + self.temporary
+        return self.wounds + self.temporary
+
+    @property
     def is_knocked_out(self) -> bool:
         return self.nonlethal > 0 and self.nonlethal >= self.vitality + self.wounds
 

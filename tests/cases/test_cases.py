@@ -12,6 +12,7 @@
 
 Mage is a foe whose turn it is, and Hero a PC. A key with a capital changes the sheet of either, or adds a creature:
 `Bear = { from = "brown bear" }`. A case is played in both d20 systems, unless it has a `system`.
+Empty text takes a key off a sheet.
 
 | A line of `play` | Means |
 |---|---|
@@ -56,7 +57,8 @@ def creatures_of(case):
     for index, name in enumerate(names):
         given = case.get(name, {})
         usual = {} if "from" in given else _PLAIN | _SHEETS.get(name, {})
-        yield {"name": name, "initiative": 30 - index} | usual | given
+        keys = {"name": name, "initiative": 30 - index} | usual | given
+        yield {key: value for key, value in keys.items() if value != ""}
 
 
 def loaded(faces):

@@ -70,7 +70,7 @@ def _effect_named(context: Context, creature: Creature, typed: str) -> str | Non
     meant = system.condition_words.candidates(typed)
     found = [name for name in names if fold(typed) in _spellings(context, name)]
     if not found:
-        found = [name for name in names if fold(name).startswith(fold(typed)) or name in meant]
+        found = [name for name in names if fold(name).lstrip("(").startswith(fold(typed)) or name in meant]
     if not found:
         found = list({effect.name for effect in creature.effects if any(map(effect.answers_to, meant))})
     if len(found) > 1:

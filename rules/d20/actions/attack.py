@@ -20,7 +20,7 @@ from rules.d20.model.weapons import Attack
 from rules.d20.numbers import immunities, sight
 from rules.d20.numbers.conditions import conditions, first_with, is_standing, why_unable
 from rules.d20.numbers.defences import INCORPOREAL_CHANCE, reach
-from rules.d20.powers import aiming, grappling, outlook
+from rules.d20.powers import aiming, grappling, outlook, triggers, wards
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.riders import weapon_riders
 from rules.fight import owed
@@ -54,6 +54,9 @@ class MakeAttack(Struct, frozen=True):
         if not play.is_quiet:
             self._refuse_spare_rolls(play, progress)
             _warn(play, play[self.by], progress.request, self.targets)
+        touches = swings.chosen(play[self.by].sheet, progress.request, play[self.by].name).grip == "natural"
+        if not all(triggers.face_wards(play, self.by, id, touches=touches) for id in self.targets):
+            return
         _swing_away(play, self.by, self.targets, progress)
 
     def preview(self, play: D20Play) -> None:
@@ -328,6 +331,7 @@ def _swing_alone(by: int, id: int, planned: PlannedSwing, request: AttackRequest
 def _warn(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
     weapon = swings.chosen(attacker.sheet, request, attacker.name)
     reason = why_unable(attacker, play.options)
+    wards.warn_of_clauses(play, attacker.id, targets, ("attacks", "ranged") if weapon.ranged else ("attacks",))
     limit = first_with("one_action", attacker, play.options)
     if reason:
         play.warn("rule.cannot-act", who=attacker.name, condition=reason)

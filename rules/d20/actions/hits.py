@@ -15,6 +15,7 @@ from rules.d20.model.damage_types import Blow, Part, Points, whole_formula
 from rules.d20.model.steps import OwedRoll
 from rules.d20.model.weapons import Attack, PendingHit
 from rules.d20.numbers.defences import defences_of, defend, reach
+from rules.d20.powers import triggers
 from rules.d20.powers.riders import play_hit_riders
 from rules.dice.rolling import highest
 from rules.fight.state import Answer
@@ -30,6 +31,7 @@ def follow_hit(play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[s
         play_hit_riders(play, by, id, attack, hits, critical=struck.is_critical, wounded=struck.has_wounded)
     if attack.ranged:
         return
+    triggers.play_after_hit(play, play[by], play[id])
     for effect in play[id].effects:
         if effect.retaliates and not play[by].is_dead:
             damage.land(play, play[by], damage.roll_blow(effect.retaliates, play.dice, id, effect.name))

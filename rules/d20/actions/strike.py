@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.d20.actions import hits
-from rules.d20.combat import damage, fallen
+from rules.d20.combat import breaking, damage, fallen
 from rules.d20.combat.health import D20Play, HitKind, health_of
 from rules.d20.combat.swings import Struck
 from rules.d20.model.creature import Fighter
@@ -14,6 +14,7 @@ from rules.d20.model.weapons import Attack
 from rules.d20.numbers import immunities, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.defences import INCORPOREAL_CHANCE, defences_of, defend, reach
+from rules.d20.powers import wards
 from rules.dice.rolling import highest, lowest
 from rules.fight.events import AS_ANNOUNCED
 from rules.refusal import Message
@@ -34,6 +35,8 @@ class Strike(Struct, frozen=True, kw_only=True):
     def __call__(self, play: D20Play) -> None:
         """The dice are rolled once, whatever the number of targets."""
         fallen.warn_if_unfit(play, self.by)
+        if self.weapon is not None:
+            wards.warn_of_clauses(play, self.by, self.targets, ["attacks"])
         if self.by is not None and self.weapon is not None and self.is_named:
             play.update(play[self.by], last_weapon=self.weapon.label)
         blows: dict[tuple[Part, ...], Blow] = {}
@@ -56,6 +59,7 @@ class Strike(Struct, frozen=True, kw_only=True):
             if self.by is not None and self.by != id and self.weapon is not None:
                 named = [self.weapon.name] if self.is_named else []
                 struck = Struck(has_hit=True, is_critical=taken.critical, has_wounded=through > 0)
+                breaking.after_attack(play, self.by, id)
                 hits.follow_hit(play, self.by, id, self.weapon, named, struck)
 
     def preview(self, play: D20Play) -> None:

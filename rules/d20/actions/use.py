@@ -7,22 +7,36 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.d20.actions import use_warnings
+from rules.d20.combat import breaking
 from rules.d20.combat.health import D20Play, health_of
 from rules.d20.model.changes import boosted
+from rules.d20.model.clauses import Clause
 from rules.d20.model.creature import Begun, Fighter
 from rules.d20.model.metamagic import METAMAGIC, QUICKENED
 from rules.d20.model.power import Power
 from rules.d20.model.steps import Aimed, D20Effect
-from rules.d20.powers import aiming, concentration, costs, ongoing, outlook, repeated_cures, table_rolls
+from rules.d20.powers import (
+    aiming,
+    concentration,
+    costs,
+    ongoing,
+    outlook,
+    repeated_cures,
+    table_rolls,
+    triggers,
+    wards,
+)
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.outlook import Outlook
 from rules.dice.formula import Formula
 from rules.dice.rolling import roll
 from rules.fight import summoning
+from rules.fight.clock import HOUR
 from rules.fight.durations import roll_duration
 from rules.refusal import Message, Refusal
 
 _MOST_PREVIEWED = 24
+_BARRED_TO_THE_SUMMONED = Clause("forbids", ("summoning", "calling", "teleportation", "planar"))
 
 
 class Summoned(Struct, frozen=True):
@@ -47,6 +61,9 @@ class Use(Struct, frozen=True, kw_only=True):
 
     def __call__(self, play: D20Play) -> None:
         casting = self._casting(play)
+        if casting.user is not None and self._is_a_way_out(casting.user):
+            triggers.play_on_bearer(play, casting.user, "escape")
+            return
         if not play.is_quiet:
             self._warn(play, casting)
             _keep_a_copy(play, casting.user, self.power)
@@ -55,13 +72,29 @@ class Use(Struct, frozen=True, kw_only=True):
             return
         aimed = self._aim(play, casting)  # whatever it lacks is refused before any roll
         user = casting.user
+        foes = self._foes(play) if self.power.aim == "foe" else []  # no ward keeps off an area
+        if user is not None and not all(triggers.face_wards(play, user.id, id, touches=False) for id in foes):
+            return
         if user is not None and self._is_a_new_use(casting):
+            if not self.power.is_passive and self.power.kind != "extraordinary":
+                breaking.end_on(play, user.id, "acting")
             costs.spend(play, user, self.power, self.amount or 1)
         if user is not None and self._must_wait(play, casting):
             self._begin(play, casting, play[user.id])
         else:
             self._take_effect(play, casting, aimed)
         self._strain(play)
+
+    def _is_a_way_out(self, user: Fighter) -> bool:
+        """A web or a tentacle has its own check."""
+        return self.power.is_an_escape and self.targets == (user.id,)
+
+    def _foes(self, play: D20Play) -> list[int]:
+        """Gives the targets for whom this use is an attack."""
+        user = play.find(self.by)
+        if user is None or "attacks" not in wards.list_deeds(self.power):
+            return []
+        return [id for id in self.targets if play[id].is_enemy_of(user)]
 
     def _casting(self, play: D20Play) -> Casting:
         return ongoing.resume_casting(self._as_typed(play))
@@ -83,7 +116,11 @@ class Use(Struct, frozen=True, kw_only=True):
         play.tell("power", casting.user, note=self.power.note, **facts)
         if self.summoned is not None:
             self._summon(play, casting, self.summoned)
-        if self.power.does or self.power.second:
+        if self.by is not None and self.power.attack is None:  # an attack roll does this itself
+            for id in self._foes(play):
+                breaking.end_on(play, self.by, "attacking")
+                breaking.provoke(play, self.by, id)
+        if self.power.has_steps:
             aiming.play_aimed(play, casting, casting.cause, aimed)
         if self.by is not None:
             ongoing.count_strike(play, self.by, self.power)
@@ -117,7 +154,10 @@ class Use(Struct, frozen=True, kw_only=True):
     def _summon(self, play: D20Play, casting: Casting, summoned: Summoned) -> None:
         number = table_rolls.fixed(play, casting, _number_called(casting, summoned))
         count = min(max(1, roll(number, play.dice).total), limits.CREATURES)
-        timer = D20Effect(summoning.SUMMONED, cause=casting.cause)
+        clauses = (
+            (_BARRED_TO_THE_SUMMONED, Clause("sustained")) if self.power.is_sustained else (_BARRED_TO_THE_SUMMONED,)
+        )
+        timer = D20Effect(summoning.SUMMONED, cause=casting.cause, clauses=clauses)
         recruit = summoning.on_the_side_of(casting.user, summoned.monster)
         summoning.summon(play, [recruit] * count, _rounds_summoned(play, casting), self.by, timer)
 
@@ -183,6 +223,8 @@ class Use(Struct, frozen=True, kw_only=True):
 
     def _warn(self, play: D20Play, casting: Casting) -> None:
         use_warnings.warn_of_targets(play, casting, self.targets, until_full=self.until_full)
+        wards.warn_of_clauses(play, self.by, self.targets, wards.list_deeds(self.power))
+        use_warnings.warn_of_the_casting(play, casting, is_running=self._is_still_running(casting))
         use_warnings.warn_of_figures(play, self._as_typed(play))
         if (self.defensively or self.hurt) and not self._checks(casting):
             play.warn("rule.unused-concentration", power=self.power.label)
@@ -216,6 +258,9 @@ class Use(Struct, frozen=True, kw_only=True):
 
     def preview(self, play: D20Play) -> None:
         casting = self._casting(play)
+        if casting.user is not None and self._is_a_way_out(casting.user):
+            self(play)
+            return
         self._warn(play, casting)
         facts = self._facts(play, casting, spent=False)
         out_of_turn = casting.user.name if casting.user and self.by != play.fight.turn else None
@@ -230,7 +275,7 @@ class Use(Struct, frozen=True, kw_only=True):
             number = table_rolls.fixed(play, casting, _number_called(casting, self.summoned))
             summons = {"count": str(number), "name": self.summoned.monster.name}
             play.previewed.append(Message("preview.summons", rounds=_rounds_summoned(play, casting), **summons))
-        if self.power.does or self.power.second:
+        if self.power.has_steps:
             play.previewed += outlook.summed_up(self._outlooks(play, casting))
         if self.power.hd_pool is not None:
             play.previewed.append(Message("preview.hit-dice", dice=str(aiming.hit_dice_pool(play, casting))))
@@ -299,6 +344,8 @@ def _number_called(casting: Casting, summoned: Summoned) -> Formula:
 
 def _rounds_summoned(play: D20Play, casting: Casting) -> int:
     power = casting.power
+    if power.is_sustained:  # they go when the spell does
+        return HOUR
     if power.lasts is not None:
         return roll_duration(casting.value(power.lasts), play.dice) or 1
     return casting.level * prod(METAMAGIC[name].change.duration_times for name in power.metamagic)

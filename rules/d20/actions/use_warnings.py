@@ -11,7 +11,7 @@ from rules.d20.powers.casting import Casting
 def warn_of_targets(play: D20Play, casting: Casting, targets: Sequence[int], *, until_full: bool) -> None:
     power = casting.power
     for id in targets:
-        if play[id].is_dead:
+        if play[id].is_dead and not power.is_for_the_dead:
             play.warn("rule.already-dead", who=play[id].name)
     if targets and power.summons and not power.does:
         play.warn("rule.unused-targets", power=power.label)
@@ -19,6 +19,14 @@ def warn_of_targets(play: D20Play, casting: Casting, targets: Sequence[int], *, 
         most = max(1, casting.value(power.most_targets))
         if len(targets) > most:
             play.warn("rule.too-many-targets", power=power.label, most=most)
+
+
+def warn_of_the_casting(play: D20Play, casting: Casting, *, is_running: bool) -> None:
+    power = casting.power
+    if is_running and power.is_sustained:
+        play.warn("rule.same-casting", power=power.label)
+    elif power.is_cast_beforehand and play.fight.round and not is_running and not power.item:
+        play.warn("rule.cast-beforehand", power=power.label, rounds=power.casting_time)
 
 
 def warn_of_figures(play: D20Play, typed: Casting) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.d20.combat import breaking, fallen
 from rules.d20.combat.health import D20Play, HitKind, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow, Part, Points, at_least_one, whole_formula
@@ -13,7 +14,7 @@ from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import CONCENTRATION_DCS, Cause, Concentration, D20Effect
 from rules.d20.numbers import immunities
 from rules.d20.numbers.conditions import why_unable
-from rules.d20.numbers.defences import INCORPOREAL_CHANCE, Defences, Defended, defences_of, defend, reach
+from rules.d20.numbers.defences import INCORPOREAL_CHANCE, Defences, Defended, Portion, defences_of, defend, reach
 from rules.dice.rolling import Dice, Oracle, Rolled, roll
 from rules.fight import effects
 from rules.fight.events import Fact
@@ -21,6 +22,7 @@ from rules.fight.events import Fact
 Facts = dict[str, Fact]
 
 _ENDED_BY_DAMAGE = ("asleep", "fascinated")
+_SHARED = "shared"  # such damage is not shared again
 
 
 class Taken(Struct, frozen=True):
@@ -126,6 +128,10 @@ def land(
 def suffer(play: D20Play, target: Fighter, impact: Impact, defended: Defended) -> int:
     """Takes what has got past the defences from the pools. Only this part of a blow depends on the target's points."""
     health = health_of(play)
+    tags = {tag for points in impact.blow.points for tag in points.tags}
+    if "sparing" in tags and impact.is_halved:
+        defended = _at_most(defended, target.points_to_drop(critical=impact.kind != "hit") - 1)
+    defended, guardian, share = _shared(play, target, defended, tags)
     loss = health.loss(target, play.options, defended, impact.kind != "hit")
     after = target
     if not target.is_dead:
@@ -138,7 +144,36 @@ def suffer(play: D20Play, target: Fighter, impact: Impact, defended: Defended) -
         health.after_loss(play, target, loss, impact.kind)
         _wear_out(play, target, defended)
         _disturb(play, play[target.id], impact.blow, defended.through)
+    if "disintegrating" in tags and defended.lethal and play[target.id].state not in ("normal", "dead"):
+        fallen.become(play, target, "dead", slain=True)
+    if guardian is not None and guardian.cause is not None and guardian.cause.by is not None and share:
+        blow = Blow((Points(share, ("spell", _SHARED)),), source=guardian.name)
+        whole = Defended.of([Portion(share, 0, is_nonlethal=False, is_regenerated=False)])
+        suffer(play, play[guardian.cause.by], Impact(blow, "hit", False, (), described(blow)), whole)
     return defended.through
+
+
+def _at_most(defended: Defended, most: int) -> Defended:
+    portions = []
+    for portion in defended.portions:
+        portions.append(portion._replace(through=max(0, min(portion.through, most))))
+        most -= portions[-1].through
+    spared = defended.through - sum(portion.through for portion in portions)
+    return Defended(portions, defended.facts + Counter(spared=spared), defended.wear)
+
+
+def _shared(
+    play: D20Play, target: Fighter, defended: Defended, tags: set[str]
+) -> tuple[Defended, D20Effect | None, int]:
+    """Gives what the target keeps of a blow, the effect whose caster takes the other half, and that half."""
+    for effect in target.effects:
+        caster = play.find(effect.cause.by) if effect.cause and effect.has("shared") else None
+        if caster is None or caster.is_dead or caster.id == target.id or _SHARED in tags:
+            continue
+        share = defended.through - defended.through // 2
+        kept = _at_most(defended, defended.through // 2)
+        return replace(kept, facts=defended.facts + Counter(shared=share)), effect, share
+    return defended, None, 0
 
 
 def described(blow: Blow) -> Facts:
@@ -201,7 +236,9 @@ def is_worn_by_blows(effect: D20Effect) -> bool:
 
 
 def _is_ended_by_damage(effect: D20Effect) -> bool:
-    return any(name in _ENDED_BY_DAMAGE for name in (effect.name, *effect.conditions))
+    return "harmed" in effect.words("ends") or any(
+        name in _ENDED_BY_DAMAGE for name in (effect.name, *effect.conditions)
+    )
 
 
 def _wear_out(play: D20Play, target: Fighter, defended: Defended) -> None:
@@ -213,7 +250,7 @@ def _wear_out(play: D20Play, target: Fighter, defended: Defended) -> None:
         wakes = defended.through > 0 and _is_ended_by_damage(effect)
         is_worn_out = effect.pool is not None and wear >= effect.pool
         if wakes or is_worn_out:
-            effects.end_one(play, target.id, effect)
+            breaking.break_effect(play, play[target.id], effect)
         elif effect.pool is not None and wear:
             effects.amend(play, target.id, effect, replace(effect, pool=effect.pool - wear))
             play.tell("ward-wears", target, effect=effect.name, pool=effect.pool - wear)

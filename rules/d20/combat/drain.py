@@ -79,6 +79,23 @@ def restore_abilities(play: D20Play, fighter: Fighter, step: Restore, points: in
     return bool(chosen)
 
 
+def lift_from_zero(play: D20Play, fighter: Fighter, ability: Ability) -> Fighter:
+    """Cures just enough damage, and then drain, for the score to be 1."""
+    usual = fighter.sheet.score(ability)
+    if not isinstance(usual, int):
+        return fighter
+    shortfall = min(
+        fighter.points_lost(ability),
+        max(0, fighter.points_lost(ability) + 1 - usual - fighter.con_change * (ability == "con")),
+    )
+    from_damage = min(shortfall, fighter.ability_damage[ABILITIES.index(ability)])
+    return play.update(
+        fighter,
+        ability_damage=_with_more(fighter.ability_damage, ability, -from_damage),
+        ability_drain=_with_more(fighter.ability_drain, ability, from_damage - shortfall),
+    )
+
+
 def change_levels(play: D20Play, before: Fighter, change: int, by: int | None = None, **facts: Fact) -> None:
     """Gives or takes away negative levels. As many as its level kill a creature."""
     health = health_of(play)
@@ -96,6 +113,10 @@ def change_levels(play: D20Play, before: Fighter, change: int, by: int | None = 
 def lose_level(play: D20Play, before: Fighter) -> None:
     """A negative level becomes a lost one. Only the GM can rewrite the sheet, so an effect stands in for that."""
     change_levels(play, before, -1)
+    lower_level(play, before)
+
+
+def lower_level(play: D20Play, before: Fighter) -> None:
     fighter = play.update(before, sheet=replace(before.sheet, level=max(1, before.sheet.level - 1)))
     play.tell("level-lost", fighter, level=fighter.sheet.level)
     penalty = -1 + sum(effect.bonuses[0].amount for effect in fighter.effects if _is_lost_level(effect))

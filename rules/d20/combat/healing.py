@@ -4,15 +4,18 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from rules.d20.combat import damage
+from rules.d20.combat import damage, drain, fallen
 from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow, Points
-from rules.d20.model.sheet import Sheet
-from rules.d20.model.steps import Heal
+from rules.d20.model.sheet import ABILITIES, Sheet
+from rules.d20.model.steps import Heal, Raise
+from rules.dice.formula import Formula
 from rules.dice.rolling import roll
 from rules.fight import effects
 from rules.fight.events import Fact
+
+_CON_FOR_A_LEVEL = 2
 
 
 def heal(play: D20Play, remedy: Heal, targets: Sequence[int], by: int | None) -> None:
@@ -31,6 +34,11 @@ def heal(play: D20Play, remedy: Heal, targets: Sequence[int], by: int | None) ->
         elif harms(remedy, before.sheet):
             play.warn(f"rule.{remedy.energy}-harms", who=before.name)
             damage.land(play, before, Blow((Points(total, (remedy.energy,)),), dice, rolled.listed, by))
+        elif remedy.pool == "nonlethal":
+            after = restore(play, before, {"nonlethal": total})
+            if before.nonlethal:
+                play.tell("healed", before, play.find(by), **pool_changes(before, after))
+                health.tell_how_it_stands(play, before)
         else:
             healing = health.healing(before, play.options, remedy, total)
             after = restore(play, before, healing.pools | {"nonlethal": total})
@@ -38,6 +46,22 @@ def heal(play: D20Play, remedy: Heal, targets: Sequence[int], by: int | None) ->
             play.tell("healed", before, play.find(by), amount=total, dice=dice, faces=rolled.listed, **facts)
             health.tell_how_it_stands(play, before)
             health.after_healing(play, before)
+
+
+def raise_dead(play: D20Play, fighter: Fighter, step: Raise) -> None:
+    """A score at 0 comes back at 1. A creature of level 1 pays with 2 points of Con."""
+    fallen.stand_up(play, fighter)
+    raised = play.update(fighter, negative_levels=0, nonlethal=0, temporary=0, **dict.fromkeys(fighter.pools, 0))
+    if step.costs_a_level and raised.sheet.level == 1:
+        raised = play.update(raised, con_change=raised.con_change - _CON_FOR_A_LEVEL)
+    for ability in ABILITIES:
+        raised = drain.lift_from_zero(play, raised, ability)
+    points = {gauge.name: gauge.max for gauge in raised.gauges(play.options)}
+    if step.points is not None:
+        points = health_of(play).healing(raised, play.options, Heal(Formula((), step.points)), step.points).pools
+    play.tell("raised", raised, **pool_changes(raised, restore(play, raised, points)))
+    if step.costs_a_level and raised.sheet.level > 1:
+        drain.lower_level(play, play[fighter.id])
 
 
 def harms(remedy: Heal, sheet: Sheet) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from rules.d20.combat import damage
+from rules.d20.combat import breaking, damage
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import Blow, Part, is_weapon
@@ -101,10 +101,22 @@ def planned(attacker: Fighter, request: AttackRequest) -> list[PlannedSwing]:
     if request.weapon or request.ranged:
         routines = tuple(each for each in routines if any(attack.identity == weapon.identity for attack in each))
     plan: list[PlannedSwing] = [(attack, bonus) for attack in routines[0] for bonus in attack.bonuses or (None,)]
+    plan = _with_higher_base_attack(attacker, plan)
     extra = max([0, *bonus_to(attacker, "swings").values()])
     if plan[0][1] is None:
         return plan
     return [plan[0]] * min(extra, len(plan) + 1) + plan
+
+
+def _with_higher_base_attack(attacker: Fighter, plan: list[PlannedSwing]) -> list[PlannedSwing]:
+    """A weapon has a further swing at +6, +11 and +16."""
+    gain = sum(bonus_to(attacker, "base_attack").values())
+    weapon, best = plan[0]
+    if gain <= 0 or best is None or weapon.grip == "natural":
+        return plan
+    had, has = (min(4, max(1, (attacker.sheet.base_attack + more + 4) // 5)) for more in (0, gain))
+    count = len(weapon.bonuses)
+    return [*plan[:count], *((weapon, best - 5 * index) for index in range(had, has)), *plan[count:]]
 
 
 def every_plan(
@@ -234,7 +246,7 @@ def roll_to_hit(
         is_an_image = swing.images > 0 and roll_die(swing.images + 1, play.dice, swing.picks_an_image) <= swing.images
         if is_an_image:
             _strike_an_image(play, attacker, target, swing.attack, swing.bonus.total, given)
-            _discharge(play, attacker)
+            _discharge(play, attacker, target)
             return "miss"
         result = _result(play, target, swing, swing.bonus, given, facts)
     if result == "miss":
@@ -242,7 +254,7 @@ def roll_to_hit(
     else:
         play.tell("attack-hits", target, attacker, rider=swing.attack.rider, **facts, **more)
     if swing.bonus is not None:
-        _discharge(play, attacker)
+        _discharge(play, attacker, target)
     return result
 
 
@@ -289,6 +301,10 @@ def _strike_an_image(
     if not reaches(face, total, ac):
         play.tell("misses", target, attacker, image=True, **facts)
         return
+    pop_an_image(play, attacker, target, **facts)
+
+
+def pop_an_image(play: D20Play, attacker: Fighter | None, target: Fighter, **facts: Fact | None) -> None:
     effect = next(each for each in target.effects if each.images)
     play.tell("image-pops", target, attacker, images=effect.images - 1, **facts)
     if effect.images == 1:
@@ -297,7 +313,8 @@ def _strike_an_image(
         effects.amend(play, target.id, effect, replace(effect, images=effect.images - 1))
 
 
-def _discharge(play: D20Play, attacker: Fighter) -> None:
+def _discharge(play: D20Play, attacker: Fighter, target: Fighter) -> None:
+    breaking.after_attack(play, attacker.id, target.id)
     for effect in play[attacker.id].effects:
         if effect.once:
             effects.end_one(play, attacker.id, effect)

@@ -152,8 +152,12 @@ class Fighter(Creature, frozen=True, kw_only=True):
 
     @property
     def points_left(self) -> int:
-        """A spell that counts hit points counts these."""
         return sum(self.pools.values())
+
+    @property
+    def hit_points(self) -> int:
+        """A spell that counts hit points counts these."""
+        return self.points_left + self.temporary
 
     def is_hurt(self, options: Options) -> bool:
         return self.nonlethal > 0 or any(gauge.current < gauge.max for gauge in self.gauges(options))
@@ -180,8 +184,15 @@ class Fighter(Creature, frozen=True, kw_only=True):
         difference = self.con_change - self.ability_damage[_CON] - self.ability_drain[_CON]
         for effect in self.effects:
             if effect.bonuses:
-                return difference + sum(bonus_to(self, "con").values())
+                return difference + self._limited_con_bonus(difference)
         return difference
+
+    def _limited_con_bonus(self, difference: int) -> int:
+        """A penalty leaves a score at least 1."""
+        bonus = sum(bonus_to(self, "con").values())
+        if self.sheet.con == "none" or bonus >= 0:
+            return bonus
+        return min(0, max(bonus, 1 - self.sheet.con - difference))
 
     @property
     def con_modifier_difference(self) -> int:

@@ -41,6 +41,8 @@ _OTHER_TAGS = {
     "sneak": "sournoise",
     "ghost touch": "spectral, spectrale",
     "area": "zone",
+    "sparing": "clément",
+    "disintegrating": "désintégrant",
 }
 TAG_WORDS = ENERGIES | WEAPON_QUALITIES | _OTHER_TAGS
 TAGS = Vocabulary(

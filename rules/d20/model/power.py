@@ -9,7 +9,7 @@ from msgspec import Struct, json
 
 from rules.d20.model.metamagic import METAMAGIC_WORDS, ordinal
 from rules.d20.model.spells import SpellDuration
-from rules.d20.model.steps import SAVES_TO_CURE, AnyStep, DrainLevels, PowerKind, SaveKind, SavingThrow
+from rules.d20.model.steps import SAVES_TO_CURE, AnyStep, Apply, DrainLevels, PowerKind, SaveKind, SavingThrow, Simple
 from rules.d20.model.weapons import singular
 from rules.dice.formula import Formula
 from rules.fight.clock import MINUTE
@@ -27,6 +27,7 @@ OPERATORS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     "=": operator.eq,
 }
+ANY_SPELL = "any spell"  # as a power's only choice, the names of spells follow its own
 ALWAYS = "always"  # what a comparison of two figures comes to, or its opposite
 _TRIAL_LEVEL = 20
 _LIMITED_SIZES = dict(enumerate(("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan"), -4))
@@ -58,6 +59,12 @@ class PowerAttack(NamedTuple):
     touch: bool
     bonus: int | None  # None takes the sheet's numbers
     by_itself: bool = False  # a conjured weapon strikes, so its user's state does not count
+    threat: int = 20
+
+
+class SaveBonus(NamedTuple):
+    amount: int
+    test: Test = ()
 
 
 class Area(NamedTuple):
@@ -112,11 +119,13 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     amount: Scaled[int] | None = None
     choices: tuple[str, ...] = ()
     french_choices: tuple[str, ...] = ()
+    when: tuple[str, ...] = ()  # the moments at which a part is played
     # Whom it reaches.
     aim: Aim = "foe"
     area: Parsed[Area] | None = None
     only: Scaled[Test] | None = None
     hd_pool: Scaled[Formula] | None = None
+    hp_pool: int = 0
     count: Scaled[int] | None = None
     most_targets: Scaled[int] | None = None
     sr: bool = False
@@ -125,7 +134,10 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     bonus: Scaled[int] | None = None
     save: SaveKind | None = None
     dc: Scaled[int] | None = None
+    save_bonus: tuple[Scaled[SaveBonus], ...] = ()
+    no_save: Scaled[Test] | None = None
     # What it does.
+    parts: tuple["Power", ...] = ()
     does: Script = ()
     half: bool = False
     saved: Script = ()
@@ -170,7 +182,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     def label_of(self, choice: str) -> str:
         """Gives one of its choices in the language of its label."""
-        if choice and self.in_french and self.french_choices:
+        if choice in self.choices and self.in_french and self.french_choices:
             return self.french_choices[self.choices.index(choice)]
         return choice
 
@@ -190,12 +202,50 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     @property
     def is_played(self) -> bool:
         """A power that is not played is only a note."""
-        return bool(self.does or self.second or self.summons or self.lends or self.recalls)
+        return bool(self.has_steps or self.summons or self.lends or self.recalls)
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.does or self.second or self.parts)
+
+    @property
+    def is_instant(self) -> bool:
+        return self._duration_kind == "instantaneous"
+
+    @property
+    def needs_concentration(self) -> bool:
+        return self._duration_kind.startswith("concentration")
+
+    @cached_property
+    def _duration_kind(self) -> str:
+        return self.duration.at(self._trial_value).kind if self.duration else ""
+
+    @cached_property
+    def is_sustained(self) -> bool:
+        """It is an area, or needs concentration. So it runs for its `duration`, and its effects end with it."""
+        if self.duration is None or self.lasts is not None:
+            return False
+        steps = [each.step for power in (self, *self.parts) for each in power.on_trial(power.does)]
+        return self.needs_concentration or any(isinstance(step, Apply) and step.effect.has("inside") for step in steps)
+
+    @property
+    def can_run(self) -> bool:
+        """One casting can be used again and again."""
+        return self.is_sustained or (self.lasts is not None and not self.summons)
+
+    @cached_property
+    def is_an_escape(self) -> bool:
+        return any(each.step == Simple("escape") for each in self.on_trial(self.does))
+
+    @property
+    def is_triggered(self) -> bool:
+        """This part is kept by an effect, to be played later."""
+        return not {"use", "random"}.issuperset(self.when)
 
     @property
     def has_a_dc(self) -> bool:
         """A further save, and the saves against negative levels, also take the power's DC."""
-        if self.save is not None:
+        if self.save is not None or any(part.has_a_dc for part in self.parts):
             return True
         return any(_takes_the_powers_dc(each.step) for each in self.on_trial(self.does))
 
@@ -216,6 +266,10 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     def needs_a_hold(self) -> bool:
         """It is for a creature that its user holds, as swallowing is."""
         return any(term.name == "held" and not term.negated for term in _terms(self._only_on_trial()))
+
+    @property
+    def is_for_the_dead(self) -> bool:
+        return any(term.name == "dead" and not term.negated for term in _terms(self._only_on_trial()))
 
     @cached_property
     def sets_a_size(self) -> bool:
@@ -249,7 +303,8 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         terms = _terms(self._only_on_trial())
         for instruction in self.on_trial(self.does + self.saved + self.second + self.then):
             terms += _terms(instruction.test)
-        return any(term.name == "hp" for term in terms)
+        floors = any(word in line.text for line in self.does for word in ("sparing", "disintegrating"))
+        return bool(self.hp_pool) or floors or any(term.name == "hp" for term in terms)
 
     def on_trial(self, script: Script) -> list[Instruction]:
         """Reads commands with no user, to learn what kind they are. Their figures mean nothing."""

@@ -43,6 +43,13 @@ SPELL_DESCRIPTORS = {
     "darkness": "obscurité",
     "light": "lumière",
     "language-dependent": "langage",
+    # The rulebook has no word for these kinds, which its wards and cures name one by one.
+    "impeding": "entrave",
+    "weakening": "affaiblissant",
+    "possession": "",
+    "planar": "planaire",
+    "globe": "",
+    "undispellable": "indissipable",
 }
 DOMAINS = Vocabulary(
     "value",

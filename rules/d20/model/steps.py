@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Union
 
 from msgspec import Meta
 
+from rules.d20.model.clauses import Clause, Trigger
 from rules.d20.model.damage_types import Blow, Part
 from rules.d20.model.guards import Guard, Resistance
 from rules.d20.model.weapons import PendingHit
@@ -15,6 +16,7 @@ from rules.dice.formula import Formula
 from rules.fight.durations import Duration
 from rules.fight.effects import BonusToRoll
 from rules.fight.state import Camp, Count, Effect, Number, Owed, Record
+from rules.notation.words import fold
 
 SaveKind = Literal["fort", "ref", "will"]
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
@@ -38,12 +40,17 @@ class Cause(Record, frozen=True, kw_only=True):
     english: str = ""  # the power's own name, where the log shows its French one
     kind: PowerKind = "supernatural"
     level: Small = 0  # the caster level, if it is known
+    spell_level: Small = 0
     descriptors: tuple[str, ...] = ()
+    is_instant: bool = False  # its magic is over at once, so what it leaves cannot be dispelled
     is_foes: bool = False  # players are not told the name of a foe's power
     weapon: str = ""  # whose hit it came with
     needs_a_hold: bool = False  # then its effects end with the hold
     critical: bool = False
     follows_a_grapple: bool = False  # then a grapple check that it wins sets off nothing more
+
+    def answers_to(self, name: str) -> bool:
+        return fold(name) in map(fold, (self.power, self.english, *self.descriptors))
 
 
 class Step(Record, frozen=True, tag_field="do"):
@@ -65,6 +72,8 @@ class Running(Record, frozen=True, kw_only=True):
     choice: str = ""
     left: Count | None = None  # its bolts or beams, if it has a number of them
     checked: tuple[tuple[Count, bool], ...] = ()  # each creature whose spell resistance it has met, and whether it won
+    inside: tuple[Count, ...] = ()  # those who have entered its area
+    afterwards: Count = 0  # the rounds that it lasts once its caster stops concentrating
 
 
 class Cost(Record, frozen=True):
@@ -82,6 +91,9 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     once: bool = False  # it ends with its bearer's next attack roll
     encounter: bool = False  # it ends with the next rest or fight
     rested: Count = 0  # the rounds of rest towards the end of its fatigue
+    clauses: tuple[Clause, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
+    dormant: "D20Effect | None" = None  # the suppressed effect that it stands for
     # Defences.
     dr: Guard | None = None
     resist: tuple[Resistance, ...] = ()
@@ -124,7 +136,7 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     def variety(self) -> frozenset[str]:
         """A ward against cold does not replace one against fire, nor a weaker spell a stronger one."""
         if self.is_a_spell:
-            return frozenset(map(repr, (*self.immune, *self.resist, *self.bonuses)))
+            return frozenset(map(repr, (*self.immune, *self.resist, *self.bonuses, *self.conditions, *self.clauses)))
         return frozenset((*self.immune, *(resistance.energy for resistance in self.resist)))
 
     @property
@@ -138,18 +150,44 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     @property
     def ends_with_the_fight(self) -> bool:
         """Whoever was knocked down in a fight is on their feet by the next rest."""
-        return self.encounter or (self.name == "prone" and self.cause is not None)
+        return self.encounter or self.has("inside", "sustained") or (self.name == "prone" and self.cause is not None)
 
     @property
     def is_ward(self) -> bool:
-        return bool(self.dr or self.resist or self.immune)
+        return bool(self.dr or self.resist or self.immune or self.has("halves"))
+
+    @property
+    def is_magic(self) -> bool:
+        """Magic still holds it in place. A fall or a grapple only came about by magic."""
+        if self.cause is None or self.name == "prone" or self.opponent is not None:
+            return False
+        return self.cause.kind != "extraordinary" and not self.cause.is_instant
+
+    @property
+    def is_affliction(self) -> bool:
+        is_a_penalty = bool(self.bonuses) and all(bonus.amount < 0 for bonus in self.bonuses)
+        has_a_condition = bool(set(self.conditions) - {"invisible"})
+        return self.failed_save is not None or self.answers_to("curse") or is_a_penalty or has_a_condition
+
+    def has(self, *keys: str) -> bool:
+        return any(clause.key in keys for clause in self.clauses)
+
+    def words(self, *keys: str) -> tuple[str, ...]:
+        """Gives the words of its clauses that have these keys."""
+        if not self.clauses:
+            return ()
+        return tuple(word for clause in self.clauses if clause.key in keys for word in clause.words)
+
+    def comes_from(self, by: int | None, power: str) -> bool:
+        return self.cause is not None and self.cause.by == by and self.cause.power == power
 
     def answers_to(self, name: str) -> bool:
         """An effect is ended by its name, by a condition that it gives, or by its power's name or descriptors."""
-        names = [self.name, *self.conditions]
-        if self.cause:
-            names += [self.cause.power, self.cause.english, *self.cause.descriptors]
-        return name.casefold() in (each.casefold() for each in names)
+        if self.dormant is not None and self.dormant.answers_to(name):
+            return True
+        if self.cause is not None and self.cause.answers_to(name):
+            return True
+        return fold(name) in map(fold, (self.name, *self.conditions))
 
 
 class Hit(Step, frozen=True, tag="hit"):
@@ -164,10 +202,12 @@ class Heal(Step, frozen=True, tag="heal"):
     energy: Literal["", "positive", "negative"] = ""
     table_roll: Count | None = None  # dice that the table rolled
     pool: str = ""  # the one pool that it all goes to
+    is_sparing: bool = False  # where it harms, a passed save leaves at least 1 point
 
 
 class Temporary(Step, frozen=True, tag="temp"):
     formula: Formula | None = None  # None stands for the damage just dealt
+    duration: Duration = ()
 
 
 class Apply(Step, frozen=True, tag="effect"):
@@ -176,6 +216,7 @@ class Apply(Step, frozen=True, tag="effect"):
     bonuses: tuple[BonusToRoll, ...] = ()
     temporary: Formula | None = None
     images: Formula | None = None
+    temporary_times: Small = 1  # as in 1d4×5
 
 
 class End(Step, frozen=True, tag="end"):
@@ -220,6 +261,20 @@ class Incubate(Step, frozen=True, tag="disease"):
 class Dispel(Step, frozen=True, tag="dispel"):
     bonus: Number
     one: bool = False
+    how: tuple[str, ...] = ()  # "lasting", "all", "curses", "break" and "sure": see docs/writing-powers.md
+    names: tuple[str, ...] = ()  # it ends only what answers to one of them
+
+
+class EndSpell(Step, frozen=True, tag="end-spell"):
+    """One casting is dispelled."""
+
+    spell: Cause
+    is_whole: bool = False  # it ends for everyone, as an area does
+
+
+class Raise(Step, frozen=True, tag="raise"):
+    points: Count | None = None  # None gives them all back
+    costs_a_level: bool = False
 
 
 class Simple(Step, frozen=True, tag="simple"):
@@ -238,6 +293,41 @@ class OnUser(Step, frozen=True, tag="self"):
     steps: "Steps"
 
 
+class Within(Step, frozen=True, tag="part"):
+    """The steps of one part of a power, which has descriptors of its own."""
+
+    steps: "Steps"
+    descriptors: tuple[str, ...] = ()
+    is_instant: bool = False
+
+
+class Targeted(Step, frozen=True, tag="targeted"):
+    """A spell that needs no attack roll must still pick out its target, among mirror images or as it blinks."""
+
+    steps: "Steps"
+
+
+class Row(Record, frozen=True):
+    highest: Small  # of the faces that give it
+    steps: "Steps"
+
+
+class Chance(Step, frozen=True, tag="chance"):
+    """A die picks one row. A face above them all gives nothing."""
+
+    sides: Annotated[int, Meta(ge=1, le=100)]
+    rows: tuple[Row, ...]
+
+
+class AbilityCheck(Step, frozen=True, tag="ability-check"):
+    """The target's own check, against a DC or against the grapple check of something conjured."""
+
+    kind: Ability | Literal["grapple"]
+    dc: Number  # for a grapple, the other side's modifier
+    failed: "Steps" = ()
+    passed: "Steps" = ()
+
+
 class SavingThrow(Step, frozen=True, tag="save"):
     kind: SaveKind
     dc: Number
@@ -245,6 +335,7 @@ class SavingThrow(Step, frozen=True, tag="save"):
     passed: "Steps" = ()
     for_half: Hit | None = None  # the damage that a success halves, and that evasion avoids
     resistance: Small = 0  # a resistance bonus to this save alone
+    modifier: Number = 0  # what the power itself adds to this target's save
 
 
 class CasterCheck(Step, frozen=True, tag="caster-level"):
@@ -263,6 +354,7 @@ class AttackRoll(Step, frozen=True, tag="attack"):
     touch: bool
     hit: "Steps"
     by_itself: bool = False  # a conjured weapon takes none of its user's bonuses or penalties
+    threat: Small = 20
 
 
 class Contest(Step, frozen=True, tag="contest"):
@@ -296,6 +388,12 @@ AnyStep = Union[  # noqa: UP007 (a long union reads best as a list)
     RestoreLevels,
     Incubate,
     Dispel,
+    EndSpell,
+    Raise,
+    Within,
+    Targeted,
+    Chance,
+    AbilityCheck,
     Simple,
     Immune,
     OnUser,
@@ -323,10 +421,11 @@ class OwedRoll(Owed, frozen=True, kw_only=True):
     damage: Count = 0  # the damage that set its DC
     blow: Blow | None = None  # what a success halves
     resistance: Small = 0
+    modifier: Number = 0
     failed: Steps = ()
     passed: Steps = ()
     cause: Cause | None = None
-    check: CasterCheck | Concentration | Contest | Turning | None = None
+    check: AbilityCheck | CasterCheck | Concentration | Contest | Turning | None = None
     opposed: Number | None = None  # the other side's total, once it has rolled
     hit: PendingHit | None = None
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.d20.model.clauses import CLAUSE_FLAGS, CLAUSE_KEYS, Clause
 from rules.d20.model.damage_types import ENERGY_WORDS, TAGS, Part
 from rules.d20.model.guards import Resistance
 from rules.d20.model.power import AS_THE_POWER
@@ -13,6 +14,7 @@ from rules.d20.model.sheet import SUBTYPES, TYPES
 from rules.d20.model.stats import BONUS_TYPES, STATS
 from rules.d20.model.steps import Apply, D20Effect, SaveKind
 from rules.d20.notation.bypass import read_guard
+from rules.d20.notation.clause_lines import read_clause
 from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts, take_save
 from rules.d20.numbers.conditions import CONDITION_WORDS
 from rules.d20.numbers.immunities import IMMUNITIES
@@ -41,10 +43,12 @@ EFFECT_KEYS = Vocabulary(
         "against": "contre",
         "sees": "voit",
         "threat": "critique",
+        **CLAUSE_KEYS,
     },
 )
-FLAGS = Vocabulary("value", {"once": "unique", "encounter": "rencontre"})
+FLAGS = Vocabulary("value", {"once": "unique", "encounter": "rencontre", **CLAUSE_FLAGS})
 _TEMPORARY = re.compile(r"temp(?:orary|oraires?)?\+(.+)", re.IGNORECASE)
+_MULTIPLIED = re.compile(r"((?:temp\w*\+)?[0-9]+d[0-9]+)x([1-9][0-9]?)")
 _THEN = ("then", "puis")
 _DAMAGE = ("damage", "degats")
 _MOST_STAGES = 8
@@ -93,6 +97,7 @@ def read_effect(words: Sequence[str]) -> Apply:
 def _read_stage(typed: Sequence[str]) -> Apply:
     words = list(typed)
     fields = _take_pairs(words)
+    temporary_times, duration_times = _take_multipliers(words)
     images = fields.pop("images", None)
     temporary = None
     damage = ""
@@ -100,7 +105,9 @@ def _read_stage(typed: Sequence[str]) -> Apply:
     for index, word in enumerate(words[1:], 1):
         flag = None if _is_in_the_name(words, index, has_pairs=len(words) < len(typed)) else _flag(word)
         match = _TEMPORARY.fullmatch(word)
-        if flag:
+        if flag in CLAUSE_FLAGS:
+            fields["clauses"] = (*fields.get("clauses", ()), Clause(flag))
+        elif flag:
             fields[flag] = True
         elif match and temporary is not None:
             raise Refusal("value.twice", name="temporary")
@@ -127,7 +134,20 @@ def _read_stage(typed: Sequence[str]) -> Apply:
         conditions=line.conditions,
         **fields,
     )
-    return Apply(effect, line.duration, line.bonuses, temporary, images)
+    duration = tuple(replace(period, seconds=period.seconds * duration_times) for period in line.duration)
+    return Apply(effect, duration, line.bonuses, temporary, images, temporary_times)
+
+
+def _take_multipliers(words: list[str]) -> tuple[int, int]:
+    """Takes the 5 out of `temp+1d4x5`, and the 10 out of `3d6x10 min`."""
+    temporary_times = duration_times = 1
+    for index, word in enumerate(words):
+        match = _MULTIPLIED.fullmatch(word)
+        if match and word.startswith("temp"):
+            words[index], temporary_times = match[1], int(match[2])
+        elif match and durations.is_unit("".join(words[index + 1 : index + 2])):
+            words[index], duration_times = match[1], int(match[2])
+    return temporary_times, duration_times
 
 
 def _flag(word: str) -> str | None:
@@ -181,6 +201,8 @@ def _goes_on(key: str, value: str, word: str) -> bool:
 
 
 def _read_pair(key: str, value: str) -> tuple[str, Any]:
+    if key in CLAUSE_KEYS:
+        return "clauses", (read_clause(key, value),)
     match key:
         case "dr":
             return key, read_guard(value)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from rules import limits
 from rules.d20.model.changes import change_power
 from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.clauses import MOMENTS
 from rules.d20.model.metamagic import HIGHEST_LEVEL, METAMAGIC, METAMAGIC_WORDS
 from rules.d20.model.power import Area, Power, PowerAttack, Summons, Uses, trial_value
 from rules.d20.model.sheet import ABILITIES
@@ -15,7 +16,7 @@ from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
 from rules.d20.model.steps import SAVES_TO_CURE, Apply
 from rules.d20.notation.damage_lines import SAVES
 from rules.d20.notation.effect_lines import WORDS
-from rules.d20.notation.step_lines import read_instruction, read_test
+from rules.d20.notation.step_lines import read_instruction, read_save_bonus, read_test
 from rules.d20.numbers.immunities import DESCRIPTORS
 from rules.dice.formula import Formula, is_formula, read_formula
 from rules.fight import durations
@@ -55,7 +56,14 @@ _AREA = re.compile(r"(?P<length>[0-9]{1,4}(?:[.,][0-9]{1,2})?) ?(?P<unit>ft|feet
 _HALF = ("half", "moitie", "demi")
 _NOTHING = ("negates", "annule", "nothing", "rien")
 _USES = re.compile(r"([0-9]{1,6})(?: ?(?:/|a |per |par ) ?(day|jour)| charges?)?", re.IGNORECASE)
-_VARIABLES = ("level", "hd", "bab", "ability", "n", "choice", *ABILITIES)
+_THREAT = re.compile(r" (1[0-9])-20$")
+_OF_THE_TARGETS = ("targets", "target_hd", "target_size", "target_ac")
+# What a part has of its power, unless it says otherwise.
+_SHARED_WITH_PARTS = (
+    *("name", "french", "in_french", "kind", "item", "levels", "level", "spell_level", "school", "descriptors"),
+    *("duration", "lasts", "choices", "french_choices", "amount", "dc"),
+)
+_VARIABLES = ("level", "hd", "bab", "ability", "n", "choice", *ABILITIES, *_OF_THE_TARGETS)
 _MOST_SHOTS = 100
 
 
@@ -100,8 +108,20 @@ def _once(value: object) -> bool | str:
     return values.flag(value)
 
 
+def _part(value: object) -> tuple[tuple[str, Any], ...]:
+    """A table that has been read is kept as pairs, and may be read again."""
+    if isinstance(value, tuple) and all(isinstance(pair, tuple) for pair in value):
+        value = dict(value)
+    if not isinstance(value, Mapping):
+        raise Refusal("value.not-table", value=values.quoted(value))
+    for key in value:
+        if POWER_KEYS.words.exact(key) in ("parts", "from"):
+            raise KeyRefusal(key, Refusal("file.wrong-value"))
+    return tuple(sorted(POWER_KEYS.read(value).items()))
+
+
 _SCRIPT = values.several(_line, None)
-POWER_KEYS = Keys(
+POWER_KEYS: Keys = Keys(
     {
         "name": Key(values.name, "nom"),
         "french": Key(values.label, "français"),
@@ -140,6 +160,7 @@ POWER_KEYS = Keys(
         "area": Key(_line, "zone"),
         "only": Key(_line, "seulement"),
         "hd_pool": Key(_line, "total de dv"),
+        "hp_pool": Key(values.whole(0), "total de pv"),
         "count": Key(_line, "nombre"),
         "most_targets": Key(_line, "cibles au plus"),
         "sr": Key(values.flag, "rm"),
@@ -148,6 +169,10 @@ POWER_KEYS = Keys(
         "bonus": Key(_line),
         "save": Key(_or_nothing(values.choice(SAVES)), "sauvegarde, js"),
         "dc": Key(_line, "dd"),
+        "save_bonus": Key(_SCRIPT, "bonus de sauvegarde"),
+        "no_save": Key(_line, "sans sauvegarde"),
+        "parts": Key(values.several(_part, None), "parties"),
+        "when": Key(values.several(values.choice(MOMENTS)), "quand"),
         "does": Key(_SCRIPT, "fait, effets"),
         "saved": Key(_SCRIPT, "réussite"),
         "half": Key(values.flag, "moitié"),
@@ -175,6 +200,10 @@ def _make_power(items: tuple[tuple[str, Any], ...]) -> Power:
     fields = {key: value for key, value in items if value != "" and key not in ("from", "template", "first")}
     if "name" not in fields:
         raise Refusal("file.needs-key", name="name")
+    try:
+        fields["parts"] = tuple(_make_part(fields, dict(part)) for part in fields.get("parts", ()))
+    except Refusal as refusal:
+        raise KeyRefusal("parts", refusal) from None
     descriptors = fields.get("descriptors", ())
     if "school" in fields and fields["school"] not in descriptors:
         fields["descriptors"] = (fields["school"], *descriptors)
@@ -195,11 +224,25 @@ def _make_power(items: tuple[tuple[str, Any], ...]) -> Power:
     return power
 
 
+def _make_part(whole: Mapping[str, Any], own: Mapping[str, Any]) -> Power:
+    """A part that is played with the use meets spell resistance as its power does."""
+    shared = {key: whole[key] for key in _SHARED_WITH_PARTS if key in whole}
+    shared |= {"when": ("use",), "aim": "area" if whole.get("aim") == "area" else "foe"}
+    if {"use", "random"}.issuperset(own.get("when", ())):
+        shared["sr"] = whole.get("sr", False)
+    if "name" in own:  # it was saved whole
+        shared = {}
+    named = {key: whole[key] for key in ("name", "french", "in_french", "item", "level") if key in whole}
+    return make_power(shared | dict(own) | named)
+
+
 def _parsers(choices: tuple[str, ...]) -> Iterator[tuple[str, Callable[[Any], object]]]:
     read_line = partial(read_instruction, choices=choices)
     for key in SCRIPTS:
         yield key, lambda lines: tuple(Scaled(line, read_line) for line in lines)
     yield "only", lambda text: Scaled(text, partial(read_test, choices=choices))
+    yield "no_save", lambda text: Scaled(text, partial(read_test, choices=choices))
+    yield "save_bonus", lambda lines: tuple(Scaled(line, partial(read_save_bonus, choices=choices)) for line in lines)
     yield "dc", lambda text: Scaled(text, values.whole(0, 999))
     yield "bonus", lambda text: Scaled(text, values.whole(-999, 999))
     yield "count", lambda text: Scaled(text, values.whole(0, _MOST_SHOTS))
@@ -238,7 +281,7 @@ def _checked(parsed: object, fields: Mapping[str, Any]) -> object:
 
 def _refuse_contradictions(power: Power) -> None:
     """A key that needs a save would otherwise be dropped in silence."""
-    for key in ("saved", "half", "second", "incubation", "repeat", "once"):
+    for key in ("saved", "half", "second", "incubation", "repeat", "once", "save_bonus", "no_save"):
         if getattr(power, key) and power.save is None:
             raise KeyRefusal("saved" if key == "half" else key, Refusal("file.needs-key", name="save"))
     if power.times is not None and power.lasts is None:
@@ -261,18 +304,27 @@ def _refuse_what_would_not_be_played(power: Power) -> None:
             raise KeyRefusal(key, Refusal("file.needs-an-effect"))
     if "start" in power.on and not all(are_effects):
         raise KeyRefusal("does", Refusal("file.start-only-effects"))
+    if any(part.is_triggered for part in power.parts) and not (any(are_effects) or power.can_run):
+        raise KeyRefusal("parts", Refusal("file.needs-an-effect"))
     if power.hits > 1 and not power.on:
         raise KeyRefusal("hits", Refusal("file.needs-key", name="on"))
 
 
 def _read_attack(text: str) -> PowerAttack:
-    word, _, bonus = text.partition(" ")
+    """Reads "ray", "melee +7", "conjured touch +9" and "touch 18-20"."""
+    threat = _THREAT.search(text)
+    word, _, bonus = _THREAT.sub("", text).partition(" ")
     kind = values.choice(_ATTACKS)(word)
+    second, _, rest = bonus.partition(" ")
+    is_touch = _ATTACKS.exact(second) == "touch"
+    if is_touch:
+        bonus = rest
     return PowerAttack(
         ranged=kind in ("ray", "ranged"),
-        touch=kind in ("touch", "ray"),
+        touch=is_touch or kind in ("touch", "ray"),
         bonus=values.whole(-999, 999)(bonus) if bonus else None,
         by_itself=kind == "conjured",
+        threat=int(threat[1]) if threat else 20,
     )
 
 

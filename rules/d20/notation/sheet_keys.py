@@ -39,7 +39,7 @@ _ALIGNMENT_PARTS = Vocabulary(
 )
 _ORDERS = {"l": "lawful", "n": "", "c": "chaotic"}
 _MORALS = {"g": "good", "b": "good", "n": "", "e": "evil", "m": "evil", "": ""}  # B and M are the French letters
-_ALIGNMENT_LETTERS = {a + b: f"{_ORDERS[a]} {_MORALS[b]}".strip() for a in _ORDERS for b in _MORALS}
+_ALIGNMENT_LETTERS = {a + b: f"{_ORDERS[a]} {_MORALS[b]}".strip() or "neutral" for a in _ORDERS for b in _MORALS}
 _FIELD_OF_KEY = {"str": "strength", "int": "intelligence", "class": "classes"}
 _POINTS = values.whole(0)
 _BONUS = values.whole(-999, 999)
@@ -129,7 +129,7 @@ def _alignment(value: object) -> str:
     if written in _ALIGNMENT_LETTERS:
         return _ALIGNMENT_LETTERS[written]
     parts = [values.choice(_ALIGNMENT_PARTS)(word) for word in written.split()]
-    return " ".join(part for part in parts if part not in ("neutral", "true"))
+    return " ".join(part for part in parts if part not in ("neutral", "true")) or "neutral"
 
 
 def _power_entry(value: object) -> str | dict[str, Any]:

@@ -5,33 +5,49 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import cast
 
-from rules.d20.model.power import ALWAYS, AS_THE_POWER, OPERATORS, THE_POWERS_DC, Comparison, Instruction, Test
+from rules.d20.model.damage_types import TAGS
+from rules.d20.model.power import (
+    ALWAYS,
+    AS_THE_POWER,
+    OPERATORS,
+    THE_POWERS_DC,
+    Comparison,
+    Instruction,
+    SaveBonus,
+    Test,
+)
 from rules.d20.model.sheet import ABILITIES, HARMED_BY_SUNLIGHT, SIZES, SUBTYPES, TYPES, ability_named
 from rules.d20.model.steps import (
+    AbilityCheck,
     AnyStep,
+    Chance,
     Dispel,
     Drain,
     DrainLevels,
     End,
     Heal,
     Hit,
+    Incubate,
+    Raise,
     Restore,
     RestoreLevels,
+    Row,
     SaveKind,
     SavingThrow,
     Simple,
     Steps,
     Temporary,
 )
+from rules.d20.notation.clause_lines import read_effect_name
 from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts
 from rules.d20.notation.effect_lines import FLAGS, WORDS, read_effect, take_effect_save
 from rules.d20.numbers.conditions import CONDITION_WORDS
-from rules.d20.numbers.immunities import DESCRIPTORS
+from rules.d20.numbers.immunities import DESCRIPTORS, IMMUNITIES
 from rules.dice.formula import Formula, is_formula, read_formula, refuse_too_many, with_sums_joined
 from rules.fight import durations
 from rules.fight.effect_lines import name_length, take_duration
 from rules.notation import values
-from rules.notation.phrases import unquoted, words_of
+from rules.notation.phrases import words_of
 from rules.notation.words import Vocabulary, fold, plain
 from rules.refusal import Refusal
 
@@ -62,8 +78,19 @@ _RELATIONS = Vocabulary(
         "held": "tenu",
         "first": "premier",
         "dying": "mourant",
+        "dead": "mort",
+        "summoned": "convoqué",
+        "caught": "pris",
+        "arcane": "profane",
+        "same type": "même type",
+        "fighting": "en combat",
         HARMED_BY_SUNLIGHT: "sensible au soleil",
     },
+)
+_TESTS_OF_A_NAME = Vocabulary("test", {"named": "nommé", "bears": "porte", "immune": "immunisé"})
+_DISPEL_WORDS = Vocabulary(
+    "value",
+    {"one": "un", "lasting": "durable", "all": "tout", "curses": "malédictions", "break": "annule", "sure": "sûr"},
 )
 _MEASURES = Vocabulary(
     "test", dict.fromkeys(MEASURES, "") | {"hd": "dv", "hp": "pv", "size": "taille", "targets": "cibles"}
@@ -96,7 +123,7 @@ def read_instruction(text: str, choices: tuple[str, ...] = ()) -> Instruction:
     if verb != "hit":  # there, a + between spaces starts a new part
         words = with_sums_joined(words)
     step = _READERS[verb](words)
-    if step == Temporary() and not on_user:
+    if isinstance(step, Temporary) and step.formula is None and not on_user:
         raise Refusal("value.not-dice", value="dealt")
     return Instruction(step, test, on_user)
 
@@ -105,6 +132,14 @@ def read_test(text: str, choices: tuple[str, ...] = ()) -> Test:
     """Reads "living and hd<=5 or undead". `and` binds closer than `or`."""
     groups = re.split(r" (?:or|ou) ", " ".join(text.lower().split()))
     return tuple(tuple(_read_term(term, choices) for term in re.split(r" (?:and|et) ", group)) for group in groups)
+
+
+def read_save_bonus(text: str, choices: tuple[str, ...] = ()) -> SaveBonus:
+    """Reads "-4", and "if arcane: -4"."""
+    prefix = _PREFIX.fullmatch(plain(text))
+    if prefix is None:
+        return SaveBonus(values.whole(-999, 999)(text))
+    return SaveBonus(values.whole(-999, 999)(prefix[2]), read_test(prefix[1].partition(" ")[2], choices))
 
 
 def read_drain(words: Sequence[str]) -> Drain | DrainLevels:
@@ -184,6 +219,9 @@ def _read_term(term: str, choices: tuple[str, ...]) -> Comparison:
     if keyword in ("not", "non", "pas") and rest:
         opposite = _read_term(rest, choices)
         return opposite._replace(negated=not opposite.negated)
+    kind = _TESTS_OF_A_NAME.exact(keyword)
+    if kind and rest:
+        return Comparison(f"{kind} {values.choice(IMMUNITIES)(rest) if kind == 'immune' else rest}")
     match = _COMPARISON.fullmatch(term)
     if match and match[1].isdecimal():
         holds = OPERATORS[match[2]](values.whole()(match[1]), values.whole()(match[3]))
@@ -213,16 +251,25 @@ def _hit(words: list[str]) -> AnyStep:
 
 def _heal(words: list[str]) -> AnyStep:
     amount, *rest = _some(words)
-    energy = values.choice(_HEALING_ENERGIES)(" ".join(rest)) if rest else ""
     formula = read_formula(amount)
+    if TAGS.exact(" ".join(rest)) == "nonlethal":
+        return Heal(formula, pool="nonlethal")
+    is_sparing = bool(rest) and TAGS.exact(rest[-1]) == "sparing"
+    if is_sparing:
+        rest.pop()
+    energy = values.choice(_HEALING_ENERGIES)(" ".join(rest)) if rest else ""
     if energy == "positive":
-        return Heal(formula, "positive")
-    return Heal(formula, "negative" if energy else "")
+        return Heal(formula, "positive", is_sparing=is_sparing)
+    return Heal(formula, "negative" if energy else "", is_sparing=is_sparing)
 
 
 def _temporary(words: list[str]) -> AnyStep:
-    if words in (["dealt"], ["infligés"]):
-        return Temporary()
+    if words[:1] in (["dealt"], ["infligés"]):
+        rest = durations.unglued(words[1:])
+        duration = take_duration(rest, WORDS, is_condition=True)
+        if rest:
+            raise Refusal("command.not-a-working", typed=rest[0][:40])
+        return Temporary(None, duration)
     return Temporary(read_formula(" ".join(_some(words))))
 
 
@@ -230,7 +277,7 @@ def _effect(words: list[str]) -> AnyStep:
     """An effect with no name takes its power's. It may have a save of its own, as at the prompt."""
     first = _some(words)[0]
     is_a_flag = first.islower() and FLAGS.exact(first) is not None
-    if not name_length(words, WORDS) or "=" in first or is_a_flag:
+    if not name_length(words, WORDS) or first[0].isdigit() or "=" in first or is_a_flag:
         words = [AS_THE_POWER, *words]
     save = take_effect_save(words)
     step = read_effect(words)
@@ -244,31 +291,80 @@ def _end(words: list[str]) -> AnyStep:
     if new_save:
         save_bonus = values.whole(0, 99)(new_save[1])
         words = words[:-1]
-    names = [values.name(unquoted(name.strip())) for name in " ".join(_some(words)).split(",")]
-    return End(tuple(CONDITION_WORDS.exact(name) or DESCRIPTORS.exact(name) or name for name in names), save_bonus)
+    return End(tuple(map(read_effect_name, " ".join(_some(words)).split(","))), save_bonus)
 
 
 def _check(words: list[str]) -> AnyStep:
-    """Reads "fort kill else hit 3d6": a further save at the power's DC, and what follows from each answer."""
-    kind = SAVES.read(_some(words)[0])
-    failed, *passed = re.split(r" (?:else|sinon) ", " ".join(words[1:]), maxsplit=1)
-    return SavingThrow(cast(SaveKind, kind), THE_POWERS_DC, _plain_steps([failed]), _plain_steps(passed))
+    """Reads "fort kill else hit 3d6", "ref 15 effect prone", "str 20 else end Web" and "grapple vs 15 hit 1d6"."""
+    kind, *rest = _some(words)
+    is_a_grapple = DESCRIPTORS.exact(kind) == "grapple"
+    if is_a_grapple and rest[:1] in (["vs"], ["contre"]):
+        del rest[0]
+    dc = THE_POWERS_DC
+    if rest and rest[0].lstrip("-").isdecimal():
+        dc = values.whole(-99 if is_a_grapple else 0, 999)(rest.pop(0))
+    elif is_a_grapple or ABILITY_WORDS.exact(kind) in ABILITIES:
+        raise Refusal("value.empty")
+    failed, *passed = re.split(r"(?:^| )(?:else|sinon) ", " ".join(_some(rest)), maxsplit=1)
+    outcomes = _plain_steps(failed), _plain_steps("".join(passed))
+    if is_a_grapple:
+        return AbilityCheck("grapple", dc, *outcomes)
+    if ABILITY_WORDS.exact(kind) in ABILITIES:
+        return AbilityCheck(ability_named(ABILITY_WORDS.read(kind)), dc, *outcomes)
+    return SavingThrow(cast(SaveKind, SAVES.read(kind)), dc, *outcomes)
 
 
-def _plain_steps(lines: Sequence[str]) -> Steps:
-    """These commands take no test, and ask for no save of their own."""
-    instructions = [read_instruction(line) for line in lines]
-    for line, (step, test, on_user) in zip(lines, instructions, strict=True):
-        if test or on_user or isinstance(step, SavingThrow):
+def _plain_steps(text: str) -> Steps:
+    """These commands stand between semicolons. They take no test, and ask for no roll of their own."""
+    steps = []
+    for line in filter(None, text.split(";")):
+        step, test, on_user = read_instruction(line)
+        if test or on_user or isinstance(step, SavingThrow | AbilityCheck | Chance):
             raise Refusal("command.not-a-working", typed=line[:40])
-    return tuple(instruction.step for instruction in instructions)
+        steps.append(step)
+    return tuple(steps)
+
+
+def _chance(words: list[str]) -> AnyStep:
+    """Reads "50 effect dazed 1", which happens half of the time."""
+    percent, *rest = _some(words)
+    if _VERBS.exact(_some(rest)[0]) == "check":
+        steps: Steps = (_check(rest[1:]),)
+    else:
+        steps = _plain_steps(" ".join(rest))
+    return Chance(100, (Row(values.whole(1, 100)(percent.removesuffix("%")), steps),))
+
+
+def _disease(words: list[str]) -> AnyStep:
+    """Reads "16 drain 1d4 str": a disease that strikes at once, and then has its daily saves at that DC."""
+    dc, *rest = _some(words)
+    harm = _plain_steps(" ".join(_some(rest)))
+    return Incubate((), values.whole(0, 999)(dc), harm)
 
 
 def _dispel(words: list[str]) -> AnyStep:
-    bonus, *rest = _some(words)
-    if rest not in ([], ["one"], ["un"]):
+    """Reads "7", "7 one lasting" and "sure all Darkness, Light"."""
+    bonus = 0
+    if _DISPEL_WORDS.exact(_some(words)[0]) != "sure":
+        bonus = values.whole(-99, 999)(words.pop(0))
+    how = []
+    while words and words[0].islower() and _DISPEL_WORDS.exact(words[0]):
+        how.append(_DISPEL_WORDS.read(words.pop(0)))
+    names = values.several(read_effect_name)(" ".join(words))
+    for name in names:
+        if name.islower() and name not in DESCRIPTORS and name not in CONDITION_WORDS:
+            raise Refusal("command.not-a-working", typed=name[:40])
+    return Dispel(bonus, "one" in how, tuple(word for word in how if word != "one"), names)
+
+
+def _raise(words: list[str]) -> AnyStep:
+    """Reads "5", "all", and either with "level" for the level that it costs."""
+    points, *rest = _some(words)
+    if rest and (len(rest) > 1 or ABILITY_WORDS.exact(rest[0]) != "levels"):
         raise Refusal("command.not-a-working", typed=" ".join(rest)[:40])
-    return Dispel(values.whole(-99, 999)(bonus), one=bool(rest))
+    if _RESTORE_WORDS.exact(points) == "all":
+        return Raise(None, bool(rest))
+    return Raise(values.whole(1)(points), bool(rest))
 
 
 def _alone(step: Simple) -> Callable[[list[str]], AnyStep]:
@@ -296,6 +392,9 @@ _READERS: dict[str, Callable[[list[str]], AnyStep]] = {
     "restore": read_restore,
     "dispel": _dispel,
     "check": _check,
+    "chance": _chance,
+    "disease": _disease,
+    "raise": _raise,
     "hold": _alone(Simple("hold")),
     "escape": _alone(Simple("escape")),
     "stabilise": _alone(Simple("stabilise")),
@@ -314,6 +413,9 @@ _VERBS = Vocabulary(
         "restore": "restaurer",
         "dispel": "dissiper",
         "check": "jet",
+        "chance": "hasard",
+        "disease": "maladie",
+        "raise": "ranimer",
         "hold": "agripper",
         "escape": "dégager",
         "stabilise": "stabiliser",

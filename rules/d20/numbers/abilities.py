@@ -28,7 +28,24 @@ def changes(fighter: Fighter, options: Options, ability: Ability) -> Modifiers:
         found["con"] = fighter.con_change
     if fighter.effects:
         found |= bonus_to(fighter, ability)
+    usual = fighter.sheet.score(ability)
+    if isinstance(usual, int) and (found or fighter.effects):
+        _limit(fighter, ability, usual, found)
     return found
+
+
+def _limit(fighter: Fighter, ability: Ability, usual: int, found: Modifiers) -> None:
+    """An effect may cap a score. Only damage and drain bring one to 0: a penalty leaves it at least 1."""
+    for effect in fighter.effects:
+        for word in effect.words("score"):
+            name, _, most = word.partition("/")
+            excess = usual + sum(found.values()) - int(most)
+            if name == ability and excess > 0:
+                found[effect.name] = found.get(effect.name, 0) - excess
+    unpenalised = usual - fighter.points_lost(ability) + sum(amount for amount in found.values() if amount > 0)
+    shortfall = 1 - usual - sum(found.values())
+    if shortfall > 0 and unpenalised > 0 and not (ability == "con" and fighter.has_spent_its_con):
+        found["minimum"] = shortfall
 
 
 def score(fighter: Fighter, options: Options, ability: Ability) -> int | None:

@@ -10,7 +10,7 @@ from rules.d20.numbers.totals import Total, dex_changes, effects_against, is_gra
 from rules.fight.effects import bonuses_from
 from rules.fight.state import Options
 
-_NOT_AGAINST_TOUCH = ("armour", "natural", "shield", "enhancement")  # an enhancement to AC improves one of the three
+_NOT_AGAINST_TOUCH = ("armour", "natural", "shield", "enhancement", "natural enhancement")
 
 
 def armour_class(

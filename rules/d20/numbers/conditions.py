@@ -45,12 +45,12 @@ _AFRAID = Condition("", attack=-2, saves=-2, checks=-2, descriptor="fear")
 # What depends on the other creature (invisible, grappling, the blinded's miss chance) is in sight.py and armour.py.
 CONDITIONS = {
     "asleep": _UNCONSCIOUS._replace(french="endormi, endormie", descriptor="sleep"),
-    "blinded": Condition("aveuglé, aveuglée", ac=-2, no_dex_bonus=True),
+    "blinded": Condition("aveuglé, aveuglée", ac=-2, no_dex_bonus=True, descriptor="blindness"),
     "confused": Condition("confus, confuse", descriptor="mind-affecting"),
     "cowering": Condition("recroquevillé, recroquevillée", ac=-2, no_dex_bonus=True, cannot_act=True),
     "dazed": Condition("hébété, hébétée", cannot_act=True),
     "dazzled": Condition("ébloui, éblouie", attack=-1),
-    "deafened": Condition("assourdi, assourdie", init=-4),
+    "deafened": Condition("assourdi, assourdie", init=-4, descriptor="deafness"),
     "dominated": Condition("dominé, dominée"),
     "entangled": Condition("enchevêtré, enchevêtrée", attack=-2, dex=-4),
     "exhausted": Condition("exténué, exténuée, épuisé, épuisée", strength=-6, dex=-6, descriptor="fatigue"),
@@ -108,7 +108,7 @@ def conditions(fighter: Fighter, options: Options) -> tuple[str, ...]:
     names += _with_fears_added_up(_applied(fighter))
     names += _from_spent_abilities(fighter)
     names += fighter.health_conditions(options)
-    if fighter.has_yet_to_act:
+    if fighter.has_yet_to_act and not any("flat-footed" in effect.immune for effect in fighter.effects):
         names.append("flat-footed")
     if "exhausted" in names:
         names = [name for name in names if name != "fatigued"]

@@ -25,7 +25,7 @@ def grapple(fighter: Fighter, options: Options, usual: int | None = None) -> Tot
         _strength(fighter, options),
         _size_in_checks(fighter),
         amounts("checks", fighter, options),
-        bonus_to(fighter, "grapple"),
+        bonus_to(fighter, "grapple", "base_attack"),
         level_penalty(fighter),
     )
 
@@ -64,6 +64,17 @@ def turning(fighter: Fighter, options: Options) -> Total:
         usual_modifier(fighter.sheet, "cha"),
         modifier_changes(fighter, options, "cha"),
         amounts("checks", fighter, options),
+        bonus_to(fighter, "checks", "turning"),
+        level_penalty(fighter),
+    )
+
+
+def ability_check(fighter: Fighter, options: Options, ability: Ability) -> Total:
+    return total_of(
+        usual_modifier(fighter.sheet, ability),
+        modifier_changes(fighter, options, ability),
+        amounts("checks", fighter, options),
+        bonus_to(fighter, "checks"),
         level_penalty(fighter),
     )
 
@@ -82,7 +93,7 @@ def concentration(fighter: Fighter, options: Options, distraction: Distraction) 
 
 
 def _check(fighter: Fighter, options: Options, usual: int, ability: Modifiers) -> Total:
-    checks = amounts("checks", fighter, options)
+    checks = amounts("checks", fighter, options) | bonus_to(fighter, "checks")
     return total_of(usual, ability, _size_in_checks(fighter), checks, level_penalty(fighter))
 
 

@@ -62,6 +62,9 @@ def defend(defences: Defences, blow: Sequence[Points], *, half: bool = False) ->
     if half:
         defended.facts["saved"] = sum(points.amount - points.amount // 2 for points in blow)
         blow = [Points(points.amount // 2, points.tags) for points in blow]
+    halved = {tag for ward in defences.wards for tag in ward.words("halves")}
+    if halved:
+        blow = [_halved_by_a_ward(points, halved, defended) for points in blow]
     if "swarm" in defences.sheet.traits:
         blow = [_on_a_swarm(defences.sheet, points, defended) for points in blow]
     blow = _after_energy(defences, blow, defended)
@@ -97,6 +100,13 @@ def reach(sheet: Sheet, all_tags: Sequence[tuple[str, ...]], magic: bool | None)
         else:
             reaches.append("never")
     return reaches
+
+
+def _halved_by_a_ward(points: Points, tags: set[str], defended: Defended) -> Points:
+    if tags.isdisjoint(points.tags):
+        return points
+    defended.facts["resisted"] += points.amount - points.amount // 2
+    return Points(points.amount // 2, points.tags)
 
 
 def _on_a_swarm(sheet: Sheet, points: Points, defended: Defended) -> Points:
@@ -151,6 +161,8 @@ def _stopped_by_immunity(defences: Defences, points: Points, defended: Defended)
         return points.amount
     stopped = 0
     for ward in defences.wards:
+        if "everything" in ward.immune or ("material" in ward.immune and kind != "force"):
+            return points.amount
         if kind in ward.immune:
             more = points.amount - stopped
             if ward.pool is not None:

@@ -46,6 +46,11 @@ IMMUNITIES = Vocabulary(
         "nonlethal": "non létal, non létaux",
         "weapons": "armes",
         "magic": "magie",
+        "blindness": "cécité",
+        "deafness": "surdité",
+        "flat-footed": "dépourvu",
+        "material": "matériel",
+        "everything": "tout",
         **_DESCRIPTORS,
     },
     _SYNONYMS | {"criticals": "critical", "critical hits": "critical", "crit": "critical"},
@@ -66,7 +71,8 @@ _BY_TRAIT = {
     "swarm": {"trip", "grapple"},
     "incorporeal": {"trip", "grapple"},
 }
-_BY_CONDITION = {"blinded": "sight", "deafened": "hearing"}
+_BY_CONDITION = {"blinded": ("sight",), "deafened": ("hearing", "language-dependent")}
+_INT_FOR_A_LANGUAGE = 3
 _PHYSICAL: tuple[Ability, ...] = ("str", "dex", "con")
 
 
@@ -79,6 +85,8 @@ def of_sheet(sheet: Sheet) -> frozenset[str]:
         immunities |= {FORTITUDE, "stun", "fatigue", "energy drain", "ability drain"}
     if "mind-affecting" in immunities:  # every fear is a mind-affecting effect
         immunities.add("fear")
+    if isinstance(sheet.intelligence, int) and sheet.intelligence < _INT_FOR_A_LANGUAGE:
+        immunities.add("language-dependent")
     return frozenset(immunities)
 
 
@@ -86,7 +94,7 @@ def of(fighter: Fighter) -> frozenset[str]:
     immunities = of_sheet(fighter.sheet)
     for effect in fighter.effects:
         names = (effect.name, *effect.conditions)
-        immunities = immunities.union(effect.immune, (_BY_CONDITION[name] for name in names if name in _BY_CONDITION))
+        immunities = immunities.union(effect.immune, *(_BY_CONDITION.get(name, ()) for name in names))
     return immunities
 
 
@@ -94,7 +102,7 @@ def first_among(fighter: Fighter, descriptors: Iterable[str]) -> str | None:
     """Gives the first of these that it ignores. An energy is left to the defences, which count its points."""
     immunities = of(fighter)
     for descriptor in descriptors:
-        if descriptor in immunities and descriptor not in ENERGIES:
+        if descriptor in immunities and (descriptor == "negative" or descriptor not in ENERGIES):
             return descriptor
     return None
 

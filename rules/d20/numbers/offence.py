@@ -72,7 +72,7 @@ def attack_bonus(
     sees_nothing_anyway = opponent is not None and "blinded" in conditions(opponent, options)
     if is_invisible_to(opponent, attacker, options) and not sees_nothing_anyway:
         unseen["invisible"] = INVISIBLE_BONUS
-    stats = ["attack", "ranged" if attack.ranged else "melee"]
+    stats = ["attack", "base_attack", "ranged" if attack.ranged else "melee"]
     return total_of(
         usual,
         ability,

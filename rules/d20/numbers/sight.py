@@ -2,7 +2,7 @@
 
 from rules.d20.model.creature import Fighter
 from rules.d20.numbers.conditions import conditions
-from rules.fight.effects import bonus_to
+from rules.fight.effects import bonus_to, bonuses_from
 from rules.fight.state import Options
 
 UNSEEN_MISS_CHANCE = 50
@@ -10,9 +10,11 @@ UNSEEN_MISS_CHANCE = 50
 
 def miss_chance(attacker: Fighter, target: Fighter, options: Options, *, ranged: bool = False) -> int:
     """Miss chances do not add up."""
-    chances = [0]
-    if "outlined" not in conditions(target, options):
-        chances += bonus_to(target, "miss").values()
+    chances = [0, *bonus_to(attacker, "own_miss").values()]
+    veils = [effect for effect in target.effects if effect.bonuses]
+    if "outlined" in conditions(target, options):  # a fog still hides it
+        veils = [effect for effect in veils if effect.has("inside")]
+    chances += bonuses_from(veils, ["miss"]).values()
     if ranged:
         chances += bonus_to(target, "ranged_miss").values()
     if is_unseen(attacker, target, options):

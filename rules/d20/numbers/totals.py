@@ -16,7 +16,7 @@ from rules.fight.effects import bonus_to, bonuses_from
 from rules.fight.state import Bonus, Options
 
 MODIFIER_AT_ZERO = modifier(0)
-_SAVE_STATS = ("fear", "poison")
+_SAVE_STATS = ("fear", "poison", "sleep", "spells")
 
 
 class Total(Struct, frozen=True):
@@ -61,8 +61,10 @@ def initiative(fighter: Fighter, options: Options) -> Total:
     return total_of(usual, dex_changes(fighter, options), amounts("init", fighter, options), bonus_to(fighter, "init"))
 
 
-def spell_resistance(fighter: Fighter) -> int:
-    return max([fighter.sheet.usual_sr, *(effect.sr for effect in fighter.effects)])
+def spell_resistance(fighter: Fighter, against: Collection[str] = ()) -> int:
+    """`against` holds the traits of the caster and the descriptors of its spell."""
+    wards = [effect for effect in fighter.effects if not effect.against or effect.against in against]
+    return max([fighter.sheet.usual_sr, *(effect.sr for effect in wards)])
 
 
 def size_steps(fighter: Fighter) -> int:

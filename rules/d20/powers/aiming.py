@@ -8,7 +8,7 @@ from rules.d20.combat import damage
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow
-from rules.d20.model.steps import Aimed, AnyStep, CasterCheck, Cause, Hit, Immune, SavingThrow, Steps, Turning
+from rules.d20.model.steps import Aimed, AnyStep, CasterCheck, Cause, Hit, Immune, SavingThrow, Steps, Turning, Within
 from rules.d20.powers import hit_dice, planning, table_rolls
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps, roll_hit
@@ -41,6 +41,9 @@ def play_aimed(play: D20Play, casting: Casting, cause: Cause, aimed: list[Aimed]
     power = casting.power
     if power.hd_pool is not None:
         aimed = _roll_hit_dice(play, aimed, roll(hit_dice_pool(play, casting), play.dice).total)
+    if power.hp_pool:
+        points = {fighter.id: fighter.hit_points for fighter in _exposed(play, aimed)}
+        aimed = spare_others(aimed, hit_dice.reached(points, power.hp_pool))
     if power.contest == "turning":
         user = casting.require_user("")
         turning = Turning(turning_level(casting), tuple(aimed), sum(casting.totals) or None)
@@ -125,5 +128,7 @@ def _roll_shared_damage(play: D20Play, cause: Cause, steps: Steps, blows: dict[H
             step = replace(step, failed=_roll_shared_damage(play, cause, step.failed, blows))
         elif isinstance(step, CasterCheck):
             step = replace(step, passed=_roll_shared_damage(play, cause, step.passed, blows))
+        elif isinstance(step, Within):
+            step = replace(step, steps=_roll_shared_damage(play, cause, step.steps, blows))
         rolled.append(step)
     return tuple(rolled)

@@ -7,9 +7,9 @@ from msgspec import Struct
 from rules.d20.model.classes import CLASSES
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
-from rules.d20.model.sheet import ability_named
+from rules.d20.model.sheet import SIZES, ability_named
 from rules.d20.model.steps import Ability, Cause
-from rules.d20.numbers import abilities
+from rules.d20.numbers import abilities, armour
 from rules.fight.state import Options
 from rules.notation.parsed import Scaled
 from rules.refusal import Refusal
@@ -28,6 +28,8 @@ class Casting(Struct, frozen=True):
     amount: int = 0
     choice: str = ""
     totals: tuple[int, ...] = ()  # what the table rolled for its dice
+    target: Fighter | None = None  # whom its steps are being planned for
+    targets: int = 1
 
     def value(self, scaled: Scaled[T]) -> T:
         return scaled.at(self._variable)
@@ -101,7 +103,9 @@ class Casting(Struct, frozen=True):
             english=self.power.name if self.power.in_french else "",
             kind=self.power.kind,
             level=self.known_level or 0,
+            spell_level=self.spell_level or 0,
             descriptors=self.power.descriptors,
+            is_instant=self.power.is_instant,
             needs_a_hold=self.power.needs_a_hold,
             is_foes=self.user is None or self.user.side == "foe",
         )
@@ -125,7 +129,21 @@ class Casting(Struct, frozen=True):
                 return self.require_user("").sheet.base_attack
             case "ability":
                 return self._modifier(self._casting_ability(), "")
+            case "targets":
+                return self.targets
+            case "target_hd" | "target_size" | "target_ac":
+                return self._figure_of_the_target(name)
         return self._modifier(ability_named(name), "")
+
+    def _figure_of_the_target(self, name: str) -> int:
+        """Its size counts from 0 for Fine. Its AC is that without Dex or dodge."""
+        if self.target is None:
+            raise Refusal("command.power-needs-target", power=self.power.label)
+        if name == "target_size":
+            return list(SIZES).index(self.target.sheet.size)
+        if name == "target_ac":
+            return armour.armour_class(self.target, self.options, unaware=True).total
+        return self.target.sheet.level
 
     def _level_on_the_sheet(self, user: Fighter) -> int | None:
         sheet = user.sheet

@@ -7,11 +7,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rules.d20.combat import damage
+from rules.d20.combat import breaking, damage
 from rules.d20.combat.health import D20Play, HitKind
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow
 from rules.d20.model.steps import (
+    AbilityCheck,
     Apply,
     CasterCheck,
     Cause,
@@ -28,14 +29,14 @@ from rules.d20.numbers import abilities, contests, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
 from rules.d20.powers import aiming, concentration, hit_dice, ongoing, riders
-from rules.d20.powers.interpreter import contest_bonus, play_steps
+from rules.d20.powers.interpreter import check_bonus, contest_bonus, play_steps
 from rules.dice.chances import chance
 from rules.dice.rolling import roll
 from rules.fight.events import Fact
 from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
 
-ROLLS = ("save", "caster-level", "grapple", "trip", "turning", "concentration")
+ROLLS = ("save", "caster-level", "grapple", "trip", "turning", "concentration", "ability-check")
 
 
 def margin(face: int | None, total: int, dc: int) -> int:
@@ -76,7 +77,11 @@ def owed_bonus(fighter: Fighter, options: Options, owed: OwedRoll, source: Fight
             return contests.concentration(fighter, options, distraction)
         case Turning():
             return contests.turning(fighter, options)
-    return totals.save(fighter, options, owed.kind, cause.descriptors, source, owed.resistance)
+        case AbilityCheck() as check:
+            return check_bonus(fighter, options, check)
+    descriptors = (*cause.descriptors, "spells") if cause.kind == "spell" else cause.descriptors
+    save = totals.save(fighter, options, owed.kind, descriptors, source, owed.resistance)
+    return totals.total_of(save.usual, save.modifiers, {"circumstances": owed.modifier})
 
 
 def roll_save(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, **more: Fact) -> int:
@@ -116,8 +121,14 @@ def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> No
         case Concentration() as check:
             _, total, facts = _roll(play, fighter, owed, given, lambda _, total: total >= owed.dc)
             concentration.settle(play, fighter, owed, check, total, facts)
+        case AbilityCheck() as check:
+            _, total, facts = _roll(play, fighter, owed, given, lambda _, total: total >= owed.dc)
+            kind = "check-passed" if total >= owed.dc else "check-failed"
+            play.tell(kind, fighter, check=check.kind, power=cause.power, dc=owed.dc, **facts)
+            play_steps(play, cause, fighter.id, check.passed if total >= owed.dc else check.failed)
         case None:
             has_saved = roll_save(play, fighter, owed, given, power=cause.power, negates=owed.blow is None) >= 0
+            breaking.end_on(play, fighter.id, "saving")
             if owed.blow is not None:
                 _take_area_damage(play, fighter, owed, owed.blow, has_saved=has_saved)
             play_steps(play, cause, fighter.id, owed.passed if has_saved else _remembering_the_save(owed))
@@ -148,11 +159,13 @@ def _roll(
 
 def _take_area_damage(play: D20Play, fighter: Fighter, owed: OwedRoll, blow: Blow, *, has_saved: bool) -> None:
     evasion = usable_evasion(fighter, play.options, owed.kind)
-    if has_saved and evasion:
+    tags = {tag for points in blow.points for tag in points.tags}
+    has_a_ward = owed.kind == "ref" and any(not tags.isdisjoint(effect.words("evades")) for effect in fighter.effects)
+    if has_saved and (evasion or has_a_ward):
         play.tell("evades", fighter, play.find(blow.by), damage=blow.total)
         return
     kind: HitKind = "critical" if blow.critical else "hit"
-    damage.land(play, fighter, blow, kind, half=has_saved or evasion == "improved")
+    damage.land(play, play[fighter.id], blow, kind, half=has_saved or evasion == "improved")
 
 
 def _answer_caster_check(

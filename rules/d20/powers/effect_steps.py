@@ -9,6 +9,7 @@ from rules.d20.model.damage_types import whole_formula
 from rules.d20.model.steps import Apply, Cause, D20Effect
 from rules.d20.numbers import offence
 from rules.d20.numbers.conditions import CONDITIONS
+from rules.d20.powers import areas
 from rules.dice.rolling import Dice, roll
 from rules.fight import effects
 from rules.fight.durations import lasting, roll_duration
@@ -25,7 +26,7 @@ def roll_effect(step: Apply, dice: Dice) -> Apply:
     rounds = roll_duration(step.duration, dice)
     effect = replace(step.effect, bonuses=step.effect.bonuses + tuple(bonus.rolled(dice) for bonus in step.bonuses))
     if step.temporary is not None:
-        effect = replace(effect, temporary=max(0, roll(step.temporary, dice).total))
+        effect = replace(effect, temporary=max(0, roll(step.temporary, dice).total) * step.temporary_times)
     if step.images is not None:
         effect = replace(effect, images=min(MOST_IMAGES, max(1, roll(step.images, dice).total)))
     return Apply(effect, lasting(rounds))
@@ -59,6 +60,8 @@ def apply_effect(play: D20Play, cause: Cause, fighter: Fighter, step: Apply) -> 
         f"{bonus.stat}/{bonus.type}": offence.as_wielded(fighter, bonus.stat, bonus.amount) for bonus in effect.bonuses
     }
     effects.apply(play, [fighter.id], effect, rounds, facts)
+    if effect.triggers:
+        areas.note_inside(play, cause, fighter.id)
     if points:
         healing.grant_temporary(play, play[fighter.id], points, given_by=effect.name)
     _warn_of_worn_armour(play, fighter, effect)
@@ -69,10 +72,24 @@ def apply_effect(play: D20Play, cause: Cause, fighter: Fighter, step: Apply) -> 
 
 def end_effects(play: D20Play, fighter: Fighter, names: tuple[str, ...]) -> bool:
     """Ends every effect that answers to one of the names, and says whether there was any."""
-    ended = [effect for effect in fighter.effects if any(effect.answers_to(name) for name in names)]
+    ended = find_effects(fighter, names)
     for effect in ended:
         effects.end_one(play, fighter.id, effect)
     return bool(ended)
+
+
+def find_effects(fighter: Fighter, names: tuple[str, ...]) -> list[D20Effect]:
+    """A cure for a condition does not lift a curse that gives it. Only its own name ends a running spell."""
+    found = []
+    for effect in fighter.effects:
+        answers = [name for name in names if effect.answers_to(name)]
+        if effect.cause and "curse" in effect.cause.descriptors:
+            answers = [name for name in answers if effect.cause.answers_to(name)]
+        if effect.cause and effect.running:
+            answers = [name for name in answers if name not in effect.cause.descriptors]
+        if answers:
+            found.append(effect)
+    return found
 
 
 def effect_facts(effect: D20Effect) -> dict[str, Fact]:
@@ -93,6 +110,11 @@ def effect_facts(effect: D20Effect) -> dict[str, Fact]:
         "keen": effect.keen,
         "once": effect.once,
         "encounter": effect.encounter,
+        **{key: ",".join(effect.words(key)) for key in ("suppresses", "delays", "halves", "forbids")},
+        "stops": ",".join(word for word in effect.words("stops") if not word.isdecimal()),
+        "stops_level": ",".join(word for word in effect.words("stops") if word.isdecimal()),
+        "scores": ",".join(word.replace("/", ",") for word in effect.words("score")),
+        "shared": effect.has("shared"),
     }
     return {name: fact for name, fact in facts.items() if fact}
 

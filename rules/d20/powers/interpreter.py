@@ -10,35 +10,41 @@ from rules.d20.combat.swings import Swing
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import Blow, Points
 from rules.d20.model.steps import (
+    AbilityCheck,
     AnyStep,
     Apply,
     AttackRoll,
     CasterCheck,
     Cause,
+    Chance,
     Contest,
     D20Effect,
     Dispel,
     Drain,
     DrainLevels,
     End,
+    EndSpell,
     Heal,
     Hit,
     Immune,
     Incubate,
     OnUser,
+    Raise,
     Restore,
     RestoreLevels,
     SavingThrow,
     Simple,
     Steps,
+    Targeted,
     Temporary,
     Turning,
+    Within,
 )
 from rules.d20.model.weapons import Attack
-from rules.d20.numbers import contests, totals
-from rules.d20.powers import effect_steps, grappling
+from rules.d20.numbers import contests, immunities, sight, totals
+from rules.d20.powers import dispelling, effect_steps, grappling
 from rules.dice.formula import Formula
-from rules.dice.rolling import Dice, roll
+from rules.dice.rolling import Dice, roll, roll_die
 from rules.fight import effects, summoning
 from rules.fight.clock import DAY
 from rules.fight.durations import lasting, roll_duration
@@ -46,7 +52,6 @@ from rules.fight.events import Fact
 from rules.fight.state import Options
 
 NEGATIVE_LEVEL = "negative level"
-DISPEL_DC = 11
 _POINTS_BELOW_ZERO = 10  # a vampiric touch gains no more than it takes to kill
 
 
@@ -57,7 +62,7 @@ def play_steps(play: D20Play, cause: Cause, id: int, steps: Steps) -> None:
         target = play.find(id)
         if isinstance(step, OnUser):
             _play_on_user(play, cause, step.steps, dealt)
-        elif target is not None and not target.is_dead:
+        elif target is not None and (not target.is_dead or isinstance(step, Raise)):
             dealt += _play_step(play, cause, target, step)
 
 
@@ -74,7 +79,9 @@ def roll_hit(dice: Dice, cause: Cause, step: Hit) -> Blow:
 
 
 def power_swing(user: Fighter, target: Fighter, options: Options, name: str, step: AttackRoll) -> Swing:
-    attack = Attack(name=name, bonuses=(step.bonus,), ranged=step.ranged, touch=step.touch, grip="power")
+    attack = Attack(
+        name=name, bonuses=(step.bonus,), ranged=step.ranged, touch=step.touch, threat=step.threat, grip="power"
+    )
     swing = swings.swing(user, target, options, attack, step.bonus, AttackRequest())
     if step.by_itself:
         situation = swings.situation(user, target, options, attack, AttackRequest())
@@ -122,7 +129,22 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> i
         case Incubate():
             _incubate(play, cause, target, step)
         case Dispel():
-            _dispel(play, cause, target, step)
+            play_steps(play, cause, target.id, dispelling.plan_checks(play, cause, target, step))
+        case EndSpell():
+            dispelling.end_spell(play, target, step)
+        case Raise():
+            if target.is_dead:
+                healing.raise_dead(play, target, step)
+        case Within():
+            play_steps(
+                play, replace(cause, descriptors=step.descriptors, is_instant=step.is_instant), target.id, step.steps
+            )
+        case Targeted():
+            _pick_out(play, cause, target, step.steps)
+        case Chance():
+            _leave_to_chance(play, cause, target, step)
+        case AbilityCheck():
+            _owe_check(play, cause, target, step)
         case Simple():
             _simple(play, cause, target, step)
         case Immune():
@@ -158,8 +180,10 @@ def _play_on_user(play: D20Play, cause: Cause, steps: Steps, dealt: int) -> None
         return
     settled: list[AnyStep] = []
     for step in steps:
-        if step != Temporary():
+        if not isinstance(step, Temporary) or step.formula is not None:
             settled.append(step)
+        elif dealt and step.duration:
+            settled.append(Apply(D20Effect(cause.power), step.duration, temporary=Formula((), dealt)))
         elif dealt:
             settled.append(Temporary(Formula((), dealt)))
     play_steps(play, replace(cause, critical=False), cause.by, tuple(settled))
@@ -192,6 +216,7 @@ def _owe_save(play: D20Play, cause: Cause, target: Fighter, step: SavingThrow) -
         kind=step.kind,
         dc=step.dc,
         resistance=step.resistance,
+        modifier=step.modifier,
         blow=blow,
         failed=step.failed,
         passed=step.passed,
@@ -201,7 +226,7 @@ def _owe_save(play: D20Play, cause: Cause, target: Fighter, step: SavingThrow) -
 
 def _save_again(play: D20Play, cause: Cause, target: Fighter, names: tuple[str, ...], bonus: int) -> None:
     """Each effect that answers to one of the names gets the save that let it in, and ends on a success."""
-    found = [effect for effect in target.effects if any(effect.answers_to(name) for name in names)]
+    found = effect_steps.find_effects(target, names)
     if not found:
         play.tell("nothing-to-end", target, power=cause.power)
     for effect in found:
@@ -263,6 +288,9 @@ def _restore_levels(play: D20Play, target: Fighter, count: int | None) -> None:
 
 def _incubate(play: D20Play, cause: Cause, target: Fighter, step: Incubate) -> None:
     """A failed daily save brings the harm, and enough passed in a row cure the disease."""
+    if not step.duration:  # it strikes at once
+        play_steps(play, cause, target.id, (*step.harm, replace(step, duration=lasting(DAY))))
+        return
     if any(effect.countdown and effect.name == cause.power for effect in target.effects):
         return
     tomorrow = Incubate(lasting(DAY), step.dc, step.harm, cure=step.cure)
@@ -276,22 +304,50 @@ def _incubate(play: D20Play, cause: Cause, target: Fighter, step: Incubate) -> N
     effect_steps.apply_effect(play, cause, target, Apply(waiting, step.duration))
 
 
-def _dispel(play: D20Play, cause: Cause, target: Fighter, step: Dispel) -> None:
-    """Each spell has its own check, the most powerful first. A caster ends its own spells with none."""
-    spells: dict[str, Cause] = {}
-    for effect in target.effects:
-        if effect.cause and effect.cause.kind == "spell" and not effect.countdown:
-            spells.setdefault(effect.cause.power, effect.cause)
-    if not spells:
-        play.tell("nothing-to-end", target, power=cause.power)
-    following: Steps = ()
-    for spell in sorted(spells.values(), key=lambda spell: spell.level):
-        check: AnyStep = End((spell.power,))
-        if spell.by is None or spell.by != cause.by:
-            otherwise = following if step.one else ()
-            check = CasterCheck(DISPEL_DC + spell.level, step.bonus, (check,), otherwise, spell.power)
-        following = (check,) if step.one else (check, *following)
-    play_steps(play, cause, target.id, following)
+def _pick_out(play: D20Play, cause: Cause, target: Fighter, steps: Steps) -> None:
+    """A spell that harms destroys the image that it falls on. Any other is only wasted."""
+    user = play.find(cause.by)
+    fails = max([0, *effects.bonus_to(target, "spell_miss").values()])
+    if fails and (face := play.percentile(fails)) <= fails:
+        play.tell("spell-misses", target, user, power=cause.power, face=face, chance=fails)
+        return
+    images = sum(effect.images for effect in target.effects)
+    is_fooled = images and not (user and sight.is_unseen(user, target, play.options))
+    if not is_fooled or roll_die(images + 1, play.dice, lambda face: face <= images) > images:
+        play_steps(play, cause, target.id, steps)
+    elif any(map(_is_hurt_by_a_critical, steps)):
+        swings.pop_an_image(play, user, target, weapon=cause.power)
+    else:
+        play.tell("spell-misses", target, user, power=cause.power, image=True)
+
+
+def _leave_to_chance(play: D20Play, cause: Cause, target: Fighter, step: Chance) -> None:
+    def pick(face: int) -> Steps:
+        return next((row.steps for row in step.rows if face <= row.highest), ())
+
+    face = roll_die(step.sides, play.dice, pick)
+    chance = step.rows[0].highest if len(step.rows) == 1 else None
+    play.tell("chance", target, power=cause.power, face=face, sides=step.sides, chance=chance)
+    play_steps(play, cause, target.id, pick(face))
+
+
+def _owe_check(play: D20Play, cause: Cause, target: Fighter, step: AbilityCheck) -> None:
+    """A conjured grappler rolls first. A tie goes to the higher modifier."""
+    dc = step.dc
+    if step.kind == "grapple":
+        if immunities.first_among(target, ["grapple"]):
+            play_steps(play, cause, target.id, step.passed or (Immune("grapple"),))
+            return
+        face = roll_die(20, play.dice, lambda face: face)
+        play.tell("conjured-check", target, power=cause.power, total=face + step.dc, face=face, bonus=step.dc)
+        dc = face + step.dc + (check_bonus(target, play.options, step).total <= step.dc)
+    play.owe(target, "ability-check", dc=dc, check=step, cause=cause)
+
+
+def check_bonus(fighter: Fighter, options: Options, check: AbilityCheck) -> totals.Total:
+    if check.kind == "grapple":
+        return contests.grapple(fighter, options)
+    return contests.ability_check(fighter, options, check.kind)
 
 
 def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:

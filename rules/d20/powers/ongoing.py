@@ -11,6 +11,7 @@ from rules.d20.model.creature import Begun, Fighter
 from rules.d20.model.power import Power
 from rules.d20.model.steps import CASTING, Cause, D20Effect, Running
 from rules.d20.numbers.conditions import why_unable
+from rules.d20.powers import areas
 from rules.d20.powers.casting import Casting
 from rules.fight import effects
 from rules.fight.durations import roll_duration
@@ -64,9 +65,13 @@ def interrupt_castings(play: D20Play) -> None:
 
 
 def running_effect(user: Fighter | None, power: Power) -> D20Effect | None:
-    if user is None or power.lasts is None or power.summons:
+    if user is None or not power.can_run:
         return None
-    return next((effect for effect in user.effects if effect.name == power.label), None)
+    return next((effect for effect in user.effects if _runs(effect, power.label)), None)
+
+
+def _runs(effect: D20Effect, label: str) -> bool:
+    return effect.running is not None and effect.cause is not None and effect.cause.power == label
 
 
 def _running(user: Fighter | None, power: Power) -> Running | None:
@@ -99,11 +104,14 @@ def times_left(casting: Casting) -> int | None:
 
 def start_running(play: D20Play, casting: Casting, user: Fighter) -> None:
     power = casting.power
-    if power.lasts is None or power.summons:
+    if not power.can_run:
         return
     running = Running(level=casting.known_level, dc=casting.known_dc, choice=casting.choice, left=times_left(casting))
     effect = D20Effect(power.label, secret=user.side == "foe", cause=casting.cause, running=running)
-    effects.begin(play, user, effect, roll_duration(casting.value(power.lasts), play.dice))
+    if power.lasts is None:
+        areas.begin_spell(play, casting, user.id, effect)
+    else:
+        effects.begin(play, user, effect, roll_duration(casting.value(power.lasts), play.dice))
 
 
 def count_strike(play: D20Play, id: int, power: Power) -> None:
@@ -124,12 +132,14 @@ def remember_resistance(play: D20Play, cause: Cause, target: Fighter, *, is_over
     if user is None:
         return
     for effect in user.effects:
-        if effect.running and effect.name == cause.power:
+        if effect.running and _runs(effect, cause.power):
             checked = (*effect.running.checked, (target.id, is_overcome))
             effects.amend(play, user.id, effect, replace(effect, running=replace(effect.running, checked=checked)))
 
 
 def has_overcome(casting: Casting, target: Fighter) -> bool | None:
     """Says how this casting has fared against the target's spell resistance, if it has met it."""
-    running = _running(casting.user, casting.power)
-    return dict(running.checked).get(target.id) if running else None
+    for effect in casting.user.effects if casting.user else ():
+        if effect.running and _runs(effect, casting.power.label):
+            return dict(effect.running.checked).get(target.id)
+    return None

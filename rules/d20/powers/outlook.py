@@ -12,12 +12,14 @@ from rules.d20.combat.trial import Ending, Endings, Trial, bare_trial
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import energy_of, whole_formula
 from rules.d20.model.steps import (
+    AbilityCheck,
     Aimed,
     AnyStep,
     Apply,
     AttackRoll,
     CasterCheck,
     Cause,
+    Chance,
     Contest,
     Dispel,
     Drain,
@@ -28,12 +30,15 @@ from rules.d20.model.steps import (
     Immune,
     Incubate,
     OnUser,
+    Raise,
     Restore,
     RestoreLevels,
     SavingThrow,
     Simple,
     Steps,
+    Targeted,
     Temporary,
+    Within,
 )
 from rules.d20.numbers import offence
 from rules.d20.numbers.defences import defences_of, defend, reach
@@ -62,6 +67,11 @@ def outlook(play: D20Play, user: Fighter | None, target: Fighter, cause: Cause, 
     if len(steps) > 1 and len(set(steps)) == 1:
         return outlook(play, user, target, cause, steps[:1])._replace(times=len(steps))
 
+    if (
+        len(steps) > 1 and isinstance(steps[0], Apply) and steps[0].effect.has("inside")
+    ):  # what else it risks is the news
+        return outlook(play, user, target, cause, steps[1:])
+
     def within(roll: AnyStep, inner: Steps) -> Outlook:
         found = outlook(play, user, target, cause, inner)
         if _is_harmless(found):  # nothing happens, whatever is rolled
@@ -77,6 +87,12 @@ def outlook(play: D20Play, user: Fighter | None, target: Fighter, cause: Cause, 
             return within(replace(attack, hit=_MARK), attack.hit)
         case (Contest() as contest,) if user is not None:
             return within(replace(contest, won=_MARK), contest.won)
+        case (Targeted() as targeted,):
+            return within(Targeted(_MARK), targeted.steps)
+        case (AbilityCheck(passed=()) as check,):
+            return within(replace(check, failed=_MARK), check.failed)
+        case (Within() as part,):
+            return outlook(play, user, target, replace(cause, descriptors=part.descriptors), part.steps)
         case (SavingThrow() as save,):
             return _save_outlook(play, user, target, cause, save)
     return Outlook(Fraction(1), _suffered(user, target, cause, steps))
@@ -84,7 +100,7 @@ def outlook(play: D20Play, user: Fighter | None, target: Fighter, cause: Cause, 
 
 def chances_to_reach(play: D20Play, casting: Casting, aimed: Sequence[Aimed]) -> dict[int, Fraction]:
     """A turning check, or a pool of Hit Dice, may run out before a target."""
-    if casting.power.contest != "turning" and casting.power.hd_pool is None:
+    if casting.power.contest != "turning" and casting.power.hd_pool is None and not casting.power.hp_pool:
         return {}
     marked = [Aimed(each.target, _MARK) for each in aimed if not aiming.is_spared(each.steps)]
     creatures = [play[id] for id in (casting.cause.by, *(each.target for each in marked)) if id is not None]
@@ -245,8 +261,19 @@ def _described(step: AnyStep) -> Message | None:
         case Simple() if step.what != "inured":
             return Message(f"preview.step-{step.what}")
         case SavingThrow():
-            what = described(step.failed)
+            what = described((step.for_half, *step.failed) if step.for_half else step.failed)
             return Message("preview.step-save", save=step.kind, what=what, otherwise=described(step.passed))
+        case AbilityCheck():
+            outcomes = {"what": described(step.failed), "otherwise": described(step.passed)}
+            return Message("preview.step-check", check=step.kind, **outcomes)
+        case Chance(rows=(row,)):
+            return Message("preview.step-chance", chance=Fraction(row.highest, step.sides), what=described(row.steps))
+        case Chance():
+            return Message("preview.step-random", count=step.sides)
+        case Raise():
+            return Message("preview.step-raise")
+        case Within(steps=steps) | Targeted(steps=steps) | CasterCheck(passed=steps) | AttackRoll(hit=steps):
+            return Message("preview.step-part", what=described(steps))
         case OnUser():
             return Message("preview.step-self", what=described(step.steps))
     return None

@@ -3,20 +3,24 @@
 The rolls nest in the rulebook's order: spell resistance, the attack roll, immunity, the opposed check, the save.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from msgspec import json
 from msgspec.structs import replace
 
 from rules.d20.combat import healing
+from rules.d20.model.clauses import Trigger
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Part, energy_of, is_weapon
 from rules.d20.model.power import AS_THE_POWER, THE_POWERS_DC, Power, Script
 from rules.d20.model.sheet import SIZE_TO_AC
 from rules.d20.model.steps import (
+    AbilityCheck,
     AnyStep,
     Apply,
     AttackRoll,
     CasterCheck,
+    Chance,
     Contest,
     D20Effect,
     Dispel,
@@ -31,18 +35,22 @@ from rules.d20.model.steps import (
     Repeat,
     Restore,
     RestoreLevels,
+    Row,
     SavingThrow,
     Simple,
     Steps,
+    Targeted,
+    Within,
 )
 from rules.d20.numbers import immunities, totals
 from rules.d20.numbers.abilities import usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS
-from rules.d20.powers import ongoing, targeting
+from rules.d20.powers import dispelling, effect_steps, ongoing, targeting, wards
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
 from rules.fight.clock import MINUTE
-from rules.fight.durations import lasting
+from rules.fight.durations import Duration, lasting
+from rules.fight.effects import bonus_to
 
 UNAFFECTED = Simple("unaffected")
 _HARMLESS_AIMS = ("self", "ally", "allies")
@@ -51,6 +59,47 @@ _MOST_SIZES_LARGER = 1  # for a trip or a hold
 
 def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True) -> Steps:
     """Without `with_user_steps`, the commands that fall on the user are left to `plan_user_steps`."""
+    casting = replace(casting, target=target.fighter, targets=target.among)
+    own = _plan_alone(casting, target, with_user_steps=with_user_steps)
+    if not casting.power.parts:
+        return own
+    resistance: list[CasterCheck] = []
+
+    def past_resistance(steps: Steps) -> Steps:
+        """A power meets spell resistance once, for all its parts."""
+        if casting.power.sr and len(steps) == 1 and isinstance(steps[0], CasterCheck):
+            resistance.append(steps[0])
+            return steps[0].passed
+        return steps
+
+    def plan_part(part: Power) -> Steps:
+        steps = past_resistance(_plan_alone(replace(casting, power=part), target))
+        if all(isinstance(step, Immune) or step == UNAFFECTED for step in steps):
+            return steps
+        if all(_is_idle(step, target.fighter) for step in steps):
+            return (UNAFFECTED,)
+        if (part.descriptors, part.is_instant) == (casting.power.descriptors, casting.power.is_instant):
+            return steps
+        return (Within(steps, part.descriptors, part.is_instant),)
+
+    plans = [past_resistance(own), *(plan_part(part) for part in casting.power.parts if "use" in part.when)]
+    random_parts = [part for part in casting.power.parts if "random" in part.when]
+    if random_parts:
+        plans.append((_one_of(random_parts, plan_part),))
+    steps = tuple(step for plan in dict.fromkeys(plans) if plan != (UNAFFECTED,) for step in plan) or (UNAFFECTED,)
+    return (replace(resistance[0], passed=steps),) if resistance else steps
+
+
+def _one_of(parts: Sequence[Power], plan_part: Callable[[Power], Steps]) -> Chance:
+    """A part that does nothing itself stands for two more rolls among the others."""
+    rows = [Row(face, plan_part(part)) for face, part in enumerate((each for each in parts if each.does), 1)]
+    again = Chance(max(1, len(rows)), tuple(rows))
+    rows += [Row(face + 1, (again, again)) for face in range(len(rows), len(parts))]
+    return Chance(len(rows), tuple(rows))
+
+
+def _plan_alone(casting: Casting, target: Target, *, with_user_steps: bool = True) -> Steps:
+    """Leaves out the power's parts."""
     power = casting.power
     fighter = target.fighter
     if not targeting.can_affect(casting, target):
@@ -62,6 +111,9 @@ def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True
     on_user = plan_user_steps(casting, target) if with_user_steps else ()
     if not (does or on_user or power.second):
         return (UNAFFECTED,)
+    ward = wards.find_ward(casting, fighter, is_a_cure=all(isinstance(step, Dispel | End) for step in does))
+    if ward is not None:
+        return (Immune(ward.name),)
 
     is_willing = _is_willing(casting, fighter, does)
     reason = _why_immune(casting, fighter, does, is_willing=is_willing)
@@ -71,14 +123,15 @@ def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True
         does = _add_endings(casting, target, _bearable(fighter, does), may_repeat=not is_willing) + on_user
         steps = does
         if not is_willing:
-            steps = _add_contest(casting, fighter, _add_save(casting, target, does), does)
+            steps = _add_delay(casting, fighter, _add_save(casting, target, does))
+            steps = _add_decoys(casting, fighter, _add_contest(casting, fighter, steps, does))
     if is_willing or reason in ("magic", "one target"):
         return steps * target.shots
     return _add_resistance(casting, fighter, _add_attack(casting, fighter, steps) * target.shots)
 
 
 def plan_user_steps(casting: Casting, target: Target) -> Steps:
-    steps = _read_script(casting, casting.power.does, target, on_user=True)
+    steps = _read_script(replace(casting, target=target.fighter), casting.power.does, target, on_user=True)
     return (OnUser(steps),) if steps and casting.user else ()
 
 
@@ -90,7 +143,7 @@ def is_harmful(step: AnyStep) -> bool:
             return bool(conditions or effect.damage or has_a_penalty or not bonuses)
         case Simple(what=what):
             return what != "stabilise"
-    return isinstance(step, Hit | Drain | DrainLevels | Dispel | SavingThrow)
+    return isinstance(step, Hit | Drain | DrainLevels | Dispel | SavingThrow | AbilityCheck | Chance | Incubate)
 
 
 def _read_script(casting: Casting, script: Script, target: Target, *, on_user: bool = False) -> Steps:
@@ -107,7 +160,9 @@ def _is_idle(step: AnyStep, fighter: Fighter) -> bool:
     """Haste ends a slow spell, but there is usually none, and then nothing need be said of it."""
     match step:
         case End(names=names):
-            return not any(effect.answers_to(name) for effect in fighter.effects for name in names)
+            return not effect_steps.find_effects(fighter, names)
+        case Dispel(names=names):
+            return bool(names) and dispelling.has_nothing_to_end(fighter, step)
         case Restore():
             return not any(fighter.ability_damage + fighter.ability_drain)
         case RestoreLevels():
@@ -120,28 +175,51 @@ def _fit_step(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
     power = casting.power
     match step:
         case Heal() if healing.harms(step, fighter.sheet):
-            return Hit((Part(step.formula, (step.energy,)),))
+            return Hit((Part(step.formula, (step.energy, "sparing") if step.is_sparing else (step.energy,)),))
         case Hit():
             parts = tuple(_tag_part(casting, part) for part in step.parts)
             if power.aim == "area":
                 parts = tuple(Part(part.formula, (*part.tags, "area")) for part in parts)
             return replace(step, parts=parts)
-        case SavingThrow() if step.dc == THE_POWERS_DC:
-            failed = tuple(_fit_step(casting, fighter, each) for each in step.failed)
-            passed = tuple(_fit_step(casting, fighter, each) for each in step.passed)
-            return SavingThrow(step.kind, casting.dc, failed, passed)
+        case SavingThrow() | AbilityCheck():
+            dc = casting.dc if isinstance(step, SavingThrow) and step.dc == THE_POWERS_DC else step.dc
+            failed = _fit_steps(casting, fighter, step.failed)
+            if step.failed and not failed and not step.passed:
+                return Immune(_why_unbearable(fighter, step.failed[0]) or "")
+            return replace(step, dc=dc, failed=failed, passed=_fit_steps(casting, fighter, step.passed))
+        case Chance():
+            return replace(
+                step, rows=tuple(Row(row.highest, _fit_steps(casting, fighter, row.steps)) for row in step.rows)
+            )
         case DrainLevels(dc=None, duration=()):
             return replace(step, dc=casting.known_dc)
         case Apply(effect=effect):
             if effect.name == AS_THE_POWER or effect.name.casefold() == power.name.casefold():
                 name = effect.name if effect.name in CONDITIONS else power.label
                 effect = replace(effect, name=name)
-            if "entangled" in (effect.name, *effect.conditions):
+            if effect.has("remind") or ("entangled" in (effect.name, *effect.conditions) and not effect.clauses):
                 effect = replace(effect, note=power.note)
+            if effect.has("inside", "sustained"):
+                step = replace(step, duration=step.duration or _time_it_runs(casting))
             if effect.damage and power.kind == "spell" and is_weapon(effect.tags):
                 effect = replace(effect, tags=(*effect.tags, "spell"))
             return replace(step, effect=replace(effect, due=tuple(_fit_step(casting, fighter, s) for s in effect.due)))
     return step
+
+
+def _fit_steps(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
+    return _bearable(fighter, tuple(_fit_step(casting, fighter, step) for step in steps))
+
+
+def _time_it_runs(casting: Casting) -> Duration:
+    """The effect ends with its running spell, and by this time even if its caster has gone."""
+    power = casting.power
+    if power.lasts is not None:
+        return casting.value(power.lasts)
+    if power.duration is None:
+        return ()
+    kind, time = casting.value(power.duration)
+    return () if kind == "concentration +" and casting.user else time
 
 
 def _tag_part(casting: Casting, part: Part) -> Part:
@@ -172,7 +250,8 @@ def _why_immune(casting: Casting, fighter: Fighter, does: Steps, *, is_willing: 
             descriptors.insert(0, "magic")
         if power.save == "fort" and "objects" not in power.descriptors:
             descriptors.append(immunities.FORTITUDE)
-        descriptors.append(power.contest)
+        if not power.is_an_escape:
+            descriptors.append(power.contest)
         if power.kind == "extraordinary" and "incorporeal" in fighter.sheet.traits:
             return "what is not magic"
         if "swarm" in fighter.sheet.traits and _singles_out(power):
@@ -185,8 +264,11 @@ def _why_immune(casting: Casting, fighter: Fighter, does: Steps, *, is_willing: 
 
 def _singles_out(power: Power) -> bool:
     """Such a spell cannot pick out a swarm. A flaming sphere fills a space, and a hive has one mind."""
-    is_aimed = power.kind == "spell" and power.aim == "foe" and power.lasts is None
-    return is_aimed and "mind-affecting" not in power.descriptors
+    return _is_targeted(power) and "mind-affecting" not in power.descriptors
+
+
+def _is_targeted(power: Power) -> bool:
+    return power.kind == "spell" and power.aim == "foe" and power.lasts is None and not power.is_triggered
 
 
 def _harmless_energy(fighter: Fighter, does: Steps) -> str | None:
@@ -217,7 +299,7 @@ def _why_unbearable(fighter: Fighter, step: AnyStep) -> str | None:
 
 
 def _add_endings(casting: Casting, target: Target, does: Steps, *, may_repeat: bool) -> Steps:
-    """The first effect carries the save that ends them all, and what follows its end."""
+    """The first effect carries the save that ends them all, what follows its end, and the parts that come later."""
     power = casting.power
     for index, step in enumerate(does):
         if not isinstance(step, Apply):
@@ -225,13 +307,50 @@ def _add_endings(casting: Casting, target: Target, does: Steps, *, may_repeat: b
         effect = replace(step.effect, then=_bearable(target.fighter, _read_script(casting, power.then, target)))
         if power.repeat and power.save and may_repeat:
             effect = replace(effect, repeat=Repeat(power.save, casting.dc))
+        if power.parts:
+            effect = replace(effect, triggers=_make_triggers(casting))
         return (*does[:index], replace(step, effect=effect), *does[index + 1 :])
     return does
 
 
+def _make_triggers(casting: Casting) -> tuple[Trigger, ...]:
+    triggers = []
+    for part in casting.power.parts:
+        if part.is_triggered:
+            text = json.encode(replace(part, metamagic=casting.power.metamagic), enc_hook=str).decode()
+            dc = replace(casting, power=part).dc if part.has_a_dc else None
+            triggers.append(Trigger(when=part.when, part=text, dc=dc, choice=casting.choice))
+    return tuple(triggers)
+
+
+def _add_delay(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
+    """A delayed poison waits as a countdown, which its ward holds back."""
+    if not any(name in casting.power.descriptors for effect in fighter.effects for name in effect.words("delays")):
+        return steps
+    return (Apply(D20Effect(casting.power.label, secret=True, countdown=True, due=steps), lasting(1)),)
+
+
+def _add_decoys(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
+    power = casting.power
+    has_decoys = any(effect.images for effect in fighter.effects) or bonus_to(fighter, "spell_miss")
+    is_for_one = _is_targeted(power) or (
+        power.kind == "spell" and power.most_targets is not None and power.area is None
+    )
+    is_its_own = casting.user is not None and casting.user.id == fighter.id
+    if (
+        has_decoys
+        and is_for_one
+        and power.attack is None
+        and not is_its_own
+        and not any(isinstance(step, Dispel) for step in steps)
+    ):
+        return (Targeted(steps),)
+    return steps
+
+
 def _add_save(casting: Casting, target: Target, does: Steps) -> Steps:
     power = casting.power
-    if power.save is None:
+    if power.save is None or (power.no_save and targeting.passes(casting.value(power.no_save), casting, target)):
         return does
     dc = casting.dc
     failed = does
@@ -252,7 +371,9 @@ def _add_save(casting: Casting, target: Target, does: Steps) -> Steps:
         passed += (Simple("inured"),)
     if power.once == "always":
         failed += (Simple("inured"),)
-    return (SavingThrow(power.save, dc, failed, passed, for_half),)
+    bonuses = [casting.value(line) for line in power.save_bonus]
+    modifier = sum(bonus.amount for bonus in bonuses if targeting.passes(bonus.test, casting, target))
+    return (SavingThrow(power.save, dc, failed, passed, for_half, modifier=modifier),)
 
 
 def _merge_hits(hits: Sequence[Hit]) -> Hit | None:
@@ -266,6 +387,8 @@ def _add_contest(casting: Casting, fighter: Fighter, won: Steps, does: Steps) ->
     if power.contest not in ("grapple", "trip"):
         return won
     user = casting.require_user("")
+    if power.is_an_escape and immunities.first_among(user, ["grapple"]):
+        return won
     is_new_hold = Simple("hold") in does and not totals.is_grappling_with(user, fighter)
     is_too_large = totals.size_steps(fighter) - totals.size_steps(user) > _MOST_SIZES_LARGER
     if is_too_large and not power.sets_a_size and (power.contest == "trip" or is_new_hold):
@@ -280,18 +403,19 @@ def _add_attack(casting: Casting, fighter: Fighter, hit: Steps) -> Steps:
     user = casting.require_user("")
     if casting.power.contest == "grapple" and totals.is_grappling_with(user, fighter):
         return hit
-    ranged, touch, bonus, by_itself = casting.value(casting.power.attack)
+    ranged, touch, bonus, by_itself, threat = casting.value(casting.power.attack)
     if bonus is None:
         sheet = user.sheet
         ability = usual_modifier(sheet, "dex" if ranged or sheet.strength == "none" else "str")
         bonus = sheet.base_attack + ability + SIZE_TO_AC[sheet.size]
         bonus += sheet.printed_bonus("attack", using=frozenset(["ray"] if ranged and touch else []))
-    return (AttackRoll(bonus, ranged, touch, hit, by_itself),)
+    return (AttackRoll(bonus, ranged, touch, hit, by_itself, threat),)
 
 
 def _add_resistance(casting: Casting, fighter: Fighter, passed: Steps) -> Steps:
     """Spell resistance never stops a creature's own spells, and is checked only once for each casting."""
-    resistance = totals.spell_resistance(fighter)
+    traits = casting.user.sheet.traits if casting.user else ()
+    resistance = totals.spell_resistance(fighter, (*traits, *casting.power.descriptors))
     is_own = casting.user is not None and casting.user.id == fighter.id
     if not casting.power.sr or not resistance or is_own:
         return passed

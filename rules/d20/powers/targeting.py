@@ -4,10 +4,15 @@ from msgspec import Struct
 
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import OPERATORS, Comparison, Test
-from rules.d20.model.sheet import ability_named
-from rules.d20.numbers import abilities, totals
+from rules.d20.model.sheet import Sheet, ability_named
+from rules.d20.numbers import abilities, immunities, totals
 from rules.d20.numbers.conditions import conditions
 from rules.d20.powers.casting import Casting
+from rules.notation.words import fold
+from rules.refusal import Refusal
+
+_ALIGNMENTS = ("good", "evil", "lawful", "chaotic")
+_ALWAYS_NEUTRAL = ("animal", "vermin", "ooze", "mindless")
 
 
 class Target(Struct, frozen=True):
@@ -44,6 +49,18 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
             return True
         case "dying":
             return fighter.state in ("dying", "stable")
+        case "dead":
+            return fighter.is_dead
+        case "summoned":
+            return fighter.summoned
+        case "caught":
+            return any(effect.conditions and effect.answers_to(casting.power.label) for effect in fighter.effects)
+        case "arcane":
+            return not {"bard", "sorcerer", "wizard"}.isdisjoint(fighter.sheet.class_levels)
+        case "same type":
+            return user is None or (user.sheet.type or "humanoid") == (fighter.sheet.type or "humanoid")
+        case "fighting":
+            return any(each.has_yet_to_act or each.last_turn for each in (fighter, user or fighter))
         case "first":
             return target.is_first
         case "smaller":
@@ -54,7 +71,22 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
             return totals.is_grappling_with(fighter, user)
     if term.name in casting.power.choices:
         return term.name == (casting.choice or casting.power.choices[0])
+    kind, _, name = term.name.partition(" ")
+    match kind:
+        case "named":
+            return f" {fold(name)}" in f" {fold(fighter.name)}"
+        case "bears":
+            return any(effect.answers_to(name) for effect in fighter.effects)
+        case "immune":
+            return name in immunities.of(fighter)
+    if term.name in _ALIGNMENTS and _hides_its_alignment(fighter.sheet):
+        raise Refusal("rule.needs-alignment", who=fighter.name, power=casting.power.label)
     return term.name in fighter.sheet.traits or term.name in conditions(fighter, casting.options)
+
+
+def _hides_its_alignment(sheet: Sheet) -> bool:
+    """A beast or a mindless thing is neutral, unless its sheet says otherwise."""
+    return not sheet.alignment and sheet.traits.isdisjoint((*_ALIGNMENTS, *_ALWAYS_NEUTRAL))
 
 
 def _measure(name: str, casting: Casting, fighter: Fighter) -> int:
@@ -63,7 +95,7 @@ def _measure(name: str, casting: Casting, fighter: Fighter) -> int:
     if name == "hd":
         return fighter.sheet.level
     if name == "hp":
-        return fighter.points_left
+        return fighter.hit_points
     if name == "size":
         return totals.size_steps(fighter)
     ability = ability_named(name)

@@ -13,6 +13,7 @@ from rules.d20.combat.fallen import STATES
 from rules.d20.combat.health import D20Play, D20System, F, HealthModel, Opt
 from rules.d20.model import stats
 from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.clauses import DEEDS
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import TAGS
 from rules.d20.model.sheet import SUBTYPES, TYPES, Sheet
@@ -22,10 +23,11 @@ from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
 from rules.d20.numbers import totals
 from rules.d20.numbers.conditions import CONDITION_WORDS, conditions, is_standing, why_unable, why_unable_to_flee
 from rules.d20.numbers.immunities import IMMUNITIES
-from rules.d20.powers import checks, grappling, ongoing, riders
+from rules.d20.powers import areas, checks, grappling, ongoing, riders
 from rules.d20.system import effects, public, reminders, rolls, time
 from rules.notation import values
 from rules.notation.keys import Key, Keys
+from rules.notation.words import Vocabulary
 from rules.refusal import Message
 
 OPTION_KEYS = Keys({"foes_die_at_zero": Key(values.flag, "ennemis morts à zéro")})
@@ -72,6 +74,7 @@ def d20_system(
             SUBTYPES,
             CLASS_WORDS,
             EFFECT_NAMES,
+            Vocabulary("value", DEEDS),
         ),
         state=lambda fighter: fighter.state,
         takes_turns=lambda fighter: not fighter.is_dead,
@@ -121,4 +124,13 @@ def _sheet_remarks(fighter: Fighter) -> list[Message]:
 def _go_on(play: D20Play) -> bool:
     grappling.let_go(play)
     ongoing.interrupt_castings(play)
-    return attack.go_on(play)
+    areas.interrupt_concentration(play)
+    return _send_back_the_fallen(play) or attack.go_on(play)
+
+
+def _send_back_the_fallen(play: D20Play) -> bool:
+    """A summoned creature goes when it is brought to 0. Says whether any did."""
+    fallen = [each for each in play.creatures.values() if each.summoned and each.state != "normal"]
+    for fighter in fallen:
+        play.update(fighter, effects=())
+    return bool(fallen)

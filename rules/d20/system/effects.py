@@ -9,7 +9,7 @@ from rules.d20.combat.health import D20Play, F
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Part
 from rules.d20.model.steps import Apply, Cause, D20Effect
-from rules.d20.powers import costs, effect_steps, grappling, ongoing
+from rules.d20.powers import areas, costs, effect_steps, grappling, ongoing, suppression
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps
 from rules.d20.powers.planning import plan_steps
@@ -25,7 +25,9 @@ def changed(play: D20Play, before: Fighter) -> None:
         state = STATES.exact(effect.name)
         if state and effect not in before.effects:
             play.warn("rule.only-a-label", state=state)
+    suppression.suppress(play, before.id)
     drain.follow_con(play, before)
+    suppression.catch_up(play, before)
 
 
 def ended(play: D20Play, id: int, effect: Effect, has_run_out: bool) -> None:
@@ -37,6 +39,7 @@ def ended(play: D20Play, id: int, effect: Effect, has_run_out: bool) -> None:
         ongoing.end_casting(play, fighter)
     if effect.temporary and fighter.temporary:
         play.update(fighter, temporary=max(0, fighter.temporary - effect.temporary))
+    areas.follow_ending(play, id, effect)
     # Its source may be long gone, and what comes later is no deed of its own.
     cause = replace(effect.cause or Cause(), by=None, critical=False)
     steps = effect.then

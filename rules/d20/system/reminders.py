@@ -6,7 +6,7 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.numbers.conditions import conditions, is_conscious
-from rules.d20.powers import aiming, costs
+from rules.d20.powers import aiming, areas, costs, triggers
 from rules.d20.powers.casting import Casting
 from rules.fight.effects import rounds_left
 from rules.refusal import Refusal
@@ -16,6 +16,9 @@ _CONFUSION = ((10, "caster"), (20, "normal"), (50, "babbles"), (70, "flees"), (1
 
 
 def turn_begins(play: D20Play, fighter: Fighter) -> None:
+    if fighter.effects:
+        triggers.begin_turn(play, fighter)
+        fighter = play[fighter.id]
     if not is_conscious(fighter):
         return
     for power in fighter.sheet.powers:
@@ -28,12 +31,18 @@ def turn_begins(play: D20Play, fighter: Fighter) -> None:
         elif opponent is not None:
             play.tell("held", fighter, opponent)
     for effect in fighter.effects:
-        if effect.running is not None:
+        if areas.is_concentration(effect) and effect.cause:
+            play.tell("concentrating", fighter, power=effect.cause.power)
+        elif effect.running is not None:
             play.tell("power-running", fighter, power=effect.name, times=effect.running.left)
         if effect.times_a_casting and fighter.begun is not None:
             play.tell("still-casting", fighter, power=fighter.begun.power.title, rounds=rounds_left(effect, play.fight))
-        if effect.note:
+        if effect.note and not effect.has("remind"):
             play.tell("still-entangled", fighter, note=effect.note)
+        elif effect.note and "turn" in effect.words("remind"):
+            play.tell("left-to-you", fighter, effect=effect.name, note=effect.note)
+    for effect in triggers.find_holds(play, fighter):
+        play.tell("may-escape", fighter, effect=effect.name)
     for bearer, power in _auras_to_face(play, fighter):
         dc = Casting(power, bearer, play.options).known_dc
         facts = {"power": power.label, "save": power.save, "dc": dc if power.save else None}

@@ -59,7 +59,7 @@ def test_glitterdust_blinds_those_who_fail_and_shows_the_invisible():
     table.run("effect invisible C")
     table.run("use glitterdust BC", dice=[15, 16])
     assert table["Thug"]["conditions"] == ["Glitterdust", "blinded"]
-    assert table["Other"]["conditions"] == ["Glitterdust", "outlined"]
+    assert table["Other"]["conditions"] == ["(invisible)", "Glitterdust"]
 
 
 def test_an_attack_may_pop_a_mirror_image():

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from rules.d20.model.creature import Fighter, fighters_of
-from rules.d20.model.power import Power
+from rules.d20.model.power import ANY_SPELL, Power
 from rules.d20.model.steps import Apply
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
 from rules.notation.words import Vocabulary, fold
@@ -49,6 +49,22 @@ def find_effect_power(request: Request, words: Sequence[str], bearer: Fighter) -
             if leaves_an_effect and (not choice or choices.exact(choice)):
                 return power, choices.exact(choice) or ""
     return None
+
+
+def read_choice(request: Request, power: Power, words: Sequence[str]) -> str:
+    """A spell immunity is followed by the names of spells, with commas between them."""
+    if power.choices != (ANY_SPELL,):
+        return choices_of(power).read(" ".join(words)) if words and not power.summons else ""
+    book = book_for(request.context.system, kept_by(request.fight))
+    names = []
+    for typed in filter(None, map(str.strip, " ".join(words).split(","))):
+        spell = _in_library(request, book, typed, None)
+        if spell is None:
+            raise _unknown(request, book, typed, None)
+        names.append(spell.name)
+    if not names:
+        raise Refusal("command.needs-spells", power=power.label)
+    return ",".join(names)
 
 
 def choices_of(power: Power) -> Vocabulary:

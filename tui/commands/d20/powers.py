@@ -8,7 +8,7 @@ from rules.d20.actions.use import Summoned, Use
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.power import Power
 from rules.d20.notation.damage_lines import DC_WORDS
-from rules.d20.powers import grappling
+from rules.d20.powers import grappling, triggers
 from rules.notation import values
 from rules.notation.phrases import unquoted
 from rules.notation.words import Vocabulary, fold
@@ -35,7 +35,7 @@ class _Typed(NamedTuple):
 
 
 def _use(request: Request) -> Use:
-    from tui.commands.d20.finding import choices_of, find_power
+    from tui.commands.d20.finding import find_power, read_choice
 
     typed = _read(request)
     actor = _acting(request)
@@ -59,7 +59,7 @@ def _use(request: Request) -> Use:
         level=level,
         amount=amount,
         dc=typed.dc,
-        choice=choices_of(power).read(" ".join(rest)) if rest and not power.summons else "",
+        choice=read_choice(request, power, rest),
         until_full=typed.until_full,
         summoned=summoned,
         at_once=typed.at_once or request.context.is_won,
@@ -125,7 +125,7 @@ def _targets(request: Request, power: Power, user: Fighter | None, *, until_full
         return request.named
     if until_full:
         return tuple(each.id for each in request.fight.creatures if each.side != "foe" and not each.summoned)
-    if not (power.does or power.second):
+    if not power.has_steps:
         return ()
     if user is None:
         return request.targets
@@ -137,6 +137,10 @@ def _targets(request: Request, power: Power, user: Fighter | None, *, until_full
         return request.targets
     # A turn opens with its creature selected, and nobody means to aim a fireball at themselves.
     others = tuple(id for id in request.targets if id != user.id)
+    if power.is_an_escape and not grappling.opponents(user) and triggers.find_triggers(user, "escape"):
+        return (user.id,)
+    if not others and power.is_sustained:  # nobody need be in an area yet
+        return ()
     if not others and power.contest == "grapple":
         others = grappling.opponents(user)[:1]
     if not others:

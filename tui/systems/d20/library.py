@@ -113,6 +113,8 @@ def _rows(words: Words, shown: Sample) -> Iterator[tuple[str, list[str]]]:
         yield "only", [_test(words, power, power.only.at(variables))]
     if power.hd_pool is not None:
         yield "only", [words("preview.hit-dice", dice=str(power.hd_pool.at(variables)))]
+    if power.hp_pool:
+        yield "only", [words("power.hp-pool", points=power.hp_pool)]
     if power.most_targets is not None:
         yield "only", [words("power.most-targets", most=max(1, power.most_targets.at(variables)))]
     if power.count is not None:
@@ -120,8 +122,10 @@ def _rows(words: Words, shown: Sample) -> Iterator[tuple[str, list[str]]]:
     yield "choices", [", ".join(power.label_of(choice) for choice in power.choices)]
     yield "on", [", ".join(power.on)]
     yield "rolls", [rolls(words, shown)]
+    yield "rolls", list(_save_details(words, shown))
     yield "does", list(script_lines(words, shown, power.does))
     yield "saved", list(script_lines(words, shown, power.saved))
+    yield "part", [_part(words, Sample(part, shown.level)) for part in power.parts]
     yield "second", list(script_lines(words, shown, power.second))
     yield "then", list(script_lines(words, shown, power.then))
     if power.repeat:
@@ -155,6 +159,23 @@ def script_lines(words: Words, shown: Sample, script: Script) -> Iterator[str]:
         if on_user:
             what = (Message("preview.step-self", what=what),)
         yield words("power.line", test=_test(words, shown.power, test), what=what)
+
+
+def _save_details(words: Words, shown: Sample) -> Iterator[str]:
+    power = shown.power
+    if power.no_save is not None:
+        yield words("power.no-save", test=_test(words, power, power.no_save.at(shown.variables)))
+    for line in power.save_bonus:
+        amount, test = line.at(shown.variables)
+        yield words("power.save-bonus", amount=amount, test=_test(words, power, test))
+
+
+def _part(words: Words, shown: Sample) -> str:
+    part = shown.power
+    only = _test(words, part, part.only.at(shown.variables)) if part.only else ""
+    moments = ", ".join(words(f"power.when-{moment}") for moment in part.when)
+    what = "; ".join(script_lines(words, shown, part.does)) or words("power.twice-more")
+    return words("power.part", moments=moments, only=only, rolls=rolls(words, shown), what=what)
 
 
 def _duration(words: Words, duration: SpellDuration) -> str:
@@ -215,8 +236,8 @@ def _scales(power: Power) -> bool:
 
 
 def _sample_value(shown: Sample, name: str) -> int | str:
-    if name in ("level", "hd", "bab"):
+    if name in ("level", "hd", "bab", "target_hd"):
         return shown.level
     if name == "choice":
         return shown.power.choices[0].replace(" ", "-")
-    return 1 if name == "n" else 0
+    return {"n": 1, "targets": 1, "target_size": 4, "target_ac": 10}.get(name, 0)

@@ -1,0 +1,43 @@
+"""Effects that end early: when their bearer attacks, acts or saves, and when it is attacked."""
+
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.steps import D20Effect
+from rules.fight import effects
+
+
+def after_attack(play: D20Play, by: int, id: int) -> None:
+    end_on(play, by, "attacking", "acting")
+    provoke(play, by, id)
+
+
+def provoke(play: D20Play, by: int, id: int) -> None:
+    """A charm breaks if its caster's side attacks, and a ward lets in whom its bearer attacks."""
+    attacker = play[by]
+    for effect in play[id].effects:
+        if not effect.clauses:
+            continue
+        caster = play.find(effect.cause.by if effect.cause else None)
+        is_betrayed = caster is not None and not caster.is_enemy_of(attacker) and "betrayed" in effect.words("ends")
+        is_provoked = caster is not None and caster.id == by and "source" in effect.words("forbids")
+        if is_betrayed or is_provoked or "harmed" in effect.words("ends"):
+            break_effect(play, play[id], effect)
+
+
+def end_on(play: D20Play, id: int, *endings: str) -> None:
+    for effect in play[id].effects:
+        if any(ending in endings for ending in (effect.dormant or effect).words("ends")):
+            break_effect(play, play[id], effect)
+
+
+def break_effect(play: D20Play, bearer: Fighter, effect: D20Effect) -> None:
+    """With `together`, it ends for all who share that casting."""
+    if effect not in bearer.effects:
+        return
+    effects.end_one(play, bearer.id, effect)
+    if effect.cause is None or "together" not in effect.words("ends"):
+        return
+    for id in play.bearers():
+        for other in play[id].effects:
+            if other.comes_from(effect.cause.by, effect.cause.power) and not other.running:
+                effects.end_one(play, id, other)

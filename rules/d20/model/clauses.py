@@ -1,0 +1,66 @@
+"""A clause is one rule that an effect lays on its bearer, written `forbids=spells`. See docs/writing-powers.md."""
+
+from rules.fight.state import Number, Record
+from rules.notation.words import Vocabulary
+
+CLAUSE_KEYS = {
+    "suppresses": "supprime",
+    "delays": "retarde",
+    "stops": "arrête",
+    "halves": "atténue",
+    "evades": "évite",
+    "forbids": "interdit",
+    "ends": "cesse",
+    "score": "valeur",
+    "remind": "rappel",
+}
+CLAUSE_FLAGS = {"inside": "dedans", "sustained": "maintenu", "apart": "ailleurs", "shared": "partagé"}
+
+DEEDS = {
+    "attacks": "attaques",
+    "ranged": "distance",
+    "spells": "sorts",
+    "verbal": "verbale",
+    "supernatural": "surnaturel",
+    "source": "",
+}
+ENDINGS = Vocabulary(
+    "value",
+    {
+        "attacking": "attaquant",
+        "acting": "agissant",
+        "saving": "sauvegardant",
+        "harmed": "blessé",
+        "betrayed": "trahi",
+        "together": "ensemble",
+    },
+)
+REMINDERS = Vocabulary("value", {"turn": "tour", "attacking": "attaquant", "attacked": "attaqué", "targeted": "visé"})
+MOMENTS = Vocabulary(
+    "value",
+    {
+        "use": "utilisation",
+        "random": "hasard",
+        "round": "",
+        "turn": "tour",
+        "hit": "coup réussi",
+        "struck": "frappé",
+        "attacked": "attaqué",
+        "touched": "touché",
+        "escape": "dégagement",
+    },
+)
+
+
+class Clause(Record, frozen=True):
+    key: str
+    words: tuple[str, ...] = ()
+
+
+class Trigger(Record, frozen=True, kw_only=True):
+    """A part of a power, which an effect keeps until its moment comes."""
+
+    when: tuple[str, ...]
+    part: str  # its keys, as JSON
+    dc: Number | None = None
+    choice: str = ""

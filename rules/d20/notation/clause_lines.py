@@ -1,0 +1,56 @@
+"""Reads the values of an effect's clauses."""
+
+from rules.d20.model.clauses import DEEDS, ENDINGS, REMINDERS, Clause
+from rules.d20.model.damage_types import TAGS
+from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.stats import STATS
+from rules.d20.numbers.conditions import CONDITION_WORDS
+from rules.d20.numbers.immunities import DESCRIPTORS, IMMUNITIES
+from rules.notation import values
+from rules.notation.phrases import unquoted
+from rules.notation.words import Vocabulary
+from rules.refusal import Refusal
+
+_DEEDS = Vocabulary("value", DEEDS)
+
+
+def read_clause(key: str, text: str) -> Clause:
+    words = values.several(_READERS[key])(text)
+    if not words:
+        raise Refusal("value.empty")
+    return Clause(key, words)
+
+
+def read_effect_name(value: object) -> str:
+    """It is a condition, a descriptor, or else the name of an effect or a power."""
+    name = values.name(unquoted(str(value).strip()))
+    return CONDITION_WORDS.exact(name) or DESCRIPTORS.exact(name) or name
+
+
+def _read_hyphenated_name(value: object) -> str:
+    name = read_effect_name(value)
+    return IMMUNITIES.exact(name) or name.replace("-", " ")
+
+
+def _read_deed(value: object) -> str:
+    return DESCRIPTORS.exact(str(value)) or _DEEDS.read(str(value))
+
+
+def _read_score(value: object) -> str:
+    ability, _, score = str(value).partition("/")
+    if STATS.read(ability) not in ABILITIES or STATS.read(ability) == "con":
+        raise Refusal("command.needs-ability")
+    return f"{STATS.read(ability)}/{values.whole(1, 99)(score)}"
+
+
+_READERS: dict[str, values.Reader[str]] = {
+    "suppresses": _read_hyphenated_name,
+    "delays": values.choice(DESCRIPTORS),
+    "stops": _read_hyphenated_name,
+    "halves": values.choice(TAGS),
+    "evades": values.choice(TAGS),
+    "forbids": _read_deed,
+    "ends": values.choice(ENDINGS),
+    "score": _read_score,
+    "remind": values.choice(REMINDERS),
+}

@@ -1,0 +1,87 @@
+"""Spells that last apart from their targets: an area, or a spell that its caster concentrates on.
+
+The caster bears the running spell. Each creature that the GM names bears effects marked `inside` or `sustained`,
+which end with it.
+"""
+
+from msgspec.structs import replace
+
+from rules.d20.combat.health import D20Play
+from rules.d20.model.clauses import Clause
+from rules.d20.model.steps import Cause, D20Effect
+from rules.d20.numbers.conditions import why_unable
+from rules.d20.powers.casting import Casting
+from rules.fight import effects
+from rules.fight.durations import roll_duration
+
+_UNTIL_IT_ACTS = Clause("ends", ("acting",))
+
+
+def begin_spell(play: D20Play, casting: Casting, id: int, effect: D20Effect) -> None:
+    """Its name is not the spell's own, so that a caster can leave its area without ending it."""
+    power = casting.power
+    assert power.duration is not None and effect.running is not None
+    kind, time = casting.value(power.duration)
+    rounds = roll_duration(time, play.dice)
+    if power.needs_concentration:
+        effect = replace(effect, name=f"{power.label} (concentration)", clauses=(_UNTIL_IT_ACTS,))
+    else:
+        effect = replace(effect, name=f"{power.label} ({'zone' if power.in_french else 'area'})")
+    if kind == "concentration +" and effect.running is not None:
+        effect = replace(effect, running=replace(effect.running, afterwards=rounds or 0))
+        rounds = None
+    effects.begin(play, play[id], replace(effect, encounter=True), rounds)
+
+
+def note_inside(play: D20Play, cause: Cause, id: int) -> None:
+    """The running spell keeps a list, so that its caster's turn need not search the whole fight."""
+    caster = play.find(cause.by)
+    for effect in caster.effects if caster else ():
+        running = effect.running
+        if caster and running and effect.comes_from(caster.id, cause.power) and id not in running.inside:
+            effects.amend(
+                play, caster.id, effect, replace(effect, running=replace(running, inside=(*running.inside, id)))
+            )
+
+
+def is_concentration(effect: D20Effect) -> bool:
+    return effect.running is not None and _UNTIL_IT_ACTS in effect.clauses
+
+
+def interrupt_concentration(play: D20Play) -> None:
+    for fighter in list(play.creatures.values()):
+        for effect in fighter.effects:
+            if is_concentration(effect) and why_unable(fighter, play.options):
+                effects.end_one(play, fighter.id, effect)
+
+
+def follow_ending(play: D20Play, id: int, ended: D20Effect) -> None:
+    """A spell may outlast its caster's concentration by some rounds. Otherwise it leaves everyone now."""
+    if ended.running is None or ended.cause is None:
+        return
+    rounds = ended.running.afterwards
+    if not rounds:
+        release(play, id, ended.cause.power)
+        return
+    name = f"{ended.cause.power} (…)"
+    play.tell("spell-lingers", play[id], power=ended.cause.power, rounds=rounds)
+    effects.begin(
+        play, play[id], replace(ended, name=name, clauses=(), running=replace(ended.running, afterwards=0)), rounds
+    )
+
+
+def end_spell(play: D20Play, caster: int | None, power: str) -> None:
+    """Ends it at once, for its caster and for all who are in it."""
+    fighter = play.find(caster)
+    if fighter is not None:
+        others = tuple(each for each in fighter.effects if not (each.running and each.comes_from(caster, power)))
+        effects.set_effects(play, fighter.id, others)
+    release(play, caster, power)
+
+
+def release(play: D20Play, caster: int | None, power: str) -> None:
+    for id in play.bearers():
+        for effect in play[id].effects:
+            is_tied = (effect.dormant or effect).has("inside", "sustained", "apart")
+            if is_tied and effect.comes_from(caster, power) and effect in play[id].effects:
+                effects.end_one(play, id, effect)

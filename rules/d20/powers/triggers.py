@@ -1,0 +1,118 @@
+"""The parts of a power that an effect plays later: each round, on a hit, or when its bearer is struck."""
+
+from functools import lru_cache
+
+from msgspec import json
+from msgspec.structs import replace
+
+from rules.d20.combat.health import D20Play
+from rules.d20.model.clauses import Trigger
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.model.steps import D20Effect
+from rules.d20.powers import aiming, grappling, targeting
+from rules.d20.powers.casting import Casting
+from rules.d20.powers.targeting import Target
+from rules.fight import owed
+from rules.fight.system import AnySystem
+from rules.refusal import Refusal
+
+
+def begin_turn(play: D20Play, actor: Fighter) -> None:
+    """An area acts on its caster's turn. With its caster gone, it acts on the turn of each creature inside."""
+    reached = [id for effect in actor.effects if effect.running for id in effect.running.inside]
+    for id in dict.fromkeys((*reached, *grappling.opponents(actor), actor.id)):
+        bearer = play.find(id)
+        for effect, trigger in find_triggers(bearer, "round") if bearer else ():
+            caster = play.find(effect.cause.by if effect.cause else None)
+            acts_on = id if caster is None or caster.is_dead else caster.id
+            if acts_on == actor.id:
+                _play(play, effect, trigger, None, id)
+    play_on_bearer(play, actor, "turn")
+
+
+def play_on_bearer(play: D20Play, bearer: Fighter, moment: str) -> None:
+    for effect, trigger in find_triggers(bearer, moment):
+        _play(play, effect, trigger, None, bearer.id)
+
+
+def play_after_hit(play: D20Play, attacker: Fighter, target: Fighter) -> None:
+    """The hit was in melee."""
+    for effect, trigger in find_triggers(attacker, "hit"):
+        _play(play, effect, trigger, attacker.id, target.id)
+    for effect, trigger in find_triggers(target, "struck"):
+        _play(play, effect, trigger, target.id, attacker.id)
+
+
+def face_wards(play: D20Play, by: int, id: int, *, touches: bool) -> bool:
+    """An attacker meets each ward, such as a sanctuary, only once. Says whether it may go on now."""
+    moments = ("attacked", "touched") if touches else ("attacked",)
+    wards = find_triggers(play[id], *moments)
+    for effect, trigger in wards:
+        if (id, effect.name) not in play[by].inured_to:
+            _play(play, effect, trigger, id, by)
+            play.update(play[by], inured_to=(*play[by].inured_to, (id, effect.name)))
+            owed.roll_unasked(play)
+        if effect.cause is None:
+            continue
+        if any(getattr(roll, "cause", None) and roll.creature in (by, id) for roll in play.owed):
+            play.tell("ward-waits", play[by], play[id], power=effect.name)
+            return False
+        if any(
+            each.comes_from(id, effect.cause.power) and "source" in each.words("forbids") for each in play[by].effects
+        ):
+            play.tell("kept-off", play[by], play[id], power=effect.name)
+            return False
+    return True
+
+
+def find_holds(play: D20Play, bearer: Fighter) -> list[D20Effect]:
+    """Gives the effects that `use escape` would try to break."""
+    holds = []
+    for effect, trigger in find_triggers(bearer, "escape"):
+        casting = Casting(_read_part(play.system, trigger.part), None, play.options, choice=trigger.choice)
+        if targeting.can_affect(casting, Target(bearer)):
+            holds.append(effect)
+    return holds
+
+
+def find_triggers(bearer: Fighter, *moments: str) -> list[tuple[D20Effect, Trigger]]:
+    found = []
+    for effect in bearer.effects:
+        for trigger in effect.triggers:
+            if any(moment in trigger.when for moment in moments):
+                found.append((effect, trigger))
+    return found
+
+
+def _play(play: D20Play, effect: D20Effect, trigger: Trigger, by: int | None, id: int) -> None:
+    """With no `by`, the part is played as its caster's."""
+    target = play.find(id)
+    if target is None or target.is_dead:
+        return
+    level = None
+    if effect.cause is not None:
+        level = effect.cause.level or None
+        by = effect.cause.by if by is None else by
+    part = _read_part(play.system, trigger.part)
+    casting = Casting(part, play.find(by), play.options, level, trigger.dc, choice=trigger.choice)
+    try:
+        aimed = aiming.aim(casting, [target])
+    except Refusal as refusal:
+        play.warn("rule.rider-unplayed", power=part.label, cause=refusal)
+        return
+    if aiming.is_spared(aimed[0].steps):
+        return
+    cause = casting.cause
+    if effect.cause is not None:
+        cause = replace(cause, is_foes=effect.cause.is_foes)
+    play.tell("triggered", target, power=part.label, note=part.note)
+    aiming.play_aimed(play, casting, cause, aimed)
+
+
+@lru_cache(maxsize=256)
+def _read_part(system: AnySystem, text: str) -> Power:
+    assert system.read_power is not None
+    part = system.read_power(json.decode(text, type=dict[str, object]))
+    assert isinstance(part, Power)
+    return part

@@ -1,0 +1,99 @@
+"""What an effect keeps off its bearer, what it forbids, and what it leaves for the GM to judge."""
+
+from collections.abc import Collection, Iterable
+
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.model.steps import D20Effect
+from rules.d20.powers.casting import Casting
+from rules.notation.words import fold
+
+_REACH_THE_ETHEREAL = {"force", "abjuration"}
+
+
+def find_ward(casting: Casting, target: Fighter, *, is_a_cure: bool) -> D20Effect | None:
+    """Gives the effect that keeps the whole power off. `is_a_cure` says that the power only ends effects."""
+    if not {"turn", "escape"}.isdisjoint(casting.power.when):  # it is the bearer's own way out
+        return None
+    is_own = casting.user is not None and casting.user.id == target.id
+    for effect in target.effects:
+        if "magic" in effect.words("suppresses") and casting.power.kind != "extraordinary":
+            return effect
+        if is_own:
+            continue
+        if _stops(effect, casting) and not (is_a_cure and _is_a_globe(effect)):
+            return effect
+        if not is_a_cure and _is_out_of_reach(effect, casting):
+            return effect
+    return None
+
+
+def find_prohibition(fighter: Fighter, deeds: Collection[str]) -> D20Effect | None:
+    for effect in fighter.effects:
+        if any(deed in deeds for deed in effect.words("forbids")):
+            return effect
+    return None
+
+
+def list_deeds(power: Power) -> set[str]:
+    """Gives what using the power amounts to, in the words of `forbids`."""
+    deeds = set(power.descriptors)
+    if power.aim in ("foe", "area") and power.is_played and not power.summons and not power.is_an_escape:
+        deeds.add("attacks")
+    if power.kind == "supernatural" or (power.kind == "spell" and power.item):
+        deeds.add("supernatural")
+    elif power.kind == "spell":
+        deeds.add("spells")
+    if "V" in power.components and not power.item and power.level is None:  # a spell-like ability has none
+        deeds.add("verbal")
+    return deeds
+
+
+def warn_of_clauses(play: D20Play, by: int | None, targets: Iterable[int], deeds: Collection[str]) -> None:
+    """Says what the actor may not do, and what its effects and those of its targets leave to the GM."""
+    actor = play.find(by)
+    if actor is not None:
+        prohibition = find_prohibition(actor, deeds)
+        if prohibition is not None:
+            deed = next(each for each in prohibition.words("forbids") if each in deeds)
+            play.warn("rule.forbidden", who=actor.name, effect=prohibition.name, deed=deed)
+    if "attacks" not in deeds:
+        return
+    if actor is not None:
+        _remind(play, actor, "attacking")
+    for id in targets:
+        _remind(play, play[id], "targeted" if "spells" in deeds else "attacked")
+
+
+def _remind(play: D20Play, bearer: Fighter, moment: str) -> None:
+    for effect in bearer.effects:
+        if effect.note and moment in effect.words("remind"):
+            play.warn("rule.left-to-you", who=bearer.name, effect=effect.name, note=effect.note)
+
+
+def _is_a_globe(effect: D20Effect) -> bool:
+    return all(word.isdecimal() for word in effect.words("stops"))
+
+
+def _stops(effect: D20Effect, casting: Casting) -> bool:
+    """`stops=3` keeps off every spell up to that level. With names, it is spell resistance against those alone."""
+    words = effect.words("stops")
+    level = casting.spell_level if words else None
+    if level is None or any(word.isdecimal() and level > int(word) for word in words):
+        return False
+    if _is_a_globe(effect):
+        return True
+    name = fold(casting.power.name)
+    if casting.power.item:
+        name = name.partition(" of ")[2]
+    return casting.power.sr and name in map(fold, words)
+
+
+def _is_out_of_reach(effect: D20Effect, casting: Casting) -> bool:
+    is_silenced = "sonic" in effect.immune and effect.pool is None and "sonic" in casting.power.descriptors
+    if "everything" in effect.immune or is_silenced:
+        return True
+    if "material" not in effect.immune or not _REACH_THE_ETHEREAL.isdisjoint(casting.power.descriptors):
+        return False
+    return casting.user is None or not any("material" in each.immune for each in casting.user.effects)
