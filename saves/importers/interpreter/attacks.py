@@ -28,6 +28,9 @@ _NAME_BEFORE_DAMAGE = re.compile(
 _MODE_IN_A_NAME = re.compile(rf" \((melee|ranged)\):? ({_BONUSES})(?= ?\()", re.I)
 _GLUED_JOINT = re.compile(r"(?<=\) )(?:or(?!c\b|b\b|n)|and|ou(?!r))(?=[a-zé+])")
 _COMMA_BEFORE_MODE = re.compile(r"(?<=[0-9]),(?= (?:corps à corps|(?:à )?distance|contact|melee|ranged)\b)")
+_LOST_JOINT = re.compile(
+    rf"(?<=[0-9]\)) (?!(?:or|ou|and|et|plus|melee|ranged)\b)(?=(?:[0-9] )?[^\W\d][\w' ]{{2,30}},? {_BONUSES} ?\([0-9]+d)"
+)
 _LOST_DASH = re.compile(r"(?<=[0-9]/1[0-9])(?=20\b)")
 # PCGen repeats a ranged attack with the bonuses of Point Blank Shot.
 _AT_POINT_BLANK = re.compile(r", (within 30 ft\.? [+-][0-9/+-]+ \([^()]*\))")
@@ -109,6 +112,7 @@ def _lines(text: str, draft: Draft, mode: str = "") -> list[str]:
     text = _COMMA_IN_A_NAME.sub("", _RANGE.sub("", text))
     text = _GLUED_JOINT.sub(r"\g<0> ", text)
     text = _COMMA_BEFORE_MODE.sub("", text)
+    text = _LOST_JOINT.sub(", ", text.replace("+/+", "/+"))
     text = _LOST_DASH.sub("-", text)
     text = _MODE_IN_A_NAME.sub(r" \2 \1", text)
     text = _NAME_BEFORE_DAMAGE.sub(r"\g<bonus> (\g<damage>, \g<name>)", text)

@@ -161,7 +161,7 @@ def _is_always(condition: str, clause: str, draft: Draft) -> bool:
 
 
 def _reduction(found: re.Match[str], clause: str, draft: Draft) -> bool:
-    bypass = found[2].strip()
+    bypass = re.sub("^(?:tout|all)$", "-", found[2].strip())
     enhancement = re.fullmatch(r"\+ ?([0-9]{1,2})", bypass)  # as the 3.0 rules wrote it
     if enhancement:
         bypass = "epic" if int(enhancement[1]) >= 6 else "magic"

@@ -75,7 +75,7 @@ def _hit_points(block: Block, draft: Draft) -> None:
 
 def _level(block: Block, draft: Draft) -> None:
     text = f"{block['hit_dice']} {block['hp']}"
-    stated = re.search(r"([0-9]{1,4}(?:/[1-9])?) (?:HD|DV)", text) or re.fullmatch("([0-9]{1,4})", block["hit_dice"])
+    stated = re.search(r"([0-9]{1,4}(?:/[1-9])?) ?(?:HD|DV)", text) or re.fullmatch("([0-9]{1,4})", block["hit_dice"])
     counts = _DICE.findall(block["hit_dice"]) or _DICE.findall(block["hp"])
     if stated:
         counts = [stated[1]]

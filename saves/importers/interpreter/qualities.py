@@ -51,6 +51,7 @@ def members(words: str) -> list[tuple[str | None, str]]:
     found = []
     words = re.sub(r"^ *\((.*)\) *$", r"\1", words)
     for member in re.split(r"[,&]|\b(?:and|et)\b", words):
+        member = re.sub(r"^ *([0-9]+) (\D+)$", r"\2 \1", member)  # as in "10 fire"
         number = re.search(r"\(? ?([0-9]{1,6}) ?\)? *$", member)
         bare = " ".join(_FILLER.sub(" ", member[: number.start()] if number else member).split())
         if bare or number:

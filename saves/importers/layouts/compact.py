@@ -22,14 +22,11 @@ from saves.importers.labels import any_of, labels, opens_with_a_label
 from saves.importers.layouts import compact_fields, unread
 from saves.importers.text import one_line
 
-# An adventure may give only hit points, and the page of a book for the rest.
-_REFERENCE = r"(?:hp|pv)\s[0-9]{1,4}\s(?:each\s|chacune?\s)?\((?:[^()]{0,40}(?:Besti|Manu|Codex|Guide)|see|voir|MM)"
 _SIGN = re.compile(
     r"\b(?:(?P<init>Init(?:iative)?|INIT)\s?:?\s{1,2}[+-]?\s?[0-9]"
     r"|(?P<dice>HD|DV|Hit\s?[Dd]ice|Dés\sde\svie)\s?:?\s{1,2}\(?[0-9/]{1,5}\s?d[0-9]"
-    r"|(?P<points>hp|HP|vp|pv|PV|Hit\s[Pp]oints)\s?:?\s[0-9,]{1,7}\s(?:each\s)?\([0-9]{1,3}(?:\s(?:HD|DV)|d[0-9])"
-    r"|(?P<total>(?<![^\n])(?:Hit\sPoints|HP|Points\sde\svie|PV|Vitality):?\s[0-9])"
-    rf"|(?P<reference>{_REFERENCE}))"
+    r"|(?P<points>hp|HP|vp|pv|PV|Hit\s[Pp]oints)\s?:?\s[0-9,]{1,7}\s(?:each\s)?\([0-9]{1,3}(?:\s?(?:HD|DV)|d[0-9])"
+    r"|(?P<total>(?<![^\n])(?:Hit\sPoints|HP|Points\sde\svie|PV|Vitality):?\s[0-9]))"
 )
 _RATING = re.compile(
     r"(?:CR|(?<![A-Z])F[Pp])\s?:?\s?([0-9]{1,2}(?:\s?/\s?[0-9]{1,2}|\.5)?|-(?![0-9]))(?: ?/ ?(?:MR|RM) ?[0-9]+)?"
@@ -174,7 +171,6 @@ def _named(title: str) -> Block:
 def _read(text: str, start: int, block: Block, end: int) -> list[Block]:
     block.prose = text[start:end]
     compact_fields.read_fields(block, text[start : min(end, start + _LONGEST_BLOCK)])
-    is_a_reference = re.match(_REFERENCE, f"hp {block['hp']}")
-    if len({"hp", "hit_dice", "ac", "saves", "abilities"} & block.fields.keys()) < 2 and not is_a_reference:
+    if len({"hp", "hit_dice", "ac", "saves", "abilities"} & block.fields.keys()) < 2:
         return []
     return [block]

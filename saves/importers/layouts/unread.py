@@ -1,8 +1,10 @@
 """Whatever looks like a stat block and gives no creature is named, with the reason."""
 
 import re
+from itertools import islice
 
 from rules import limits
+from rules.notation.words import fold
 from rules.refusal import Refusal
 from saves.importers.block import Block
 from saves.importers.heading import could_be_name
@@ -14,6 +16,12 @@ SCORES = re.compile(rf"\bDex\w{{0,7}}{_NUMBER}Con\w{{0,9}}(?:{_NUMBER}|\W{{1,6}}
 _SAVES = re.compile(rf"\b(?:(?:Fort|R[ée]f|Vig)\w{{0,6}}{_NUMBER}){{2}}(?:Will|Vol)", re.I)
 _DEFENCE = re.compile(r"\b(?:AC|CA|Armou?r Class|Classe d'armure)\W{0,4}[0-9]", re.I)
 _POINTS = re.compile(r"\b(?:hp|pv|Hit Points|Points de vie)\W{0,4}[0-9]|[0-9] ?(?:hp|pv)\b", re.I)
+_REFERENCE = re.compile(
+    r"^(?:[dD] ?(?=[A-ZÉ]))?(?P<name>[A-ZÉ][^\n\t.:;()]{2,60}?) ?(?:\([0-9]{1,2}\))?"
+    r"(?: ?: (?:(?:CR|FP) [0-9/]+ ?; )?|\s(?:CR|FP) [0-9/]+\n+(?:(?:XP|PX).{0,20}\n+)?)"
+    r"(?:hp|pv) [0-9][0-9, ]*(?:each|chacune?)?(?P<book>\W{1,3}(?:see|voir|Monster Man|MM|Manuel|Besti))?",
+    re.M,
+)
 _NEAR = 1_200
 SECOND_SET = re.compile(r"(?i)\b(?:rag(?:e|es|ing)|base statistics|statistiques de base|without|sans (?:ses|son|sa))\b")
 _EDITIONS = {
@@ -47,6 +55,18 @@ def find_unread(text: str, read: list[Block]) -> list[Block]:
             words = excerpt(one_line(around[defence.start() :]), 60)
             fault = other_edition(around) or Refusal("statblock.unread", text=words)
             found.append(Block(_nearest_title(around[: defence.start()]), fault=fault))
+    return found + _references(text, read)
+
+
+def _references(text: str, read: list[Block]) -> list[Block]:
+    """An adventure may give only a name and hit points, and leave the rest to a book."""
+    names = {fold(block.name) for block in read}
+    found = []
+    for reference in islice(_REFERENCE.finditer(text), limits.CREATURES):
+        is_alone = not _DEFENCE.search(text, max(0, reference.start() - 100), reference.end() + 400)
+        name = reference["name"].strip()
+        if (is_alone or reference["book"]) and not opens_with_a_label(name) and fold(name) not in names:
+            found.append(Block(name, fault=Refusal("statblock.reference")))
     return found
 
 

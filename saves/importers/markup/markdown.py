@@ -77,7 +77,7 @@ def _ends_a_sublist(token: "Token") -> bool:
 
 def _without_templates(note: str) -> str:
     note = _WIKI_LINE.sub(r"\n\1\2", note)
-    return _WIKI_PICTURE.sub("", note).replace("{s:c}", "cases")
+    return _WIKI_PICTURE.sub("", note).replace("{s:c}", "cases").replace("{br}", " ")
 
 
 def _link_text(link: re.Match[str]) -> str:

@@ -122,8 +122,12 @@ def test_a_pathfinder_dragons_base_is_no_creature_but_describes_its_ages():
 
 
 def test_a_creature_that_refers_to_a_book_is_named_as_incomplete():
-    _, bear = read_blocks(APE + "Cave Bear CR 7\nXP 3,200\nhp 95 (Bestiary 31)\n")
-    assert (bear.name, bear.table["hp"], len(bear.missing)) == ("Cave Bear", 95, 6)
+    references = "Cave Bear CR 7\nXP 3,200\nhp 95 (Bestiary 31)\nD Bog Rats (3): hp 5, 4, 4; see Monster Manual.\n"
+    _, *others = read_blocks(APE + references)
+    assert [(each.name, each.fault.key) for each in others] == [
+        ("Cave Bear", "statblock.reference"),
+        ("Bog Rats", "statblock.reference"),
+    ]
 
 
 def test_an_ability_with_a_dc_or_dice_is_a_counted_note():
