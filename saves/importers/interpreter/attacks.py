@@ -29,7 +29,8 @@ _MODE_IN_A_NAME = re.compile(rf" \((melee|ranged)\):? ({_BONUSES})(?= ?\()", re.
 _GLUED_JOINT = re.compile(r"(?<=\) )(?:or(?!c\b|b\b|n)|and|ou(?!r))(?=[a-zé+])")
 _COMMA_BEFORE_MODE = re.compile(r"(?<=[0-9]),(?= (?:corps à corps|(?:à )?distance|contact|melee|ranged)\b)")
 _LOST_JOINT = re.compile(
-    rf"(?<=[0-9]\)) (?!(?:or|ou|and|et|plus|melee|ranged)\b)(?=(?:[0-9] )?[^\W\d][\w' ]{{2,30}},? {_BONUSES} ?\([0-9]+d)"
+    rf"(?<=[0-9]\)) (?!(?:or|ou|and|et|plus|melee|ranged)\b)"
+    rf"(?=(?:[0-9] )?[^\W\d][\w' ]{{2,30}},? {_BONUSES} ?\([0-9]+d)"
 )
 _LOST_DASH = re.compile(r"(?<=[0-9]/1[0-9])(?=20\b)")
 # PCGen repeats a ranged attack with the bonuses of Point Blank Shot.

@@ -26,7 +26,10 @@ _LABEL_AFTER_A_WORD = (
     r"|(?<=[a-zé0-9).])(?=(?:Init|Base Atk) [+-]|Hit Dice:|Melee [a-z0-9+]|Special Attacks |Corps à corps )"
 )
 _NUMBER_AFTER_ITS_LABEL = r"\b(AC|CA|HP|hp|PV|pv|HD|DV|Init?|Spd|VD|BBA|BAB|BMO|DMD|SR|RM|DR|RD)(?: ?:)?(?=[+-]?[0-9])"
-_SMALL_LABEL = r"(?m)^(?:init?|ca|ac|vd|r[ée]f|vig|fort|bba)(?= ?:? ?[+-]?[0-9])|^(?:corps à corps|attaques spéciales|special attacks)\b(?!,)"
+_SMALL_LABEL = (
+    r"(?m)^(?:init?|ca|ac|vd|r[ée]f|vig|fort|bba)(?= ?:? ?[+-]?[0-9])"
+    r"|^(?:corps à corps|attaques spéciales|special attacks)(?= ?:| [^\W\d])"
+)
 _POINTS_IN_BRACKETS = r"; \(((?:pv|hp) [0-9]+)((?:, (?:pv |hp )?[0-9]+)+)\)"
 _SHORT_LINE = r"(?m)^[A-ZÉ](?:[^\W\d]| ){5,20}:?$"
 _WIKI_HEADING = r"(?m)^(={2,6}) ?([^=\n]{1,120}?) ?\1$"

@@ -12,6 +12,7 @@ _SCORES_OR_SAVES_ABOVE_NUMBERS = (
     r"(?im)^((?:Str|For)\w* Dex\w* Con\w* Int\w* (?:Wis|Sag)\w* Cha\w*"
     r"|(?:(?:Fort|R[ée]f|Vig)\w* ){2}(?:Will|Vol)\w*)\n(.*)"
 )
+_WORKING = re.compile(r"(?<=[0-9]) ?\((?![^()]*[0-9]d[0-9])(?:[^()]|\([^()]*\))*\)")
 _TABLE_OF_WEAPONS = (
     r"(?m)^\t?((?i:Weapon|Attack|Arme|Attaque|Name|Nom)[sS]?(?:\t[^\t\n0-9]{1,30}){2,8})\n"
     r"((?:\t?[^\t\n]{1,60}\t.{0,100}(?:[+-][0-9]|[0-9]d[0-9]).{0,200}(?:\n|\Z)){1,20})"
@@ -26,7 +27,7 @@ _SCORES_IN_A_COLUMN = (
 def _total(cell: str) -> str:
     """A player may show the working, as in "18=10+8(Armor)" or "10+8=18"."""
     sides = [side.strip() for side in cell.split("=")]
-    return next((side for side in sides if re.fullmatch("[+-]?[0-9]+", side)), cell)
+    return next((side for side in sides if re.fullmatch(r"[+-]?[0-9]+(?:/[+-]?[0-9]+)*(?: ?ft)?", side)), cell)
 
 
 def _final_scores(table: re.Match[str]) -> str:
@@ -48,26 +49,42 @@ def _attack_line(table: re.Match[str]) -> str:
     if "damage" not in keys or any(len(row) > len(keys) + 1 for row in rows):
         return table[0]
     weapons = []
+    remarks = []
+    above: dict[str, str] = {}
     for name, *cells in rows:
         given = {key: cell for key, cell in zip(keys, cells, strict=False) if not is_blank(cell)}
-        bonus = re.sub("^(?=[0-9])", "+", _total(given.get("attacks", "")))
-        on_a_hit = ", ".join(given[key] for key in ("damage", "critical", "notes") if key in given)
-        on_a_hit = re.sub(r"(?<=[0-9]) ?\([^\W\d][\w ]{1,15}\)|\b20/(?=x)(?<!-20/)", "", on_a_hit)
-        weapons.append(f"{name} {bonus} ({on_a_hit})")
-    return f"Attack: {' or '.join(weapons)}\n"
+        if above and name.startswith(above["name"]):  # as in "Longbow (Rapid Shot)"
+            given = above | {"notes": ""} | given
+        else:
+            above = given | {"name": name}
+        weapons.append(_weapon(name, given))
+        if given.get("notes") and given["notes"] not in weapons[-1]:
+            remarks.append(f"Notes: {name}, {given['notes']}\n")
+    return f"Attack: {' or '.join(weapons)}\n{''.join(remarks)}"
+
+
+def _weapon(name: str, given: dict[str, str]) -> str:
+    """A short remark, such as "poison" or "1d6 fire", belongs to the hit."""
+    bonus = re.sub("(?:^|(?<=/))(?=[0-9])", "+", _total(given.get("attacks", "")))
+    remark = given.get("notes", "")
+    mode = "".join(re.findall(r"(?i)(?:melee |ranged )?touch(?= attack)", remark)[:1])
+    on_a_hit = [_WORKING.sub("", given.get("damage", "")), given.get("critical", "").removeprefix("20/")]
+    if len(remark.split()) <= 4 and not mode and not re.search(r"(?<![0-9d])[0-9]+(?![0-9d])", remark):
+        on_a_hit.append(remark)
+    return f"{name} {bonus} {mode} ({', '.join(filter(None, on_a_hit))})"
 
 
 def _labelled_lines(table: re.Match[str]) -> str:
     """A row of labels above a row of values becomes a line for each. Scores and saves share theirs."""
-    headers = [re.sub(r" ?\(.*", "", header) for header in table[1].split("\t")]
+    headers = [re.sub(r" ?\(.*| [Mm]odifier$", "", header) for header in table[1].split("\t")]
     cells = [_total(cell) for cell in table[2].split("\t")]
-    fields = [by_letters("full", "before_a_number", "keys").get(letters(header), "") for header in headers]
+    fields = [by_letters("full", "before_a_number", "qualities", "keys").get(letters(header), "") for header in headers]
     if len(cells) != len(headers) or "name" in fields or sum(map(bool, fields)) <= len(fields) // 2:
         return table[0]
     if set(fields) == set(_SCORES):
         scores = dict(zip(fields, zip(headers, cells, strict=True), strict=True))
         return ", ".join(" ".join(scores[score]) for score in _SCORES)
-    lines = [f"{_usual_case(header)}: {cell}" for header, cell in zip(headers, cells, strict=True)]
+    lines = [f"{_usual_case(header)}: {cell}" for header, cell in zip(headers, cells, strict=True) if cell != "-"]
     if set(fields) == {"fort", "ref", "will"}:
         return ", ".join(lines)
     return "\n".join(lines)
