@@ -22,7 +22,7 @@ SIZES = {
 }
 _SIZE_BONUSES = dict(zip(SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
 _MODES = {"mwak": "melee", "rwak": "ranged", "msak": "melee touch", "rsak": "ranged touch"}
-_SIZE_ROLL = re.compile(r"sizeRoll\( ?([0-9]{1,2}), ?([0-9]{1,2})(, ?@size)?[^()]*\)")
+_SIZE_ROLL = re.compile(r"sizeRoll\( ?([0-9]{1,2}), ?([0-9]{1,2})(?:, ?(?:(?P<own>@size)|(?P<steps>-?[0-9])))?[^()]*\)")
 _ENERGY = re.compile("acid|cold|electric|fire|sonic|force|negative", re.I)
 
 
@@ -60,56 +60,88 @@ class Node(NamedTuple):
 def add_attacks(block: Block, actor: Node) -> None:
     items = actor.children("items")
     lines = {}
-    for item in [item for item in items if item.text("type") == "attack"][: limits.LIST]:
+    for item in _of_type(actor, "attack"):
         if item.system.text("actionType") in _MODES:
             lines[item.text("name")] = _attack(block, actor, item)
             block.add("attack", lines[item.text("name")])
         else:
             _add_special_attack(block, actor, item)
-    for routine in [item for item in items if item.text("type") == "full-attack"][: limits.LIST]:
+    for routine in _of_type(actor, "full-attack"):
         attacks = []
         for each in routine.system.children("attacks"):
             if each.text("name") in lines:
                 count = f"{each.text('count')} " if each.number("count") > 1 else ""
                 attacks.append(count + lines[each.text("name")])
-        block.add("full_attack", ", ".join(attacks))
-    if not lines and any(item.text("type") == "weapon" for item in items):
-        block.warn("statblock.no-attack-items")
+        if attacks:
+            block.add("full_attack", ", ".join(attacks))
+    unused = [item.text("name") for item in _of_type(actor, "weapon") if item.text("name") not in block["attack"]]
+    if unused:
+        block.warn("statblock.no-attack-items", names=[excerpt(name, 40) for name in unused])
+    if any(item.text() for item in items):
+        block.warn("statblock.items-elsewhere")
+
+
+def _of_type(actor: Node, kind: str) -> list[Node]:
+    return [item for item in actor.children("items") if item.text("type") == kind][: 2 * limits.LIST]
+
+
+def _has_feat(actor: Node, name: str) -> bool:
+    return any(feat.text("name").lower() == name.lower() for feat in _of_type(actor, "feat"))
+
+
+def _from_feats(actor: Node, item: Node, target: str) -> int:
+    """Adds up what feats such as Weapon Focus give to this weapon. A change is [when, _, condition, target, amount]."""
+    total = 0
+    for feat in _of_type(actor, "feat"):
+        if feat.text("name").lower().endswith(f"({_base_weapon(item).lower()})"):
+            changes = [change.children() for change in feat.system.children("combatChanges")]
+            total += sum(int(change[4].number()) for change in changes if change[4:] and change[3].text() == target)
+    return total
+
+
+def _base_weapon(item: Node) -> str:
+    return item.system.text("baseWeaponType") or item.text("name")
+
+
+def _is_secondary(data: Node) -> bool:
+    return data.text("attackType") == "natural" and data.at("primaryAttack").value is False
 
 
 def _attack(block: Block, actor: Node, item: Node) -> str:
     data = item.system
-    feats = block["feats"].lower()
     name = item.text("name").replace(",", "")
+    if data.number("enh") and "+" not in name:
+        name = f"+{data.text('enh')} {name}"
     bonus = _bonus(block, actor, item)
-    if f"weapon focus ({(data.text('baseWeaponType') or name).lower()})" in feats:
-        bonus += 1
-    is_natural = data.text("attackType") == "natural"
-    if is_natural and data.at("primaryAttack").value is False:
-        bonus -= 2 if "multiattack" in feats else 5
     steps = [0] + [int(part.children()[0].number()) for part in data.children("attackParts") if part.children()]
     if len(steps) == 1 and data.text("attackType") == "weapon" and data.text("autoScaleOption") != "never":
         steps = list(range(0, -min(20, int(actor.system.number("attributes.bab.total"))), -5)) or [0]
-    bonuses = "/".join(f"{bonus + step:+}" for step in steps)
+    mode = _MODES[data.text("actionType")]
+    if data.at("ability.vsTouchAc").value:
+        mode = f"{mode.split()[0]} touch"
     damage, *extras = _damage(block, actor, item) or [""]
-    if damage and 0 < data.number("ability.critRange") < 20:
-        damage += f"/{data.text('ability.critRange')}-20"
-    if damage and data.number("ability.critMult") > 2:
-        damage += f"/x{data.text('ability.critMult')}"
-    if data.number("enh") and "+" not in name:
-        name = f"+{data.text('enh')} {name}"
-    remark = re.sub(r"\[\[(?:/r )?|\]\]|<[^<>]*>", "", data.text("effectNotes"))
-    if remark or data.number("save.dc"):
-        block.warn("statblock.not-played", text=excerpt(f"{name}: {remark} {_save(data)}".strip()))
-        block.add("other", f"{name}: {remark} {_save(data)}")
-    return f"{name} {bonuses} {_MODES[data.text('actionType')]} ({' plus '.join([damage, *extras])})"
+    if damage:
+        damage += _critical(actor, item)
+    remark = re.sub(r"\[\[(?:/r )?|\]\]|<[^<>]*>", "", f"{data.text('effectNotes')} {_save(data)}").strip()
+    if remark:
+        block.warn("statblock.not-played", text=excerpt(f"{name}: {remark}"))
+        block.add("other", f"{name}: {remark}")
+    return f"{name} {'/'.join(f'{bonus + step:+}' for step in steps)} {mode} ({' plus '.join([damage, *extras])})"
+
+
+def _critical(actor: Node, item: Node) -> str:
+    threat = int(item.system.number("ability.critRange")) or 20
+    if _has_feat(actor, f"Improved Critical ({_base_weapon(item)})"):
+        threat = 2 * threat - 21
+    multiplier = int(item.system.number("ability.critMult"))
+    return f"/{threat}-20" * (threat < 20) + f"/x{multiplier}" * (multiplier > 2)
 
 
 def _bonus(block: Block, actor: Node, item: Node) -> int:
     data = item.system
     modifier = actor.system.number(f"abilities.{data.text('ability.attack')}.mod")
     is_light = data.text("attackType") == "natural" or data.at("finesseable").value
-    if is_light and "weapon finesse" in block["feats"].lower():
+    if is_light and _has_feat(actor, "Weapon Finesse"):
         modifier = max(modifier, actor.system.number("abilities.dex.mod"))
     if data.text("attackBonus") not in ("", "0") and not data.number("attackBonus"):
         block.warn("statblock.formula", name=item.text("name"), text=excerpt(data.text("attackBonus")))
@@ -121,9 +153,12 @@ def _bonus(block: Block, actor: Node, item: Node) -> int:
         data.number("enh") or bool(data.at("masterwork").value),
         actor.system.number("attributes.attack.general"),
         actor.system.number(f"attributes.attack.{_MODES[data.text('actionType')].split()[0]}"),
+        _from_feats(actor, item, "featAttackBonus"),
     ]
     if data.at("proficient").value is False:
         parts.append(-4)
+    if _is_secondary(data):
+        parts.append(-2 if _has_feat(actor, "Multiattack") else -5)
     return int(sum(parts))
 
 
@@ -131,22 +166,29 @@ def _size(actor: Node) -> str:
     return actor.system.text("traits.actualSize") or actor.system.text("traits.size")
 
 
+def _damage_bonus(actor: Node, item: Node) -> int:
+    """A share of the score that is left to the system is 1, or 1.5 for an only natural weapon."""
+    data = item.system
+    naturals = [each for each in _of_type(actor, "attack") if each.system.text("attackType") == "natural"]
+    share = data.number("ability.damageMult")
+    if _is_secondary(data):
+        share = 0.5
+    elif share <= 0:
+        counts = [
+            each.number("count") for full in _of_type(actor, "full-attack") for each in full.system.children("attacks")
+        ]
+        share = 1.5 if naturals == [item] and max(counts, default=1) <= 1 else 1
+    modifier = actor.system.number(f"abilities.{data.text('ability.damage')}.mod")
+    others = actor.system.number("attributes.damage.general") + actor.system.number("attributes.damage.weapon")
+    from_score = modifier if modifier < 0 else int(modifier * share)
+    return int(from_score + others + data.number("enh")) + _from_feats(actor, item, "featDamageBonus")
+
+
 def _damage(block: Block, actor: Node, item: Node) -> list[str]:
     """Gives each part with its energy. The first takes the bonuses."""
-    data = item.system
-    modifier = actor.system.number(f"abilities.{data.text('ability.damage')}.mod")
-    share = data.number("ability.damageMult") or 1
-    if data.text("attackType") == "natural" and data.at("primaryAttack").value is False:
-        share = 0.5
-    bonus = int(min(modifier, modifier * share) if modifier < 0 else modifier * share) + int(data.number("enh"))
-    bonus += int(actor.system.number("attributes.damage.general") + actor.system.number("attributes.damage.weapon"))
-    if (
-        f"weapon specialization ({(data.text('baseWeaponType') or item.text('name')).lower()})"
-        in block["feats"].lower()
-    ):
-        bonus += 2
+    bonus = _damage_bonus(actor, item)
     parts = []
-    for part in data.children("damage.parts"):
+    for part in item.system.children("damage.parts")[: limits.LIST]:
         formula, *kinds = [each.text() for each in part.children()] or [""]
         dice = _SIZE_ROLL.sub(lambda roll: _sized_dice(roll, _size(actor)), formula).replace(" ", "")
         plain = re.fullmatch(r"([0-9]{1,3}(?:d[0-9]{1,3})?)((?:[+-][0-9]{1,3})*)", dice)
@@ -155,15 +197,16 @@ def _damage(block: Block, actor: Node, item: Node) -> list[str]:
             continue
         flat = bonus + sum(map(int, re.findall("[+-][0-9]+", plain[2])))
         energy = "".join(_ENERGY.findall(" ".join(kinds))[:1]).lower().replace("electric", "electricity")
-        parts.append(f"{plain[1]}{f'{flat:+}' if flat else ''} {energy}".strip())
+        parts.append(f"{plain[1]}{flat:+}".removesuffix("+0") + f" {energy}".rstrip())
         bonus = 0
     return parts
 
 
 def _sized_dice(roll: re.Match[str], size: str) -> str:
-    """The formula gives a Medium weapon's dice."""
-    sizes = list(SIZES)
-    steps = sizes.index(size) - sizes.index("med") if roll[3] and size in sizes else 0
+    """The formula gives a Medium weapon's dice, and how many sizes larger this one is."""
+    steps = int(roll["steps"] or 0)
+    if roll["own"] and size in SIZES:
+        steps = list(SIZES).index(size) - list(SIZES).index("med")
     count, sides = resize_dice((int(roll[1]), int(roll[2])), steps)
     return f"{count}d{sides}"
 

@@ -91,6 +91,8 @@ def _check_attacks(draft: Draft) -> None:
         first, *others = read_attack_line(line)[0]
         if first.bonuses and "str" in draft.values and not lowest <= first.bonuses[0] <= highest:
             _doubt(draft, "attack", f"{first.bonuses[0]:+}", "statblock.its-level", line)
+        if first.damage and not first.ranged and first.damage[0].formula.flat < min(0, scores[0]) - 1:
+            _doubt(draft, "damage", str(first.damage[0].formula), "statblock.its-level", line)
         for attack in (first, *others):
             is_odd = re.search(r"(?i)^(?:full|atk|or|and|ou|et)\b|[:;]|[a-z]{3}\. ", masked(attack.name))
             if (

@@ -7,7 +7,7 @@ from rules import limits
 from rules.notation.words import fold
 from rules.refusal import Refusal
 from saves.importers.block import Block
-from saves.importers.heading import could_be_name
+from saves.importers.heading import KIND, could_be_name, looks_like_a_name
 from saves.importers.labels import by_letters, letters, opens_with_a_label
 from saves.importers.text import excerpt, one_line
 
@@ -74,6 +74,6 @@ def _nearest_title(above: str) -> str:
     for line in reversed(above.split("\n")[:-1]):
         title = re.split(r"[:;(\t]| (?:CR|FP)\b", line.strip())[0].strip()
         is_a_label = opens_with_a_label(title) or letters(title) in by_letters("headings")
-        if could_be_name(title) and title[0].isupper() and not is_a_label and "," not in title:
+        if could_be_name(title) and looks_like_a_name(title) and not (is_a_label or KIND.search(title)):
             return title
     return ""

@@ -24,6 +24,8 @@ _CALLOUT = re.compile(r"\[![\w| -]{1,40}\][+-]?")
 # The French Pathfinder wiki wraps each line of a block in a template, and its headings in three parentheses.
 _WIKI_LINE = re.compile(r"^(?:\{s:BD\w+\|(.*)\}|\(\(\((.*)\)\)\)) *$", re.M)
 _WIKI_PICTURE = re.compile(r"\{s:(?!c\})[^{}\n]{1,200}\}\n?")
+# A note in reStructuredText differs by its links, its anchors and its escaped spaces.
+_RESTRUCTURED_TEXT = re.compile(r":ref:`([^<`\n]{1,200}?) ?<[^>`\n]{1,200}>`|^\.\. .*|\\ ", re.M)
 _DICE_ROLLER = re.compile(r"`dice: ?([^`|\n]{1,40})[^`\n]{0,60}`")
 
 
@@ -77,6 +79,7 @@ def _ends_a_sublist(token: "Token") -> bool:
 
 def _without_templates(note: str) -> str:
     note = _WIKI_LINE.sub(r"\n\1\2", note)
+    note = _RESTRUCTURED_TEXT.sub(r"\1", note)
     return _WIKI_PICTURE.sub("", note).replace("{s:c}", "cases").replace("{br}", " ")
 
 
