@@ -33,6 +33,7 @@ class Block:
     described: list[Paragraph] = field(default_factory=list)  # those that a list gives one by one
     prose_above: str = ""  # a family may be described before its tables
     shares_prose: bool = False  # whether these describe other creatures too
+    owns_prose: bool = False  # whether all of its prose is known to be about it
     text: str = ""  # the lines that the fields were cut from, which must all be accounted for
     asides: list[str] = field(default_factory=list)  # what it says under labels that no fight needs
     is_a_record: bool = (

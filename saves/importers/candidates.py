@@ -83,8 +83,9 @@ def as_pc(system: AnySystem, options: Options, candidate: Candidate) -> Candidat
     """A PC has vitality, whatever its class."""
     if candidate.fault:
         return candidate
-    table = {key: value for key, value in candidate.table.items() if key != "npc"}
-    return _checked(system, options, candidate._replace(table=table | {"side": "pc"}, creature=None))
+    return _checked(
+        system, options, candidate._replace(table=candidate.table | {"side": "pc", "npc": False}, creature=None)
+    )
 
 
 def _of_row(system: AnySystem, options: Options, row: Row, side: str) -> Candidate:

@@ -19,8 +19,9 @@ TITLE = re.compile(rf"^\t?(?!{_A_LABEL}){_NAME}{_MORE}{_SORTS} ?[:.]?", re.M)
 _TITLE_IN_A_LIST = re.compile(rf"(?:^|(?<=[.)] )){_NAME}{_MORE}{_SORTS} ?:")
 _PLAIN_TITLE = re.compile(
     r"^(?P<title>Spell-Like Abilities|Psionics|Spells|Pouvoirs magiques|Sorts|Skills|Compétences|Feats|Dons"
-    r"|Regeneration|Poison|Breath Weapon|(?:Typical )?\w+ Spells (?:Prepared|Known))"
-    r"(?: ?[:.]|$|(?<=[dn]) (?=\((?:CL )?[0-9]))",
+    r"|Regeneration|Poison|Breath Weapon|(?:Typical )?(?:\w+ )?Spells (?:Prepared|Known)"
+    r"|Sorts (?:[\w']+ ){0,3}(?:préparés|connus))"
+    r"(?: ?[:.]|$|(?<=[dns]) (?=\((?:CL |NLS |caster level |cast )?[0-9]))",
     re.M,
 )
 _RUN_TOGETHER = re.compile(

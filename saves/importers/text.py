@@ -11,7 +11,7 @@ _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile(
     "\x1b\\[[0-9;]{0,20}[A-Za-z~]|\u00ad\n|[*†\x00-\x08\x0e-\x1f\x7f-\x9f\u200c-\u200f\u202a-\u202e\ud800-\udfff]"
 )
-# A page that was decoded wrongly still holds its minus signs, in these shapes.
+# A page that was decoded wrongly still holds its minus and times signs, in these shapes.
 _MISREAD_DASH = re.compile("â€[“”]|â\x80[\x93\x94]|âˆ’|[\x96\x97]")
 _FORUM_TAG = re.compile(
     r"\[/?(?:b|i|u|hr|size|fieldset|color|font|spoiler|sblock|quote|indent|h|url|center)(?:=[^\]\n]{0,200})?\]", re.I
@@ -36,7 +36,7 @@ _ACCENTED = re.compile("[A-Za-z][\u0300-\u036f]")
 def cleaned(text: str) -> str:
     """Gives typewriter characters and single spaces, with no footnote marks. Tabs and line ends stay."""
     text = _LINE_END.sub("\n", text)
-    text = _MISREAD_DASH.sub("-", text)
+    text = _MISREAD_DASH.sub("-", re.sub("Ã[—\x97]", "x", text))
     for noise in (_UNPRINTABLE, _FORUM_TAG, _WIKI_BOLD, _FOOTNOTE, _BULLET, _RULED_LINE, _WATERMARK):
         text = noise.sub("", text)
     # Normalising the whole text would take quadratic time on a heap of accents.

@@ -82,8 +82,6 @@ def _level(block: Block, draft: Draft) -> None:
     if counts:
         total = sum(Fraction(count.replace(" ", "")) for count in counts)
         draft.put("level", max(1, int(total)))
-    else:
-        draft.warn("statblock.absent", field=field_name("hit_dice"))
 
 
 def _scores(block: Block, draft: Draft) -> None:

@@ -17,6 +17,8 @@ from saves.importers.text import cut, excerpt, masked, one_line
 # The interpreter takes only numbers from these fields. It plays or notes all that the others hold.
 _NUMBERS = {"hp", "hit_dice", "wounds", "init", "ac", "saves", "abilities", "cr", "base_attack", "grapple", "cmb"}
 _NEXT_CLAUSE = r";|(?<=[a-z)0-9]{2})\.\s|(?<![,/(-])\n+\t?(?=[A-ZÉ])"
+_WITHOUT_ATTACKS = ("speed", "reach", "senses", "feats", "immune", "resist", "weaknesses", "dr", "sr", "alignment")
+_AN_ATTACK = re.compile(r"[+-][0-9]+(?: [a-z]+){0,2} ?\([0-9]+d[0-9]")
 _MATTERS = re.compile(
     r"[0-9]d[0-9]|\b(?:DR|RD|SR|RM) [0-9]|(?i:\b(?:immun\w+|r[ée]g[ée]n[ée]rat\w+|fast healing|resist\w* \w+ [0-9]))"
     r"|\bD[CD] ?[0-9]"
@@ -36,13 +38,14 @@ def keep_leftovers(block: Block, draft: Draft) -> None:
     numbers = " ".join([block.kind, *(block[field] for field in _NUMBERS)])
     known |= {word for word in _words(numbers) if not word.isalpha()}
     known |= _words(" ".join(re.findall(r"\(([^()]*)\)", numbers)))
-    doubted = []
+    doubted = [block[field] for field in _WITHOUT_ATTACKS if _AN_ATTACK.search(block[field])]
     lines = re.sub(r"(?<=[^\W\d]):?\t", ": ", block.text)
     for clause in map(one_line, [*cut(lines, _NEXT_CLAUSE), *block.asides][: 4 * limits.LIST]):
         if _words(clause) <= known:
             continue
         draft.leftovers.append(clause.strip(" .,"))
-        if _MATTERS.search(masked(clause)) and clause not in block.asides and not _NO_RULE.match(clause):
+        matters = _MATTERS.search(masked(clause)) or _AN_ATTACK.search(clause)
+        if matters and clause not in block.asides and not _NO_RULE.match(clause):
             doubted.append(clause)
     for clause in doubted[:3]:
         draft.warn("statblock.skipped", text=excerpt(clause))

@@ -17,6 +17,7 @@ _DIGITS = str.maketrans("lIO", "110")
 def mend_misprints(block: Block, draft: Draft) -> None:
     if block["abilities"]:
         block.fields["abilities"] = _GLUED_SCORE.sub(r"\1 ", block["abilities"])
+    block.text = _GARBLED.sub(lambda number: number[0].translate(_DIGITS), block.text)
     for field in _FIELDS:
         for printed in _GARBLED.findall(block[field]):
             draft.warn("statblock.misprint", text=printed, taken=printed.translate(_DIGITS))

@@ -8,7 +8,6 @@ from rules.notation.words import fold
 from saves.importers.block import Block, field_name
 from saves.importers.draft import Draft
 from saves.importers.heading import KIND, LONE_SIZE, LONE_TYPE
-from saves.importers.interpreter.classes import read_classes
 from saves.importers.labels import labels, letters
 from saves.importers.text import excerpt
 
@@ -50,7 +49,6 @@ def read_nature(block: Block, draft: Draft) -> None:
         for subtype in subtypes.split(","):
             _subtype(subtype.strip(), draft)
     _alignment(block, draft)
-    read_classes(block, draft)
 
 
 def _size_and_type(text: str, heading: re.Match[str] | None, draft: Draft) -> str | None:

@@ -9,6 +9,7 @@ from rules.refusal import Message, Refusal
 from saves.importers.block import LONGEST_FIELD, Block, field_name
 from saves.importers.draft import Draft
 from saves.importers.interpreter.attacks import read_attacks
+from saves.importers.interpreter.character import read_character
 from saves.importers.interpreter.defences import not_on_the_sheet, read_defences
 from saves.importers.interpreter.doubts import doubt_misfits
 from saves.importers.interpreter.figures import read_figures
@@ -44,13 +45,13 @@ def interpret(block: Block) -> Reading:
         if len(value) > longest:
             block.fields[field] = value[:longest]
             draft.warn("statblock.cut-short", text=excerpt(value, 40), longest=longest)
-    for field in ("speed", "reach"):
-        if not is_blank(block[field]):
-            draft.notes.append(block.printed(field))
+    if not is_blank(block["reach"]):
+        draft.notes.append(block.printed("reach"))
     mend_misprints(block, draft)
     name = read_name(block, draft)
     read_figures(block, draft)
     read_nature(block, draft)
+    read_character(block, draft)
     read_attacks(block, draft)
     read_defences(block, draft)
     _special_attacks(block, draft)

@@ -44,6 +44,12 @@ _BEFORE_A_NAME = re.compile(
     r"^(?:(?:Name|Nom)(?: ?:)? |(?:Cr[ée]atures?|Monsters?)(?: \([^()]*\))? ?: |[^:,]{1,40} (?=d [A-ZÉ]))"
 )
 _NAME_AND_STOP = re.compile(r"(?:[^\s.]+ ){0,4}[^\s.]+\. ")
+# An adventure goes on with its rooms after a block.
+_STORY = re.compile(
+    r"^(?:(?:Developments?|Treasure|Traps?|Creatures?|Développement|Trésor|Pièges?|Créatures?)(?: \([^()]*\))? ?:"
+    r"|[A-Z]?[0-9]{1,2}[a-z]?\. [A-ZÉ].{2,50}$)",
+    re.M,
+)
 _LONGEST_HEAD = 900
 _FARTHEST_SIGN = 1_500
 _LONGEST_BLOCK = 20_000
@@ -169,8 +175,10 @@ def _named(title: str) -> Block:
 
 
 def _read(text: str, start: int, block: Block, end: int) -> list[Block]:
-    block.prose = text[start:end]
     compact_fields.read_fields(block, text[start : min(end, start + _LONGEST_BLOCK)])
+    story = _STORY.search(text, start + len(block.text), end)
+    block.prose = text[start : story.start() if story else end]
+    block.owns_prose = True
     if len({"hp", "hit_dice", "ac", "saves", "abilities"} & block.fields.keys()) < 2:
         return []
     return [block]

@@ -11,6 +11,7 @@ from saves.importers.heading import KIND
 from saves.importers.labels import any_of, by_letters, labels, letters, opens_with_a_label
 from saves.importers.paragraphs import TITLE, titled
 from saves.importers.text import cut, excerpt, first_paragraph, is_blank, masked, one_line
+from saves.library.features.feats import find_feats
 
 _SECTIONS = ("full", "opening", "anywhere", "before_a_number")
 _OPENS = r"(?:^|(?<=[\n\t])|(?<=[;.] ))"
@@ -38,7 +39,7 @@ _LABEL = re.compile(
 )
 _NUMBERS = {"hp", "ac", "saves", "abilities"}
 _ONCE = _NUMBERS | {"hit_dice", "init", "cr", "attack", "full_attack", "damage", "base_attack", "grapple", "cmb"}
-_AFTER_THE_NUMBERS = {"skipped", "alignment", "feats", "qualities", "base_attack", "grapple", "cmb"}
+_AFTER_THE_NUMBERS = {"skipped", "alignment", "feats", "domains", "qualities", "base_attack", "grapple", "cmb"}
 _WITH_DEFENCES = _NUMBERS | {"init", "cr", "alignment", "dr", "sr", "immune", "resist", "vulnerable"}
 _BEFORE_ATTACKS = {"base_attack", "grapple", "cmb"}
 _PLAIN_NUMBERS = _NUMBERS | {"hit_dice", "init", "cr", "base_attack", "grapple", "cmb", "wounds"}
@@ -211,6 +212,8 @@ def _keep(block: Block, label: _Label, value: str, *, is_last: bool) -> None:
         value = re.sub(r"\n+(?=Touch|Flat|Contact|Pris au)", "\n", value)
     if is_last or "abilities" in block.fields:
         value = re.split(r"(?<!ft)\.\s", first_paragraph(value))[0]
+    if label.field == "feats":
+        value = _own_feats(value)
     if label.field in _PLAIN_NUMBERS:
         value = _without_odd_lines(block, value)
     paragraph = TITLE.search(value, 1)
@@ -242,6 +245,14 @@ def _keep(block: Block, label: _Label, value: str, *, is_last: bool) -> None:
     if label.field == "spells" or letters(label.printed) in by_letters("qualities"):
         value = f"{label.printed} {value}"
     block.add(label.field, value, label.printed)
+
+
+def _own_feats(value: str) -> str:
+    """A list that goes on has a comma at its line's end, or breaks inside a name."""
+    for end in re.finditer(r"\n(?=[A-ZÉ])", value):
+        if find_feats(one_line(re.split("[,;]", value[: end.start()])[-1])):
+            return value[: end.start()]
+    return value
 
 
 def _without_attacks(block: Block, value: str) -> str:

@@ -35,13 +35,21 @@ def read_special_attacks(block: Block, listed: list[str], draft: Draft) -> None:
     for attack in _special_attacks(block, listed, weapons, draft):
         kind = _kind(attack.name)
         if kind in _LISTS:
-            if not block["spells"]:
-                spell_lists.append((attack.name, attack.paragraph))
+            spell_lists += _lists_in_prose(block, attack)
         elif not facts.says("see_text", facts.simplified(attack.name)):
             _read_attack(block, attack, kind, draft)
     for name, spells in spell_lists:  # they come last, since they may be more than a sheet holds
         _read_spells(name, spells, draft)
     _keep_other_abilities(block, draft)
+
+
+def _lists_in_prose(block: Block, attack: SpecialAttack) -> list[tuple[str, str]]:
+    """A caster of two classes has two paragraphs. Those that stand among its numbers are read already."""
+    own = [each for each in paragraphs(block.prose) if block.owns_prose and _kind(each.title) == _kind(attack.name)]
+    found = [(each.title, each.text) for each in own] or [(attack.name, attack.paragraph)]
+    if not block["spells"]:
+        return found
+    return [(title, text) for title, text in found if own and text[:30].strip(" :") not in block["spells"]]
 
 
 def _keep_other_abilities(block: Block, draft: Draft) -> None:
@@ -73,7 +81,7 @@ def _figures(text: str) -> list[str]:
 
 def _owns_prose(block: Block) -> bool:
     """The prose under a classic block may go on to other creatures, so its list, if it has one, decides."""
-    return (_is_late(block) or "special" not in block.fields) and not block.shares_prose
+    return (block.owns_prose or _is_late(block) or "special" not in block.fields) and not block.shares_prose
 
 
 def _is_late(block: Block) -> bool:

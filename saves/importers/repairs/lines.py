@@ -88,6 +88,7 @@ REPAIRS = (
     replacing(_LABEL_AFTER_A_NUMBER, "\n"),
     replacing(_LABEL_AFTER_A_WORD, "\n"),
     replacing(_NUMBER_AFTER_ITS_LABEL, r"\1 "),
+    replacing(r"(?m)^(Melee|Ranged)(?=[a-z+])(?!s\b)", r"\1 "),
     replacing(_SMALL_LABEL, _capitalise),
     replacing(r"\bIni\b(?= ?:? ?[+-]?[0-9])", "Init"),
     replacing(_POINTS_IN_BRACKETS, lambda points: f"; {points[1]}{re.sub('pv |hp ', '', points[2])}"),

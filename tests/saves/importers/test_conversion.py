@@ -141,5 +141,5 @@ def test_an_attack_that_cannot_be_read_becomes_a_note_and_spoils_no_other(stalke
 
 def test_what_is_not_played_is_kept_in_the_blocks_own_words(stalker):
     notes = stalker("Scent", "Scent, fast healing 2", "Attacks:\t—", "Attacks:\tDrag under").table["notes"]
-    assert all(words in notes for words in ("swim 20 ft.", "Drag under", "Scent"))
+    assert all(words in notes for words in ("Hide +2", "Warm marshes", "Drag under", "Scent"))
     assert "healing" not in notes

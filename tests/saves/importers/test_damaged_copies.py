@@ -157,7 +157,7 @@ def test_a_wrapped_line_is_no_heading():
     [
         ("Bog Ape", "B O G  A P E"),
         ("AC 14", "'''AC''' 14", "Melee", "'''Melee'''", "N Large animal", "''N Large animal''"),
-        ("\nBase Atk +3; CMB +9; CMD 21", "\nBase Atk +3; CMB +9; CMD 21\nFeats Dodge[APG]"),
+        ("rend (", "rend[APG] ("),
     ],
 )
 def test_marks_of_style_change_nothing(ape, changes):

@@ -1,0 +1,149 @@
+"""A creature's race and classes stand in its name or under it. Its feats, domains and speed have lines of their own."""
+
+import re
+from contextlib import suppress
+
+from rules import limits
+from rules.d20.model.classes import CLASS_WORDS, CLASSES
+from rules.d20.model.spells import DOMAINS
+from rules.d20.notation.character_keys import read_classes, read_favoured_enemy, read_speeds
+from rules.notation.words import fold
+from rules.refusal import Refusal
+from saves.importers.block import Block, field_name
+from saves.importers.draft import Draft
+from saves.importers.labels import labels
+from saves.importers.text import cut, is_blank, masked
+from saves.library.features.entries import by_spelling
+from saves.library.features.feats import read_feats
+
+_SPECIALISTS = {fold(label): school for label, school in labels("specialists").items()}
+_CLASSES = {fold(label): name for section in ("classes", "npc_classes") for label, name in labels(section).items()}
+_CLASSES |= {label: label for label in labels("other_classes")}
+_CLASSES |= {fold(spelling): CLASS_WORDS.exact(spelling) or "" for spelling in CLASS_WORDS.spellings()}
+_CLASSES |= dict.fromkeys(_SPECIALISTS, "wizard")
+_ANY_CLASS = "|".join(sorted(_CLASSES, key=len, reverse=True))
+# A god or an archetype may stand between a class and its level.
+_BEFORE_A_LEVEL = r"(?: (?:of|de|d|du)(?: [a-z]+){1,3}?)??(?: \([^()]*\))? ?(?:de niveau |niveau |niv\.? )?"
+_LEVEL_AFTER = re.compile(rf"\b({_ANY_CLASS}){_BEFORE_A_LEVEL}([0-9]{{1,2}})\b")
+_LEVEL_BEFORE = re.compile(rf"\b([0-9]{{1,2}})(?:st|nd|rd|th) level (?:\w+ )?({_ANY_CLASS})s?\b")
+# A class of another book is known by standing beside one of ours.
+_BESIDE_A_CLASS = re.compile(r"(?<=[0-9]) ?/ ?([a-z][a-z ]{3,30}?) ?([0-9]{1,2})\b")
+_SKILL = re.compile(r"[+-] ?[0-9]")
+_SQUARES = re.compile(r" ?\([0-9]+ (?:squares?|cases?|c)\)")
+_FAVOURED_ENEMIES = re.compile(r"(?i)(?:favou?red enem(?:y|ies)|ennemis? jurés?) ?\(([^()]*)\)")
+
+
+def read_character(block: Block, draft: Draft) -> None:
+    _read_classes(block, draft)
+    _read_race(block, draft)
+    _read_feats(block, draft)
+    _read_speed(block, draft)
+    domains = [DOMAINS.exact(each.partition(" (")[0].strip(". ")) for each in cut(block["domains"], ",|;| and | et ")]
+    draft.add("domains", *filter(None, domains))
+    if not all(domains) or "(" in block["domains"]:
+        draft.notes.append(block.printed("domains"))
+    for listed in _FAVOURED_ENEMIES.findall(f"{block['special']} {block['qualities']}")[:1]:
+        for enemy in listed.split(","):
+            with suppress(Refusal):  # the whole list stays in the notes
+                draft.add("favoured_enemies", read_favoured_enemy(enemy))
+
+
+def _read_classes(block: Block, draft: Draft) -> None:
+    texts = [fold(block.kind), fold(block.name)]  # both may give the class
+    printed = max(map(_printed_levels, texts), key=len)
+    levels: dict[str, int] = {}
+    for spelling, level in printed:
+        if spelling in _SPECIALISTS:
+            draft.put("specialty", _SPECIALISTS[spelling])
+        with suppress(Refusal):
+            ((name, _),) = read_classes(_CLASSES.get(spelling, spelling))
+            levels.setdefault(name, level)
+    total = sum(levels.values())
+    if total and total <= draft.values.get("level", total):
+        draft.put("class", ", ".join(f"{name} {level}" for name, level in levels.items()))
+        draft.values.setdefault("level", total)
+    if "level" not in draft.values:
+        draft.warn("statblock.absent", field=field_name("hit_dice"))
+    if all(_is_an_npc_class(name) for name in levels):
+        _read_npc(total, " ".join(texts), draft)
+
+
+def _printed_levels(text: str) -> list[tuple[str, int]]:
+    """Reads "4th-level fighter", "fighter 4" and "Ftr4"."""
+    found = _LEVEL_AFTER.findall(text) + [pair[::-1] for pair in _LEVEL_BEFORE.findall(text)]
+    if found:
+        found += [pair for pair in _BESIDE_A_CLASS.findall(text) if not _LEVEL_AFTER.search(" ".join(pair))]
+    return [(name, int(level)) for name, level in found if int(level)]
+
+
+def _is_an_npc_class(name: str) -> bool:
+    return name in CLASSES and CLASSES[name].kind == "npc"
+
+
+def _read_npc(levels: int, text: str, draft: Draft) -> None:
+    """Only a creature whose every Hit Die comes from an NPC class has no vitality."""
+    # An abbreviation counts only with a level, since it may be an ordinary word.
+    named = [_CLASSES[word] for word in re.findall(rf"\b({_ANY_CLASS})s?\b", text) if len(word) > 3 and word != "noble"]
+    hit_dice = draft.values.get("level")
+    is_humanoid = draft.values.get("type") == "humanoid"
+    if draft.values.get("con") == "none" or not all(map(_is_an_npc_class, named)):
+        if levels:
+            draft.put("npc", False)
+    elif levels and hit_dice == levels:
+        draft.put("npc", True)
+    elif levels:
+        draft.warn("statblock.npc-in-part", levels=levels, dice=hit_dice)
+    elif is_humanoid and named and hit_dice == 1:
+        draft.put("npc", True)
+        draft.warn("statblock.npc-assumed")
+    elif is_humanoid and (hit_dice == 1 or named):
+        draft.warn("statblock.no-class")
+
+
+def _read_race(block: Block, draft: Draft) -> None:
+    """A human skeleton or a goblin dog has none of that race's traits."""
+    if draft.values.get("type") != "humanoid":
+        return
+    for word in re.findall(r"[\w-]+", masked(f"{block.kind} {block.name}")):
+        race = by_spelling("races").get(fold(word)) or by_spelling("races").get(fold(word).removesuffix("s"))
+        if race:
+            draft.put("race", race.name.lower())
+            return
+
+
+def _read_feats(block: Block, draft: Draft) -> None:
+    """An adventure lists skills and feats under one label. A slip for a feat of the SRD stays a note."""
+    feats: list[str] = []
+    others = []
+    for printed in cut(block["feats"].rstrip(". "), "[,;]"):
+        if _SKILL.search(masked(printed)) or ":" in printed or len(printed) > limits.NAME or len(feats) == limits.LIST:
+            others.append(printed)
+        elif not is_blank(printed):
+            try:
+                read_feats([printed], {})
+                feats.append(printed)
+            except Refusal:
+                others.append(printed)
+    if feats:
+        draft.put("feats", feats)
+    if others:
+        draft.leftovers.append(f"{block.labels.get('feats', '')}: {', '.join(others)}".lstrip(": "))
+
+
+def _read_speed(block: Block, draft: Draft) -> None:
+    """What the sheet cannot hold, such as how well it flies, stays a note."""
+    if is_blank(block["speed"]):
+        return
+    printed = _SQUARES.sub("", block["speed"]).removeprefix("Walk ")
+    printed = re.sub(r"\b([0-9]{1,2}) cases?\b", lambda squares: f"{5 * int(squares[1])} ft.", printed)
+    pieces = []
+    for piece in cut(printed, r";|,(?![0-9]{1,2} ?m\b)"):
+        try:
+            read_speeds(piece)
+        except Refusal:
+            break
+        pieces.append(piece)
+    if pieces:
+        draft.put("speed", ", ".join(pieces))
+    if ", ".join(pieces) != printed or "(" in printed:
+        draft.notes.append(block.printed("speed"))
