@@ -8,7 +8,8 @@ import msgspec
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 
-_GIVE_FEATURES = ("class", "race", "feats", "domains", "favoured_enemies", "attacks", "full_attack", "powers")
+_POWER_LISTS = ("powers", "prepared", "known")
+_GIVE_FEATURES = ("class", "race", "feats", "domains", "favoured_enemies", "attacks", "full_attack", *_POWER_LISTS)
 _SHAPE_FEATURES = ("level", "alignment")
 
 
@@ -33,8 +34,8 @@ def with_changed_powers(
     if system.read_power is None or changes.keys().isdisjoint(_GIVE_FEATURES + _SHAPE_FEATURES):
         return dict(changes)
     old = system.sheet_keys.read(msgspec.to_builtins(sheet, enc_hook=str))
-    if "powers" in old:  # they keep their language
-        old["powers"] = tuple({"in_french": False} | power for power in old["powers"])
+    for key in old.keys() & _POWER_LISTS:  # they keep their language
+        old[key] = tuple({"in_french": False} | power for power in old[key])
     new = old | dict(changes)
     if "race" in changes and old.get("race") and "size" not in changes:
         new.pop("size", None)

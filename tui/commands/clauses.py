@@ -25,15 +25,34 @@ def take_clauses(request: Request, words: list[str]) -> tuple[Request, list[str]
         waves = targets.named_waves(request.context, " ".join(word for word in words if word.lower() not in ON))
         if waves:
             return replace(request, waves=waves), []
+    words, options = _take_options(request, words)
     name = []
     if request.command.starts_with_a_name and not _starts_with_a_clause(request, words):
         name = words[: _length_of_the_name(request, words)]
     request, words = _with_actor(request, words[len(name) :])
     request, words = _with_targets(request, words)
-    words = name + words
+    words = name + words + options
     if words and request.command.arguments == "none" and not request.named:  # so "on" may be left out
         return _aimed(request, _names(request, words)), []
     return request, words
+
+
+def _take_options(request: Request, words: list[str]) -> tuple[list[str], list[str]]:
+    """In `use cure serious E for prayer`, an option follows the target. It runs up to the next clause."""
+    if not request.command.option_words:
+        return words, []
+    others = words[:1]
+    options: list[str] = []
+    taker = others
+    for word, following in pairwise([*words[1:], ""]):
+        is_a_figure = word in _BEFORE_A_NUMBER and following.isdecimal()
+        is_in_a_name = bool(_named_with(request, (word.lower(),))) and bool(_positions(others, ON + BY))
+        if (fold(word) in request.command.option_words or word[0] == "=") and not is_in_a_name:
+            taker = options
+        elif word.lower() in ON + BY or (targets.HANDLES.fullmatch(word) and not is_a_figure):
+            taker = others
+        taker.append(word)
+    return others, options
 
 
 def _length_of_the_name(request: Request, words: list[str]) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from rules.fight.play import Action, AnyPlay
 from rules.fight.state import Creature, Fight, Wave
@@ -98,6 +99,9 @@ class Request(Struct, frozen=True):
             return None
         return self.fight.turn
 
+    def made_by(self, id: int) -> "Request":
+        return replace(self, by=id)
+
     def usage(self) -> Refusal:
         return Refusal("command.usage", example=Message(f"example.{self.command.verb}"))
 
@@ -113,6 +117,7 @@ class Command(Struct, frozen=True):
     aims: Literal["nobody", "living", "anybody"] = "living"  # whom a group such as `foes` takes in
     halves: bool = False
     takes_waves: bool = False
+    option_words: tuple[str, ...] = ()  # what begins with one of these may also follow the targets
     offers: Callable[[Context], Iterable[Vocabulary | str]] = lambda _: ()  # for Tab
     choices: Callable[[Request], Sequence[Message]] | None = None  # listed above the prompt while typing
     remarks: Callable[[Request], Sequence[Message]] | None = None  # added to the preview

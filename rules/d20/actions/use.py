@@ -21,6 +21,7 @@ from rules.d20.powers import (
     costs,
     ongoing,
     outlook,
+    payment,
     repeated_cures,
     table_rolls,
     triggers,
@@ -53,6 +54,7 @@ class Use(Struct, frozen=True, kw_only=True):
     amount: int = 0
     choice: str = ""
     totals: tuple[int, ...] = ()  # what the table rolled for its dice
+    paid_with: tuple[Power, ...] = ()  # the spell as it was prepared, or one that is given up, then any rod
     until_full: bool = False  # it heals again and again, as from a wand
     summoned: Summoned | None = None
     at_once: bool = False  # however long its casting takes
@@ -78,7 +80,7 @@ class Use(Struct, frozen=True, kw_only=True):
         if user is not None and self._is_a_new_use(casting):
             if not self.power.is_passive and self.power.kind != "extraordinary":
                 breaking.end_on(play, user.id, "acting")
-            costs.spend(play, user, self.power, self.amount or 1)
+            self._pay(play, user)
         if user is not None and self._must_wait(play, casting):
             self._begin(play, casting, play[user.id])
         else:
@@ -106,6 +108,16 @@ class Use(Struct, frozen=True, kw_only=True):
     def _aim(self, play: D20Play, casting: Casting) -> list[Aimed]:
         aimed = aiming.aim(casting, [play[id] for id in self.targets])
         return table_rolls.put_in_totals(play, casting, aimed)
+
+    @property
+    def _payers(self) -> tuple[Power, ...]:
+        return self.paid_with or (self.power,)
+
+    def _pay(self, play: D20Play, user: Fighter) -> None:
+        for payer in self._payers:
+            costs.spend(play, user, payer, self.amount or 1)
+        if QUICKENED in self.power.metamagic:
+            costs.note_quickened(play, user)
 
     def _take_effect(self, play: D20Play, casting: Casting, aimed: list[Aimed]) -> None:
         if casting.user is not None and not self._is_still_running(casting):
@@ -176,6 +188,8 @@ class Use(Struct, frozen=True, kw_only=True):
             return ongoing.rounds_left(play, casting.user)
         if self.power.is_cast_beforehand or self.by != play.fight.turn:
             return 0
+        if self.power.casting_time and self.power.metamagic:  # on the spot, metamagic takes one round more
+            return self.power.casting_time + payment.is_spontaneous(casting.user.sheet, self.power, self._payers)
         return self.power.casting_time
 
     def _checks(self, casting: Casting) -> list[concentration.Check]:
@@ -193,7 +207,8 @@ class Use(Struct, frozen=True, kw_only=True):
         else:
             ongoing.begin_casting(play, user, replace(begun, checks=len(checks)), rounds)
         aim = begun.monster or ", ".join(play[id].name for id in self.targets)
-        play.tell("casting-begins", user, power=self.power.title, rounds=rounds or None, aim=aim)
+        left = payment.what_is_left(user, play.options, self.power, self._payers)
+        play.tell("casting-begins", user, power=self.power.title, rounds=rounds or None, aim=aim, **left)
         concentration.owe_checks(play, casting, user, checks)
 
     def _as_begun(self, casting: Casting) -> Begun:
@@ -234,12 +249,13 @@ class Use(Struct, frozen=True, kw_only=True):
         use_warnings.warn_of_user(play, casting, user)
         if self._is_a_new_use(casting):
             use_warnings.warn_of_a_grapple(play, casting, user)
-            costs.warn_if_spent(play, user, self.power, self.amount or 1)
+            payment.warn_of_payers(play, user, self.power, self._payers, self.amount or 1)
 
     def _facts(self, play: D20Play, casting: Casting, *, spent: bool) -> dict[str, int | str | None]:
         power = self.power
         user = play.find(self.by)
-        left, wait, _ = costs.readiness(user, play.options, power) if user else costs.Readiness(None, 0)
+        wait = user.spent_from(power.pool).wait if user else 0
+        left = payment.what_is_left(user, play.options, power, self._payers) if user else {}
         asks_a_save = power.save is not None and power.aim in ("foe", "area")
         times = ongoing.times_left(casting)
         if times is not None and spent:
@@ -251,7 +267,7 @@ class Use(Struct, frozen=True, kw_only=True):
             "level": casting.known_level if power.kind == "spell" else None,
             "save": power.save if asks_a_save else None,
             "dc": casting.known_dc if asks_a_save else None,
-            "left": left,
+            **left,
             "times": times or None,
             "recharge": wait if spent and wait else None,
         }
@@ -353,7 +369,7 @@ def _rounds_summoned(play: D20Play, casting: Casting) -> int:
 
 def _keep_a_copy(play: D20Play, user: Fighter | None, power: Power) -> None:
     """The fight keeps a power that came from a library, so that editing the library does not change the fight."""
-    if power.metamagic or (user is not None and power in user.sheet.powers):
+    if power.metamagic or (user is not None and power in user.sheet.repertoire):
         return
     if all(table.get("name") != power.name for table in play.fight.powers + play.fight.used_powers):
         play.change(used_powers=(*play.fight.used_powers, power.as_table()))

@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.numbers.conditions import conditions, why_unable
 from rules.d20.powers.casting import Casting
+
+_LIKELY_BOOST = 2  # to a caster level, from an item or a feat that the sheet does not have
 
 
 def warn_of_targets(play: D20Play, casting: Casting, targets: Sequence[int], *, until_full: bool) -> None:
@@ -36,6 +40,9 @@ def warn_of_figures(play: D20Play, typed: Casting) -> None:
         play.warn("rule.unused-dc", power=power.label)
     if typed.typed_level is not None and not power.has_a_level:
         play.warn("rule.unused-level", power=power.label, level=typed.typed_level)
+    own = replace(typed, typed_level=None).known_level
+    if typed.user is not None and own and power.kind == "spell" and (typed.typed_level or 0) > own + _LIKELY_BOOST:
+        play.warn("rule.above-its-level", who=typed.user.name, level=typed.typed_level, own=own)
     if typed.user is not None and power.amount is not None and typed.amount > typed.value(power.amount):
         play.warn("rule.above-amount", power=power.label, most=typed.value(power.amount))
 

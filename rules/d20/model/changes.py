@@ -1,15 +1,15 @@
 """The one way to change a power. It keeps its text, and whoever reads that text gets the changed figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from rules.d20.model.metamagic import Change
+from rules.d20.model.metamagic import METAMAGIC, Change
 from rules.d20.model.power import Area, Power, trial_value
-from rules.d20.model.steps import D20Effect
+from rules.d20.model.steps import Apply, D20Effect
 from rules.dice.formula import Formula, read_formula
 from rules.fight.durations import Period
 from rules.notation.parsed import Parsed, Scaled
@@ -24,21 +24,43 @@ _NEVER_EXTENDED = ("instantaneous", "permanent", "concentration")
 def change_power(power: Power, change: Change) -> Power:
     if change.empowers or change.maximizes:
         power = _rewrite_power(power, partial(_boost, change))
-    if change.duration_times > 1 and can_be_extended(power):
+    if change.duration_times > 1 and _can_be_extended(power):
         power = _rewrite_power(power, partial(_lengthen, change))
-    if change.area_times > 1 and can_be_widened(power):
+    if change.area_times > 1 and power.area is not None and power.area.value.shape in _WIDENED_SHAPES:
         power = _rewrite_power(power, partial(_widen, change))
-    if change.is_free_action:
+    if change.is_free_action and power.casting_time <= 1:
         power = replace(power, casting_time=0)
     return replace(power, components=tuple(each for each in power.components if each != change.needs_no))
 
 
-def can_be_extended(power: Power) -> bool:
+def add_metamagic(power: Power, feats: Collection[str], spell_level: int | None = None) -> Power:
+    """No feat applies twice. `spell_level` is the level that it is heightened to."""
+    for name in sorted(set(feats) - set(power.metamagic)):
+        power = change_power(power, METAMAGIC[name].change)
+        power = replace(power, metamagic=tuple(sorted((*power.metamagic, name))))
+    if spell_level is not None:
+        power = replace(power, spell_level=spell_level)
+    return power
+
+
+def makes_a_difference(power: Power, change: Change) -> bool:
+    """What is left to the GM may be changed too, for all that the app knows."""
+    if change.empowers or change.maximizes:
+        return bool(power.unplayed or power.summons or power.hd_pool) or _rolls_dice(power)
+    if change.duration_times > 1:
+        return _can_be_extended(power)
+    return change.area_times == 1 or power.aim == "area" or power.area is not None
+
+
+def _rolls_dice(power: Power) -> bool:
+    instructions = tuple(power.on_trial(power.does + power.saved + power.second + power.then))
+    plain = rewritten(instructions, lambda value: Formula() if isinstance(value, Formula) and value.dice else None)
+    burns = any(isinstance(each.step, Apply) and each.step.effect.damage for each in instructions)
+    return burns or plain != instructions
+
+
+def _can_be_extended(power: Power) -> bool:
     return power.duration is None or power.duration.at(partial(trial_value, "")).kind not in _NEVER_EXTENDED
-
-
-def can_be_widened(power: Power) -> bool:
-    return power.area is not None and power.area.value.shape in _WIDENED_SHAPES
 
 
 def rewritten(value: Any, rewrite: Rewrite) -> Any:

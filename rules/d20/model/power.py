@@ -100,6 +100,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     components: tuple[str, ...] = ()
     duration: Scaled[SpellDuration] | None = None
     item: bool = False
+    staff: bool = False  # it takes its wielder's DC, and its wielder's caster level if that is higher
     metamagic: tuple[str, ...] = ()
     spell_level: int | None = None  # of a heightened spell, or the highest that a rod or a pearl serves
     unplayed: str = ""
@@ -114,6 +115,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     shares: str = ""  # the power whose pool it is paid from
     cost: int = 1  # what one use takes from that pool
     once_a_fight: bool = False
+    copies: int = 0  # how many times it is prepared
     lasts: Scaled[Duration] | None = None
     times: Scaled[int] | None = None
     amount: Scaled[int] | None = None
@@ -149,6 +151,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     once: bool | Literal["always"] = False
     summons: tuple[Parsed[Summons], ...] = ()
     lends: str = ""  # the metamagic of a rod
+    holds: tuple[str, ...] = ()  # the spells of a staff, which take its place on a sheet
     recalls: bool = False  # it gives back a spell that was cast, as a pearl of power does
     casting_time: int = 0  # in rounds; 0 for a standard action
 

@@ -145,6 +145,11 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     strikes_as: tuple[str, ...] = ()  # tags that all its weapons have, such as a demon's evil
     sneak: Parsed[Formula] | None = None
     powers: tuple[Power, ...] = ()
+    # Spells.
+    slots: tuple[int, ...] = ()  # from level 0, in place of those of its class and its score
+    prepared: tuple[Power, ...] = ()
+    known: tuple[Power, ...] = ()
+    concentration: int | None = None
 
     @property
     def has_con(self) -> bool:
@@ -322,6 +327,15 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     def immunities(self) -> tuple[str, ...]:
         gained = [word for benefit in self._always("immune") for word in benefit.words]
         return tuple(dict.fromkeys([*self.immune, *gained]))
+
+    @property
+    def spells(self) -> tuple[Power, ...]:
+        return self.prepared + self.known
+
+    @cached_property
+    def repertoire(self) -> tuple[Power, ...]:
+        """Its powers, then the spells that it has prepared or knows."""
+        return self.powers + self.spells
 
     @cached_property
     def routines(self) -> tuple[Routine, ...]:

@@ -21,7 +21,8 @@ _WIZARD = (
     "444444332 4444444321 4444444332 4444444433 4444444444"
 )
 _ADEPT = "31 31 32 320 321 321 332 3320 3321 3321 3332 33320 33321 33321 33332 333320 333321 333321 333332 333332"
-_ASSASSIN_OR_BLACKGUARD = "-0 -1 -20 -31 -320 -331 -3320 -3331 -3332 -3333"
+_ASSASSIN = "-0 -1 -20 -31 -320 -331 -3320 -3331 -3332 -3333"
+_BLACKGUARD = "-0 -1 -10 -11 -110 -111 -2110 -2111 -2211 -2221"
 
 
 class Spellcasting(NamedTuple):
@@ -38,9 +39,9 @@ class Spellcasting(NamedTuple):
 
 SPELLCASTING = {
     "adept": Spellcasting(_ADEPT),
-    "assassin": Spellcasting(_ASSASSIN_OR_BLACKGUARD, prepares=False),
+    "assassin": Spellcasting(_ASSASSIN, prepares=False),
     "bard": Spellcasting(_BARD, prepares=False),
-    "blackguard": Spellcasting(_ASSASSIN_OR_BLACKGUARD),
+    "blackguard": Spellcasting(_BLACKGUARD),
     "cleric": Spellcasting(_CLERIC_OR_DRUID, swaps_for=("cure", "inflict")),
     "druid": Spellcasting(_CLERIC_OR_DRUID, swaps_for=("summon nature s ally",)),
     "paladin": Spellcasting(_PALADIN_OR_RANGER),

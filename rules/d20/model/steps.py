@@ -413,6 +413,14 @@ class Concentration(Step, frozen=True, tag="concentration"):
     delays: bool = False  # the spell waits for it
 
 
+class Counterspell(Step, frozen=True, tag="counterspell"):
+    """A dispel check against a spell that is being cast."""
+
+    spell: str
+    price: tuple[Cost, ...]  # what its caster pays if it is spoilt, having paid nothing yet
+    bonus: Number | None = None
+
+
 class OwedRoll(Owed, frozen=True, kw_only=True):
     """A saving throw or a check that is still to be made, with what follows from it."""
 
@@ -425,7 +433,7 @@ class OwedRoll(Owed, frozen=True, kw_only=True):
     failed: Steps = ()
     passed: Steps = ()
     cause: Cause | None = None
-    check: AbilityCheck | CasterCheck | Concentration | Contest | Turning | None = None
+    check: AbilityCheck | CasterCheck | Concentration | Contest | Counterspell | Turning | None = None
     opposed: Number | None = None  # the other side's total, once it has rolled
     hit: PendingHit | None = None
 

@@ -9,7 +9,7 @@ from rules import limits
 from rules.d20.model.changes import change_power
 from rules.d20.model.classes import CLASS_WORDS
 from rules.d20.model.clauses import MOMENTS
-from rules.d20.model.metamagic import HIGHEST_LEVEL, METAMAGIC, METAMAGIC_WORDS
+from rules.d20.model.metamagic import HEIGHTENED, HIGHEST_LEVEL, METAMAGIC, METAMAGIC_WORDS
 from rules.d20.model.power import Area, Power, PowerAttack, Summons, Uses, trial_value
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
@@ -148,6 +148,7 @@ POWER_KEYS: Keys = Keys(
         "recharge": Key(_line),
         "uses": Key(_line, "utilisations"),
         "at_will": Key(values.flag, "à volonté"),
+        "copies": Key(values.whole(0, 99), "exemplaires"),
         "cost": Key(values.whole(1, 999), "coût"),
         "once_a_fight": Key(values.flag, "une fois par combat"),
         "shares": Key(values.label, "partage"),
@@ -184,6 +185,8 @@ POWER_KEYS: Keys = Keys(
         "once": Key(_once, "une fois"),
         "summons": Key(values.several(_line), "convoque"),
         "lends": Key(_or_nothing(values.choice(METAMAGIC_WORDS)), "prête"),
+        "holds": Key(values.several(values.name), "contient"),
+        "staff": Key(values.flag, "bâton"),
         "recalls": Key(values.flag, "rappelle"),
         "casting_time": Key(_casting_time, "incantation"),
     }
@@ -284,6 +287,8 @@ def _refuse_contradictions(power: Power) -> None:
     for key in ("saved", "half", "second", "incubation", "repeat", "once", "save_bonus", "no_save"):
         if getattr(power, key) and power.save is None:
             raise KeyRefusal("saved" if key == "half" else key, Refusal("file.needs-key", name="save"))
+    if HEIGHTENED in power.metamagic and power.spell_level is None:
+        raise Refusal("command.heightened-to")
     if power.times is not None and power.lasts is None:
         raise KeyRefusal("times", Refusal("file.needs-key", name="lasts"))
     if power.cure != SAVES_TO_CURE and power.incubation is None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from rules.d20.model.classes import CLASSES, ListedClasses, levels_by_class
 from rules.d20.model.damage_types import ENERGY_WORDS, TAGS, VULNERABILITIES
 from rules.d20.model.guards import Resistance
+from rules.d20.model.metamagic import HIGHEST_LEVEL
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import SIZES, SUBTYPES, TYPES, Sheet
 from rules.d20.notation.attack_lines import read_attack_line
@@ -25,6 +26,8 @@ from rules.notation.words import Vocabulary, fold, plain
 from rules.refusal import Refusal
 
 T = TypeVar("T")
+
+POWER_LISTS = ("powers", "prepared", "known")
 
 _ALIGNMENT_PARTS = Vocabulary(
     "alignment",
@@ -138,6 +141,16 @@ def _power_entry(value: object) -> str | dict[str, Any]:
     return values.text(value, 200)
 
 
+def _slots(value: object) -> tuple[int, ...]:
+    """Reads a list, or "6/8/7" as stat blocks print it."""
+    if isinstance(value, str):
+        value = re.split(r"[\s,/]+", value.strip("[] "))
+    slots = values.several(values.whole(0, 99))(value)
+    if len(slots) > HIGHEST_LEVEL + 1:
+        raise Refusal("value.too-many", most=HIGHEST_LEVEL + 1)
+    return slots
+
+
 def _powers(value: object) -> tuple[str | dict[str, Any], ...]:
     return values.several(_power_entry)(value)
 
@@ -191,6 +204,10 @@ SHEET_KEYS = (
             "ferocity": Key(values.flag, "férocité"),
             "armour": Key(values.whole(0, 999), "armure", ("armor",)),
             "shield": Key(values.whole(0, 999), "bouclier"),
+            "slots": Key(_slots, "emplacements, sorts par jour"),
+            "prepared": Key(_powers, "préparés, sorts préparés, mémorisés"),
+            "known": Key(_powers, "connus, sorts connus"),
+            "concentration": Key(_BONUS),
             "powers": Key(_powers, "pouvoirs"),
         }
     )
@@ -212,7 +229,8 @@ def make_sheet(given: Mapping[str, Any]) -> Sheet:
     fields["classes"] = _parsed(given.get("class"), read_classes)
     fields["speed"] = _parsed(given.get("speed"), read_speeds)
     fields["features"] = tuple(Parsed(line, read_feature) for line in given.get("features", ()))
-    fields["powers"] = tuple(_power_on_a_sheet(entry) for entry in given.get("powers", ()))
+    for key in POWER_LISTS:
+        fields[key] = tuple(_power_on_a_sheet(key, entry) for entry in given.get(key, ()))
     if fields["classes"] and "level" not in given:
         fields["level"] = max(1, sum(level or 0 for _, level in fields["classes"].value))
     if fields["classes"] and "npc" not in given and _is_all_npc(fields["classes"].value, fields["level"]):
@@ -235,12 +253,12 @@ def _read_resistance(clean: str) -> Resistance:
     return Resistance(energy, int(amount))
 
 
-def _power_on_a_sheet(entry: str | Mapping[str, Any]) -> Power:
+def _power_on_a_sheet(key: str, entry: str | Mapping[str, Any]) -> Power:
     """By now, whoever read the sheet has looked each name up in the libraries."""
     if isinstance(entry, str) or "from" in entry:
         name = entry if isinstance(entry, str) else entry["from"]
-        raise KeyRefusal("powers", Refusal("value.unknown", kind="power", typed=name[:80]))
+        raise KeyRefusal(key, Refusal("value.unknown", kind="power", typed=name[:80]))
     try:
         return make_power(entry)
     except Refusal as refusal:
-        raise KeyRefusal("powers", Refusal("value.in-power", power=entry.get("name", ""), cause=refusal)) from None
+        raise KeyRefusal(key, Refusal("value.in-power", power=entry.get("name", ""), cause=refusal)) from None

@@ -83,7 +83,9 @@ def concentration(fighter: Fighter, options: Options, distraction: Distraction) 
     """A caster whose sheet does not give the skill is taken to have full ranks. With no Con, it uses Cha."""
     sheet = fighter.sheet
     ability: Ability = "con" if sheet.has_con else "cha"
-    usual = sheet.level + _RANKS_ABOVE_LEVEL + usual_modifier(sheet, ability)
+    usual = sheet.concentration
+    if usual is None:
+        usual = sheet.level + _RANKS_ABOVE_LEVEL + usual_modifier(sheet, ability)
     return total_of(
         usual,
         modifier_changes(fighter, options, ability),

@@ -7,7 +7,7 @@ from msgspec import Struct
 from rules.d20.model.classes import CLASSES
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
-from rules.d20.model.sheet import SIZES, ability_named
+from rules.d20.model.sheet import SIZES, Sheet, ability_named
 from rules.d20.model.steps import Ability, Cause
 from rules.d20.numbers import abilities, armour
 from rules.fight.state import Options
@@ -46,6 +46,8 @@ class Casting(Struct, frozen=True):
     def known_level(self) -> int | None:
         if self.typed_level is not None:
             return self.typed_level
+        if self.user is not None and self.power.staff:
+            return max(self.power.level or 1, self._level_on_the_sheet(self.user) or 1)
         if self.user is None or self.power.item:
             return self.power.level
         level = self.power.level or self._level_on_the_sheet(self.user)
@@ -59,22 +61,13 @@ class Casting(Struct, frozen=True):
             return self.typed_dc
         if self.power.dc is not None:
             return self.value(self.power.dc)
-        spell_level = self.spell_level
-        if spell_level is None:
+        if self.spell_level is None:
             raise Refusal("rule.power-needs-dc", power=self.power.label)
-        return BASE_DC + spell_level + self._modifier(self._casting_ability(), "dc")
+        return BASE_DC + self.spell_level + self._modifier(self._casting_ability(), "dc")
 
     @property
     def spell_level(self) -> int | None:
-        if self.power.kind == "spell" and self.power.spell_level is not None:
-            return self.power.spell_level
-        levels = dict(self.power.levels)
-        if self.power.kind != "spell" or not levels:
-            return None
-        spell_level = levels.get(self.casting_class or "")
-        if spell_level is None:
-            spell_level = next(levels[name] for name in CLASSES if name in levels)
-        return spell_level
+        return spell_level(self.user.sheet if self.user else None, self.power)
 
     @property
     def known_dc(self) -> int | None:
@@ -90,10 +83,10 @@ class Casting(Struct, frozen=True):
         if user is None or self.typed_level is not None or self.power.item or self.power in user.sheet.powers:
             return False
         name = self.casting_class
-        spell_level = dict(self.power.levels).get(name or "")
-        if self.power.kind != "spell" or name is None or spell_level is None:
+        level = spell_levels(user.sheet, self.power).get(name or "")
+        if self.power.kind != "spell" or name is None or level is None:
             return False
-        return max(user.sheet.class_levels[name], user.sheet.caster_level or 0) < 2 * spell_level - 1
+        return max(user.sheet.casting_levels[name], user.sheet.caster_level or 0) < 2 * level - 1
 
     @property
     def cause(self) -> Cause:
@@ -155,17 +148,11 @@ class Casting(Struct, frozen=True):
         name = self.casting_class
         if name is None:
             return None
-        return sheet.class_levels[name] // CLASSES[name].levels_per_caster_level
+        return sheet.casting_levels[name] // CLASSES[name].levels_per_caster_level
 
     @property
     def casting_class(self) -> str | None:
-        """Gives its highest class that has the spell, else its highest class that has any."""
-        if self.user is None:
-            return None
-        levels = self.user.sheet.class_levels
-        listed = dict(self.power.levels)
-        casting = [name for name in levels if CLASSES[name].casts_with]
-        return max(casting, key=lambda name: (name in listed, levels[name]), default=None)
+        return casting_class(self.user.sheet, self.power) if self.user else None
 
     def _casting_ability(self) -> Ability:
         name = self.casting_class
@@ -188,3 +175,35 @@ class Casting(Struct, frozen=True):
         if key == "class" and user.sheet.classes:
             return Refusal("rule.power-of-another-class", who=user.name, power=self.power.label, what=to_type)
         return Refusal("rule.power-needs-key", who=user.name, power=self.power.label, name=key, what=to_type)
+
+
+def spell_levels(sheet: Sheet, power: Power) -> dict[str, int]:
+    """Gives its level for each class. A cleric also has the spells of its domains, perhaps sooner."""
+    levels = dict(power.levels)
+    for domain, level in power.domains:
+        if domain in sheet.domains:
+            levels["cleric"] = min(level, levels.get("cleric", level))
+    return levels
+
+
+def casting_class(sheet: Sheet, power: Power) -> str | None:
+    """Gives the sheet's highest class that has the spell, else its highest class that has any."""
+    levels = sheet.casting_levels
+    listed = spell_levels(sheet, power)
+    casting = [name for name in levels if CLASSES[name].casts_with]
+    return max(casting, key=lambda name: (name in listed, levels[name]), default=None)
+
+
+def spell_level(sheet: Sheet | None, power: Power) -> int | None:
+    """For a user whose class lacks it, a spell has its level in the first class that has it, or else in a domain."""
+    if power.kind != "spell":
+        return None
+    if power.spell_level is not None:
+        return power.spell_level
+    if sheet is not None:
+        own = spell_levels(sheet, power).get(casting_class(sheet, power) or "")
+        if own is not None:
+            return own
+    levels = dict(power.levels)
+    others = [levels[name] for name in CLASSES if name in levels] + [level for _, level in power.domains]
+    return others[0] if others else None

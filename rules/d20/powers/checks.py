@@ -18,6 +18,7 @@ from rules.d20.model.steps import (
     Cause,
     Concentration,
     Contest,
+    Counterspell,
     OwedRoll,
     Repeat,
     SaveKind,
@@ -73,6 +74,8 @@ def owed_bonus(fighter: Fighter, options: Options, owed: OwedRoll, source: Fight
             return Total(bonus, {})
         case Contest() as contest:
             return contest_bonus(fighter, options, contest, is_user=fighter.id == cause.by)
+        case Counterspell():
+            return Total(owed.check.bonus or 0, {})
         case Concentration(distraction=distraction):
             return contests.concentration(fighter, options, distraction)
         case Turning():
@@ -118,6 +121,8 @@ def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> No
             _answer_contest(play, fighter, owed, given, contest, cause)
         case Turning() as turning:
             _answer_turning(play, fighter, owed, given, turning, cause)
+        case Counterspell() as counterspell:
+            _answer_counterspell(play, fighter, owed, given, counterspell)
         case Concentration() as check:
             _, total, facts = _roll(play, fighter, owed, given, lambda _, total: total >= owed.dc)
             concentration.settle(play, fighter, owed, check, total, facts)
@@ -181,6 +186,18 @@ def _answer_caster_check(
         ongoing.remember_resistance(play, cause, target, is_overcome=succeeds)
     play.tell(kind, target, play.find(cause.by), power=cause.power, effect=check.spell, dc=check.dc, **facts)
     play_steps(play, cause, target.id, check.passed if succeeds else check.failed)
+
+
+def _answer_counterspell(
+    play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, counterspell: Counterspell
+) -> None:
+    _, total, facts = _roll(play, fighter, owed, given, lambda _, total: total >= owed.dc)
+    caster = play.find(owed.target) or fighter
+    play.tell("counter-check", fighter, dc=owed.dc, **facts)
+    if total >= owed.dc:
+        ongoing.spoil(play, caster, counterspell)
+    else:
+        play.tell("not-countered", caster, spell=counterspell.spell, under_way=caster.begun is not None)
 
 
 def _answer_contest(

@@ -6,8 +6,10 @@ from msgspec.structs import replace
 
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter, Spent
+from rules.d20.model.metamagic import QUICKENED
 from rules.d20.model.power import Power, Uses
 from rules.d20.model.steps import Cost
+from rules.d20.powers import slots
 from rules.d20.powers.casting import Casting
 from rules.fight.durations import roll_duration
 from rules.fight.state import Options
@@ -24,17 +26,41 @@ class Readiness(NamedTuple):
         return self.wait == 0 and self.left != 0
 
 
+class Usable(NamedTuple):
+    power: Power
+    costs: tuple[Cost, ...]  # none for a power that is used at will
+    left: int | None  # how many times in a row it could be paid for
+
+
+def usable_powers(fighter: Fighter, options: Options) -> list[Usable]:
+    """Gives each power and spell of its sheet that it could choose now, with what one use would cost.
+
+    A rider, a rod and a pearl are left out, since none is an action of its own.
+    """
+    found = []
+    for power in fighter.sheet.repertoire:
+        if power.is_passive or power.lends or power.recalls:
+            continue
+        ready = readiness(fighter, options, power)
+        if ready.is_ready and not ready.is_used_up:
+            found.append(Usable(power, price(fighter, options, power), ready.left))
+    return found
+
+
 def price(fighter: Fighter, options: Options, power: Power, count: int = 1) -> tuple[Cost, ...]:
-    """Gives what each pool pays for that many uses."""
+    """A power with uses of its own pays `count` of them. Any other spell takes a slot."""
     uses = _uses(fighter, options, power)
     if uses is None:
-        return ()
+        return slots.price(fighter, power)
     return (Cost(power.pool, count * power.cost, uses.number, uses.is_daily),)
 
 
 def readiness(fighter: Fighter, options: Options, power: Power) -> Readiness:
     spent = fighter.spent_from(power.pool)
-    left = min((left_in(fighter, cost) // cost.amount for cost in price(fighter, options, power)), default=None)
+    uses = _uses(fighter, options, power)
+    if uses is None:
+        return Readiness(slots.casts_left(fighter, power), spent.wait, spent.in_this_fight)
+    left = max(0, uses.number - spent.uses) // power.cost
     return Readiness(left, spent.wait, spent.in_this_fight)
 
 
@@ -48,12 +74,32 @@ def warn_if_spent(play: D20Play, user: Fighter, power: Power, count: int) -> Non
         play.warn("rule.not-recharged", power=power.label, rounds=wait)
     if is_used_up:
         play.warn("rule.once-a-fight", who=user.name, power=power.label)
-    if left is not None and left < count:
+    its_slots = slots.slots_for(user, power)
+    if its_slots is not None:
+        _warn_of_slots(play, user, power, its_slots)
+    elif left is not None and left < count:
         play.warn("rule.out-of-uses", who=user.name, power=power.title, left=left or None)
 
 
+def _warn_of_slots(play: D20Play, user: Fighter, power: Power, its_slots: slots.Slots) -> None:
+    sheet = user.sheet
+    facts = {"who": user.name, "power": power.title, "level": its_slots.level.number}
+    if not its_slots.size and Casting(power, user, play.options).is_beyond_its_class:
+        return  # which has a warning of its own
+    if not its_slots.left:
+        play.warn("rule.no-slot", **facts)
+    elif not slots.copies_left(user, power) and not slots.open_slots(user, power, its_slots):
+        play.warn("rule.no-open-slot", **facts)
+    if (
+        not slots.prepares(its_slots.level)
+        and sheet.known
+        and all(power.name != each.name for each in sheet.repertoire)
+    ):
+        play.warn("rule.not-known", who=user.name, power=power.label)
+
+
 def spend(play: D20Play, user: Fighter, power: Power, count: int) -> None:
-    pay(play, user, price(user, play.options, power, count))
+    pay(play, user, price(play[user.id], play.options, power, count))
     recharge = _pool_owner(user, power).recharge or power.recharge
     if recharge is not None:
         wait = roll_duration(recharge.value, play.dice) or 0
@@ -68,6 +114,22 @@ def pay(play: D20Play, user: Fighter, costs: tuple[Cost, ...]) -> None:
         spent = play[user.id].spent_from(cost.pool)
         taken = min(cost.amount, left_in(play[user.id], cost))
         _record(play, user, replace(spent, uses=spent.uses + taken, is_daily=cost.is_daily))
+
+
+def refund(play: D20Play, user: Fighter, power: Power) -> bool:
+    """Gives back one use of a spell, and says whether there was one to give back."""
+    pools = slots.pools_spent(user, power)
+    if power.uses and user.spent_from(power.pool).uses:
+        pools = [power.pool]
+    for pool in pools:
+        spent = user.spent_from(pool)
+        _record(play, user, replace(spent, uses=spent.uses - 1))
+    return bool(pools)
+
+
+def note_quickened(play: D20Play, user: Fighter) -> None:
+    """A caster has one quickened spell a round."""
+    _record(play, user, Spent(QUICKENED, wait=1))
 
 
 def recover(

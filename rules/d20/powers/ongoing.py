@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Begun, Fighter
 from rules.d20.model.power import Power
-from rules.d20.model.steps import CASTING, Cause, D20Effect, Running
+from rules.d20.model.steps import CASTING, Cause, Counterspell, D20Effect, Running
 from rules.d20.numbers.conditions import why_unable
-from rules.d20.powers import areas
+from rules.d20.powers import areas, costs
 from rules.d20.powers.casting import Casting
 from rules.fight import effects
 from rules.fight.durations import roll_duration
@@ -50,6 +50,14 @@ def lose_casting(play: D20Play, user: Fighter) -> None:
     if user.begun is not None:
         play.tell("casting-lost", user, power=user.begun.power.title)
         end_casting(play, user)
+
+
+def spoil(play: D20Play, caster: Fighter, counterspell: Counterspell) -> None:
+    """A spell that is countered is spent all the same."""
+    play.tell("countered", caster, spell=counterspell.spell)
+    costs.pay(play, caster, counterspell.price)
+    if caster.begun is not None and caster.begun.power.title == counterspell.spell:
+        end_casting(play, caster)
 
 
 def can_go_on_casting(play: D20Play, user: Fighter) -> bool:

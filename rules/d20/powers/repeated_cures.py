@@ -29,13 +29,12 @@ def heal(play: D20Play, casting: Casting, targets: Sequence[int]) -> dict[int, i
         before = min(hurt, key=lambda patient: _share_left(play, patient))
         aiming.play_aimed(play, casting, casting.cause, aiming.aim(casting, [before]))
         charges[before.id] += 1
+        if casting.user is not None:
+            costs.spend(play, play[casting.user.id], casting.power, 1)
         after = play[before.id]
         if after.pools == before.pools and after.nonlethal == before.nonlethal:
             past_helping.add(before.id)
     del play.events[first_event:]
-    spent = sum(charges.values())
-    if casting.user is not None and spent:
-        costs.spend(play, casting.user, casting.power, spent)
     still_hurt = [play[id].name for id in patients if play[id].is_hurt(play.options)]
     if still_hurt:
         play.warn("rule.still-hurt", who=still_hurt)

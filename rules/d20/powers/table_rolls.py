@@ -52,8 +52,12 @@ def _put_in_group(play: D20Play, casting: Casting, group: list[Aimed]) -> list[A
         _with_totals(each.steps, note)
     if not formulas:
         return group
-    totals = iter(_share_out(play, casting, formulas))
-    return [Aimed(each.target, _with_totals(each.steps, lambda _: next(totals))) for each in group]
+    totals = _share_out(play, casting, formulas)
+    are_missiles_at_one = casting.power.count is not None and casting.power.attack is None and len(group) == 1
+    if len(casting.totals) < len(formulas) and not are_missiles_at_one:
+        play.warn("rule.total-shared", power=casting.power.title, totals=[f"={abs(total)}" for total in totals])
+    remaining = iter(totals)
+    return [Aimed(each.target, _with_totals(each.steps, lambda _: next(remaining))) for each in group]
 
 
 def _with_totals(steps: Steps, total_of: Callable[[Formula], int]) -> Steps:
@@ -86,7 +90,6 @@ def _share_out(play: D20Play, casting: Casting, formulas: Sequence[Formula]) -> 
     if len(totals) == 1 and len(plain) > 1:
         _warn_if_impossible(play, plain, totals[0])
         totals = _split(totals[0], [abs(mean(formula)) for formula in plain])
-        play.warn("rule.total-shared", power=power, totals=[f"={total}" for total in totals])
     elif len(totals) == len(plain):
         for formula, total in zip(plain, totals, strict=True):
             _warn_if_impossible(play, [formula], total)

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.d20.actions import attack, hits
+from rules.d20.actions import attack, hits, spellcraft
 from rules.d20.combat import experience
 from rules.d20.combat.drain import EFFECT_NAMES, LOST_LEVEL
 from rules.d20.combat.fallen import STATES
@@ -16,6 +16,7 @@ from rules.d20.model.classes import CLASS_WORDS
 from rules.d20.model.clauses import DEEDS
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import TAGS
+from rules.d20.model.metamagic import METAMAGIC_WORDS
 from rules.d20.model.sheet import SUBTYPES, TYPES, Sheet
 from rules.d20.model.steps import D20Effect, OwedRoll
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
@@ -73,6 +74,7 @@ def d20_system(
             TYPES,
             SUBTYPES,
             CLASS_WORDS,
+            METAMAGIC_WORDS,
             EFFECT_NAMES,
             Vocabulary("value", DEEDS),
         ),
@@ -111,7 +113,7 @@ def d20_system(
 
 def _sheet_remarks(fighter: Fighter) -> list[Message]:
     sheet = fighter.sheet
-    remarks = []
+    remarks = spellcraft.preparation_remarks(fighter)
     labels = [each.name for each in sheet.benefits.get("unknown", ())]
     if labels:
         remarks.append(Message("rule.only-labels", who=fighter.kind, names=labels))

@@ -9,6 +9,7 @@ from rules.d20.model import classes
 from rules.d20.model.classes import CLASSES
 from rules.d20.notation.character_keys import read_classes, read_favoured_enemy
 from rules.d20.notation.feature_lines import read_feature, unknown_feature
+from rules.d20.notation.sheet_keys import POWER_LISTS
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.notation.keys import KeyRefusal
@@ -42,12 +43,21 @@ def complete_keys(system: AnySystem, given: Mapping[str, Any], fight: Fight | No
         powers = sheet_powers(book(), keys.get("powers", ()), granted, were_granted, faults, in_french)
         played = _names_of_features(keys)  # a GM may list a rogue's evasion with its powers
         keys["powers"] = tuple(each for each in powers if not (is_a_label(each) and fold(each["name"]) in played))
-        labels = [unknown_feature(each["name"]) for each in keys["powers"] if is_a_label(each)]
-        if labels:
-            keys["features"] = (*keys.get("features", ()), *labels)
+    if any(keys.get(key) for key in POWER_LISTS):
+        _add_spells_and_labels(keys, book(), faults, in_french)
     if faults:
         raise Refusals(faults)
     return keys
+
+
+def _add_spells_and_labels(keys: Keys, book: "Book", faults: list[Refusal], in_french: bool) -> None:
+    from saves.library.powers.listing import is_a_label, sheet_spells
+
+    for key in sorted(keys.keys() & {"prepared", "known"}):
+        keys[key] = sheet_spells(book, key, keys[key], faults, in_french)
+    labels = [unknown_feature(each["name"]) for key in POWER_LISTS for each in keys.get(key, ()) if is_a_label(each)]
+    if labels:
+        keys["features"] = (*keys.get("features", ()), *labels)
 
 
 def _open_book(system: AnySystem, fight: Fight | None) -> "Book":

@@ -10,7 +10,14 @@ from rules.notation.keys import KeyRefusal
 from rules.notation.words import fold, nearest
 from rules.refusal import Refusal, Refusals, causes_of
 from saves.library.powers.entries import Clean, PowerEntry, own_entry
-from saves.library.powers.items import item_of, read_item_name
+from saves.library.powers.items import (
+    in_a_staff,
+    item_of,
+    metamagic_rod,
+    read_item_name,
+    read_rod_name,
+    take_metamagic,
+)
 from saves.text.document import Document
 
 _NOT_INHERITED = ("template", "first", "from")
@@ -24,6 +31,7 @@ _OUR_SPELLINGS = {
 }
 _LISTED_DETAIL = re.compile(
     r" (?:(?:level|niveau|cl|nls) (?P<level>[0-9]+)|(?:dc|dd) (?P<dc>[0-9]+)"
+    r"|(?P<spell_level>[1-9])(?:st|nd|rd|th|er|e)|(?:[x×] ?|\()(?P<copies>[0-9]+)\)?"
     r"|(?P<uses>[0-9]+ ?/ ?(?:day|jour)|[0-9]+(?: charges?)?)|(?P<at_will>at will|[àa] volont[ée]))$",
     re.IGNORECASE,
 )
@@ -102,8 +110,15 @@ class Book:
             details |= {key: value for key, value in match.groupdict().items() if value}
             name = name[: match.start()]
         if details.pop("at_will", None):
-            details["uses"] = ""
+            details |= {"uses": "", "at_will": "true"}
         return name, POWER_KEYS.read(details)
+
+    def unpacked(self, power: Clean) -> list[Clean]:
+        """A staff gives way to its spells. Any other power stays as it is."""
+        if not power.get("holds"):
+            return [power]
+        spells = [self.listed(name) for name in power["holds"]]
+        return [_derived(spell, in_a_staff(power, spell), in_french=power["in_french"]) for spell in spells]
 
     def resolved(self, given: Mapping[str, Any], *, in_french: bool = False, chain: Sequence[PowerEntry] = ()) -> Clean:
         """Gives these clean values, with those of the power that `from` names beneath them."""
@@ -144,7 +159,14 @@ class Book:
             entry = min(unvisited, key=lambda each: (not each.is_own, each.is_template != prefer_templates))
             in_french = in_french or entry.folded_names[0] not in (fold(name), _respelled(name))
             return self.resolved(entry.given, in_french=in_french, chain=[*chain, entry])
+        rod = read_rod_name(name)
+        if rod is not None and rod.feat:
+            return metamagic_rod(rod._replace(in_french=in_french or rod.in_french))
+        feat, rest = take_metamagic(name.split())
         item = read_item_name(name)
+        if feat and rest and item is None:
+            spell = self._whole(" ".join(rest), in_french=in_french, chain=chain, prefer_templates=False)
+            return spell | POWER_KEYS.read({"metamagic": [feat, *spell.get("metamagic", ())]})
         if item is None:
             raise self.unknown(name)
         spell = self._whole(item.spell, in_french=False, chain=chain, prefer_templates=False)

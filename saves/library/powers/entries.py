@@ -15,7 +15,16 @@ Clean = dict[str, Any]
 """A power's clean values, under their English keys."""
 
 _SPELLS = tuple(f"spells-{level}" for level in range(10))
-_FILES = ("actions", "class-features", "granted", *_SPELLS, "poisons", "special-attacks", "spells-other")
+_FILES = (
+    "actions",
+    "class-features",
+    "granted",
+    *_SPELLS,
+    "poisons",
+    "special-attacks",
+    "spells-other",
+    "caster-items",
+)
 
 
 @dataclass(frozen=True, eq=False)

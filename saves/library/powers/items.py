@@ -1,18 +1,29 @@
-"""A potion, a scroll or a wand of any spell."""
+"""What is made from a name: a potion, scroll or wand of any spell, a spell in a staff, a rod, and metamagic."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rules.d20.model.metamagic import METAMAGIC, METAMAGIC_WORDS
 from rules.d20.powers.casting import BASE_DC
+from rules.notation import values
 from rules.notation.french import after
-from rules.notation.words import Vocabulary
+from rules.notation.words import Vocabulary, fold
 from rules.refusal import Refusal
 from saves.library.powers.entries import Clean
 
 ITEMS = Vocabulary("item", {"wand": "baguette", "potion": "", "scroll": "parchemin"})
 _CHARGES = {"wand": "50", "potion": "1", "scroll": "1"}
 _ITEM = re.compile(r"(\w+) (?:of |de |d['’ ] ?)(.+)", re.IGNORECASE)
+
+ORDINAL = re.compile(r"([1-9])(?:st|nd|rd|th|er|re|e|[èe]me)", re.IGNORECASE)
+STAFF_WORDS = ("staff", "baton")
+ROD_WORDS = ("rod", "sceptre")
+_ROD_FILLERS = ("of", "metamagic", "normal", "de", "d", "metamagie", "moderee", "modere")
+_ROD_LEVELS = {"lesser": 3, "mineure": 3, "mineur": 3, "greater": 9, "majeure": 9, "majeur": 9}
+_USUAL_ROD_LEVEL = 6
+_ROD_NAMES = {3: ("Lesser rod", "mineure"), 6: ("Rod", "modérée"), 9: ("Greater rod", "majeure")}
+_LONGEST_METAMAGIC = 5  # in words
 
 # The lowest caster level for each spell level. An item is made by the first kind of class that has its spell.
 _FULL_CASTER = (1, 1, 3, 5, 7, 9, 11, 13, 15, 17)
@@ -58,6 +69,62 @@ def item_of(item: str, spell: Clean) -> Clean:
     if item == "potion" and spell.get("aim") in ("ally", "allies"):
         keys["aim"] = "self"
     return keys
+
+
+def in_a_staff(staff: Clean, spell: Clean) -> Clean:
+    """All the spells of a staff are paid from its charges. The uses that a spell is listed with are its cost."""
+    keys = {
+        "name": f"{staff['name']}: {_lower_first(spell['name'])}",
+        "french": f"{staff.get('french') or staff['name']} : {_lower_first(spell.get('french') or spell['name'])}",
+        "item": True,
+        "staff": True,
+        "shares": staff["name"],
+        "cost": values.whole(1, 999)(spell.get("uses", "1").split()[0]),
+    }
+    return keys | {key: staff[key] for key in ("level", "uses", "dc") if key in staff}
+
+
+class RodName(NamedTuple):
+    feat: str  # empty if the name does not say
+    level: int | None  # of the highest spells that it serves
+    in_french: bool
+
+
+def read_rod_name(typed: str) -> RodName | None:
+    """Reads "lesser rod of quicken", "metamagic rod (empower)" and « sceptre de métamagie mineure (quintessence) »."""
+    words = fold(re.sub(r"[(),:]", " ", typed)).split()
+    if set(ROD_WORDS).isdisjoint(words):
+        return None
+    others = [word for word in words if word not in (*ROD_WORDS, *_ROD_LEVELS, "spell", "des", "sorts")]
+    feat, others = take_metamagic(others)
+    if not set(others) <= set(_ROD_FILLERS):
+        return None
+    level = next((_ROD_LEVELS[word] for word in words if word in _ROD_LEVELS), None)
+    return RodName(feat, level, in_french="sceptre" in words)
+
+
+def metamagic_rod(name: RodName) -> Clean:
+    level = name.level or _USUAL_ROD_LEVEL
+    english, french = _ROD_NAMES[level]
+    return {
+        "name": f"{english} of {METAMAGIC[name.feat].verb}",
+        "french": f"Sceptre de métamagie {french} ({METAMAGIC_WORDS.spelling(name.feat, in_french=True)})",
+        "in_french": name.in_french,
+        "item": True,
+        "uses": "3/day",
+        "lends": name.feat,
+        "spell_level": level,
+    }
+
+
+def take_metamagic(words: Sequence[str]) -> tuple[str, list[str]]:
+    """Gives the metamagic that stands first, as in English, or last, as in French, and the other words."""
+    for length in range(min(len(words), _LONGEST_METAMAGIC), 0, -1):
+        for taken, others in ((words[:length], words[length:]), (words[-length:], words[:-length])):
+            feat = METAMAGIC_WORDS.exact(" ".join(taken).strip("(),"))
+            if feat:
+                return feat, list(others)
+    return "", list(words)
 
 
 def lowest_caster_level(levels: Mapping[str, int]) -> int | None:

@@ -1,5 +1,6 @@
 """The powers of one sheet: those that it lists, and those that its features grant."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from rules.refusal import Refusal
 from saves.library.powers.book import Book
 from saves.library.powers.entries import Clean
 
+_MOST_COPIES = 99
 _LABEL = {"unplayed": "all that it does", "french_unplayed": "tous ses effets"}
 
 
@@ -34,18 +36,41 @@ def sheet_powers(
     return tuple(powers)
 
 
+def sheet_spells(
+    book: Book, key: str, listed: Sequence[str | Mapping[str, Any]], faults: list[Refusal], in_french: bool
+) -> tuple[Clean, ...]:
+    """Reads `prepared` or `known`. A spell that is prepared twice is listed once, with two copies."""
+    spells: dict[object, Clean] = {}
+    for spell in _look_up(book, listed, faults, in_french=in_french, key=key):
+        identity = (fold(spell.get("name", "")), spell.get("metamagic"), spell.get("spell_level"))
+        if key == "prepared":
+            count = re.match(r"[0-9]*", spell.pop("uses", ""))
+            copies = spell.get("copies") or int(count[0] if count and count[0] else 1)
+            spell["copies"] = min(copies + spells.get(identity, {}).get("copies", 0), _MOST_COPIES)
+        if is_a_label(spell) or spell.get("kind") == "spell":
+            spells[identity] = spell | {"kind": "spell"}
+        else:
+            faults.append(KeyRefusal(key, Refusal("value.only-spells", power=spell.get("name", ""))))
+    return tuple(spells.values())
+
+
 def _look_up(
-    book: Book, listed: Sequence[str | Mapping[str, Any]], faults: list[Refusal], *, in_french: bool
+    book: Book,
+    listed: Sequence[str | Mapping[str, Any]],
+    faults: list[Refusal],
+    *,
+    in_french: bool,
+    key: str = "powers",
 ) -> list[Clean]:
     powers = []
     for power in listed:
         try:
             if isinstance(power, str):
-                powers.append(_listed_or_label(book, power, in_french=in_french))
+                powers += book.unpacked(_listed_or_label(book, power, in_french=in_french))
             else:
-                powers.append(book.resolved(power, in_french=in_french))
+                powers += book.unpacked(book.resolved(power, in_french=in_french))
         except Refusal as refusal:
-            faults.append(KeyRefusal("powers", refusal))
+            faults.append(KeyRefusal(key, refusal))
     return powers
 
 

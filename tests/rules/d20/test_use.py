@@ -88,7 +88,7 @@ def test_a_players_caster_level_check_is_owed_under_its_own_name():
 def test_the_preview_gives_each_targets_exact_chance():
     table = duel(BOLT, brute=WIZARD, victim={"sr": 17})
     # Half the checks get through, and the hero fails on 13 faces of 20.
-    assert table.preview("use bolt A") == "Bolt 6, Ref DC 17 · Hero 33%: 6d6 damage"
+    assert table.preview("use bolt A") == "Bolt 6, Ref DC 17, 3rd 3/3 · Hero 33%: 6d6 damage"
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,8 @@ def test_every_power_does_something_with_each_of_its_choices(system, at_its_high
     table = ready(system)
     idle = []
     for power in POWERS:
+        if power.holds or power.lends or power.recalls:  # these serve a spell
+            continue
         level = HIGHEST_LEVEL if at_its_highest else library.sample(power).level
         if not all(changes_something(table, power, line) for line in lines_for(power, level)):
             idle.append(power.name)

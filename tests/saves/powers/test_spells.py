@@ -266,7 +266,7 @@ def test_a_summoning_calls_several_of_a_lesser_list_for_a_round_a_level():
 )
 def test_a_summoning_is_known_by_its_monster_or_by_its_numeral(caster, typed, spell, first):
     table = acting(caster, THUG)
-    assert f"uses {spell}." in table.run(f"use {typed} now")[0]
+    assert f"uses {spell}," in table.run(f"use {typed} now")[0]
     table.run("wait 6")
     assert table[first]["side"] == "ally"
 

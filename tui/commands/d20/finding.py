@@ -76,7 +76,7 @@ def _find_for(request: Request, words: Sequence[str], actor: Fighter | None) -> 
     book = book_for(request.context.system, kept_by(request.fight))
     for length in range(len(words), 0, -1):
         for power, owner in _candidates(request, book, " ".join(words[:length]), actor):
-            if length == len(words) or power.choices or power.summons:
+            if length == len(words) or power.choices or power.summons or power.recalls:
                 return Meant(power, owner, tuple(words[length:]))
     raise _unknown(request, book, " ".join(words), actor)
 
@@ -116,7 +116,7 @@ def _candidates(
     from_library = _in_library(request, book, typed, actor)
 
     def owned(fighters: Iterable[Fighter]) -> list[tuple[Power, Fighter]]:
-        pairs = [(power, owner) for owner in fighters for power in owner.sheet.powers]
+        pairs = [(power, owner) for owner in fighters for power in owner.sheet.repertoire if not power.metamagic]
         if from_library is None or not _is_named(from_library, typed):
             return pairs
         return [(power, owner) for power, owner in pairs if _stands_for(power, owner, from_library, typed)]
@@ -142,7 +142,8 @@ def _stands_for(power: Power, owner: Fighter, named: Power, typed: str) -> bool:
     if not power.item:
         return _is_named(power, typed)
     item = read_item_name(power.name)
-    holds_it = item is not None and _is_named(named, item.spell)
+    spell = item.spell if item else power.name.partition(": ")[2]  # as a staff has it
+    holds_it = bool(spell) and _is_named(named, spell)
     return _is_named(power, typed) or (holds_it and not _can_use(owner, named))
 
 
@@ -186,7 +187,7 @@ def _best(
 
 
 def _unknown(request: Request, book: Book, typed: str, actor: Fighter | None) -> Refusal:
-    names = [power.label for power in actor.sheet.powers] if actor else []
+    names = [power.label for power in actor.sheet.repertoire] if actor else []
     names += [entry.french if request.in_french and entry.french else entry.name for entry in book.usable()]
     by_fold = {fold(name): name for name in names}
     nearest = get_close_matches(fold(typed[:80]), by_fold, _MOST_SUGGESTED, 0.5)

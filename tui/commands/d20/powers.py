@@ -1,94 +1,92 @@
-"""`use NAME [CHOICE] [LEVEL] [dc N] [full] [now]`. The library of powers is imported when it is first typed."""
+"""`use`: who uses which power, and on whom. The library of powers is imported when it is first typed."""
 
-import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from rules.d20.actions.spellcraft import Recall
 from rules.d20.actions.use import Summoned, Use
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.power import Power
-from rules.d20.notation.damage_lines import DC_WORDS
 from rules.d20.powers import grappling, triggers
-from rules.notation import values
-from rules.notation.phrases import unquoted
+from rules.d20.powers.casting import Casting
 from rules.notation.words import Vocabulary, fold
 from rules.refusal import Message, Refusal
 from tui.commands import targets
 from tui.commands.command import Command, Context, Request
-from tui.systems.d20.powers import listed
+from tui.systems.d20.powers import listed, slots_left
 
 if TYPE_CHECKING:
     from tui.commands.d20.finding import Meant
+    from tui.commands.d20.use_words import Typed
 
-_UNTIL_FULL = re.compile(r" (?:until full|full|[àa] fond)$", re.IGNORECASE)
-_AT_ONCE = re.compile(r" (?:now|aussit[ôo]t)$", re.IGNORECASE)
-_LEVEL_WORDS = ("level", "niveau", "cl", "nls")
-
-
-class _Typed(NamedTuple):
-    words: list[str]  # the name, and any choice
-    number: int | None
-    dc: int | None
-    until_full: bool
-    at_once: bool
-    number_follows: int | None  # how many words stand before a number that has no keyword
+_HIGHEST_LIKELY_LEVEL = 20
+_OPTION_WORDS = ("for", "pour", "with", "avec", "defensively", "defensive", "defensivement", "now", "aussitot")
 
 
-def _use(request: Request) -> Use:
-    from tui.commands.d20.finding import find_power, read_choice
+def _use(request: Request) -> Use | Recall:
+    from tui.commands.d20 import spells
+    from tui.commands.d20.finding import read_choice
+    from tui.commands.d20.use_words import read_words
 
-    typed = _read(request)
+    typed = read_words(request)
     actor = _acting(request)
-    meant = find_power(request, typed.words, actor)
+    meant, feats = spells.find_spell(request, typed.words, actor)
     power, owner, rest = meant
     user = owner or _user(request, power, actor)
-    level = typed.number
+    if power.recalls:
+        return _recall(request, typed, meant, user)
+    if power.lends or power.holds:
+        raise Refusal("command.serves-a-spell", power=power.label, rod=bool(power.lends))
+    level: int | None = typed.numbers.get("level")
     amount = 0
-    if power.amount is not None:  # the number is then no level
-        level = None
-        amount = typed.number or 0
     summoned = None
+    if power.amount is not None:  # the number is then no level
+        if level is None:
+            raise Refusal("command.needs-amount", power=power.label)
+        amount = level
+        level = None
     if power.summons:
         power, summoned, level = _summoning(request, typed, meant, user)
-    if power.amount is not None and typed.number is None:
-        raise Refusal("command.needs-amount", power=power.label)
+    if level is not None and typed.number_follows is not None:
+        _refuse_an_unlikely_level(request, power, user, level)
+    if typed.until_full and (typed.totals or typed.given_up):
+        raise Refusal("command.full-alone")
+    power, paid_with = spells.with_payers(request, typed, power, feats, user)
     return Use(
         power=power,
         by=user.id if user else None,
         targets=_targets(request, power, user, until_full=typed.until_full),
         level=level,
         amount=amount,
-        dc=typed.dc,
+        dc=typed.numbers.get("dc"),
         choice=read_choice(request, power, rest),
+        totals=tuple(typed.totals),
+        paid_with=paid_with,
         until_full=typed.until_full,
         summoned=summoned,
         at_once=typed.at_once or request.context.is_won,
+        defensively=typed.defensively,
+        hurt=typed.numbers.get("hurt", 0),
     )
 
 
-def _read(request: Request) -> _Typed:
-    text, nows = _AT_ONCE.subn("", " ".join(unquoted(word) for word in request.words))
-    text, fulls = _UNTIL_FULL.subn("", text)
-    text = re.sub(rf"\b({'|'.join(DC_WORDS)})(?=[0-9])", r"\1 ", text, flags=re.IGNORECASE)
-    words: list[str] = []
-    numbers: dict[str, int] = {}
-    number_follows = None
-    for word in text.split():
-        if not word.lstrip("+-").isdecimal():
-            words.append(word)
-            continue
-        keyword = words[-1].lower() if len(words) > 1 else ""
-        name = "dc" if keyword in DC_WORDS else "level"
-        if keyword in DC_WORDS + _LEVEL_WORDS:
-            words.pop()
-        else:
-            number_follows = len(words)
-        if name in numbers:
-            raise Refusal("value.twice", name=name)
-        numbers[name] = values.whole(0 if name == "dc" else 1, 999)(word)
-    if not words or words[-1].lower() in DC_WORDS:
-        raise request.usage()
-    return _Typed(words, numbers.get("level"), numbers.get("dc"), bool(fulls), bool(nows), number_follows)
+def _refuse_an_unlikely_level(request: Request, power: Power, user: Fighter | None, level: int) -> None:
+    """In `use fireball 38`, the player has rolled 38."""
+    own_level = Casting(power, user, request.fight.options).known_level or 0
+    if level > max(own_level, _HIGHEST_LIKELY_LEVEL):
+        raise Refusal("command.no-such-level", number=level)
+
+
+def _recall(request: Request, typed: "Typed", meant: "Meant", user: Fighter | None) -> Recall:
+    from tui.commands.d20 import spells
+
+    if user is None:
+        raise Refusal("rule.power-needs-user", power=meant.power.label, what="")
+    words = [*meant.rest, *typed.given_up]
+    if not words:
+        raise Refusal("command.needs-a-spell", power=meant.power.label)
+    spell = spells.own_spell(request, words, user, typed.slot)
+    return Recall(spells.pearl_for(request, user, spell) or meant.power, user.id, spell)
 
 
 def _acting(request: Request) -> Fighter | None:
@@ -158,7 +156,7 @@ def _friends(request: Request, user: Fighter) -> tuple[int, ...]:
 
 
 def _summoning(
-    request: Request, typed: _Typed, meant: "Meant", user: Fighter | None
+    request: Request, typed: "Typed", meant: "Meant", user: Fighter | None
 ) -> tuple[Power, Summoned, int | None]:
     """Gives the spell, its monster, and the caster level. In `summon monster 3 ape`, the 3 is the spell's numeral."""
     from saves.library.powers.shelves import book_for, kept_by
@@ -167,9 +165,9 @@ def _summoning(
     book = book_for(request.context.system, kept_by(request.fight))
     name_length = len(typed.words) - len(meant.rest)
     name = " ".join(typed.words[:name_length])
-    level = typed.number
+    level = typed.numbers.get("level")
     spells = []
-    if meant.owner is None and not meant.power.item:
+    if (meant.owner is None or typed.given_up) and not meant.power.item:
         spells = summons.spells_begun(request, book, name, user, None)
     if len(spells) > 1 and typed.number_follows == name_length and level and level <= len(summons.NUMERALS):
         spells = summons.spells_begun(request, book, name, user, level)
@@ -182,21 +180,22 @@ def _summoning(
 def _listed(request: Request) -> list[Message]:
     """With nothing typed, the prompt lists the actor's powers. After that, it lists the names that are begun."""
     actor = _acting(request) or _fighter(request, next(iter(request.context.selection), None))
-    own = [power for power in actor.sheet.powers if not power.is_passive] if actor else []
+    own = [power for power in actor.sheet.repertoire if not power.is_passive] if actor else []
     wanted = fold(" ".join(word for word in request.words if not word[0].isdigit()))
-    own = [power for power in own if any(targets.begins_words(wanted, name) for name in power.names)]
+    own = [power for power in own if any(targets.begins_words(wanted, name) for name in (power.title, *power.names))]
     if actor is None or (wanted and len(own) < 2):
         return []
     own.sort(key=lambda power: not power.is_played)
-    return [listed(actor, request.fight.options, power) for power in own]
+    heading = [] if wanted else slots_left(actor)
+    return [*heading, *(listed(actor, request.fight.options, power) for power in own)]
 
 
-def _offers(context: Context) -> Iterator[Vocabulary | str]:
+def offered_names(context: Context) -> Iterator[Vocabulary | str]:
     from saves.library.powers.shelves import book_for, kept_by
 
     actor = context.fight.creature(context.fight.turn)
     if isinstance(actor, Fighter):
-        yield from (power.label for power in actor.sheet.powers)
+        yield from (power.title for power in actor.sheet.repertoire)
     entries = book_for(context.system, kept_by(context.fight)).usable()
     yield Vocabulary("power", {entry.name: entry.french.replace(", ", " ") for entry in entries})
 
@@ -206,9 +205,10 @@ COMMANDS = (
         "use",
         "utiliser, lancer",
         _use,
-        offers=_offers,
+        offers=offered_names,
         choices=_listed,
         starts_with_a_name=True,
         is_announced=True,
+        option_words=_OPTION_WORDS,
     ),
 )

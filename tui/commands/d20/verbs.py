@@ -1,5 +1,5 @@
 """Every command that the d20 systems add to the shared ones."""
 
-from tui.commands.d20 import afflictions, care, damage, powers
+from tui.commands.d20 import afflictions, care, damage, powers, spellcraft
 
-COMMANDS = (*damage.COMMANDS, *powers.COMMANDS, *afflictions.COMMANDS, *care.COMMANDS)
+COMMANDS = (*damage.COMMANDS, *powers.COMMANDS, *spellcraft.COMMANDS, *afflictions.COMMANDS, *care.COMMANDS)

@@ -140,6 +140,8 @@ def _rows(words: Words, shown: Sample) -> Iterator[tuple[str, list[str]]]:
     if power.times is not None:
         yield "times", [str(power.times.at(variables))]
     yield "summons", [", ".join(str(summons) for summons in power.summons)]
+    if power.holds or power.lends or power.recalls:
+        yield "does", [words("power.serves", holds=power.holds, lends=power.lends, recalls=power.recalls)]
     if power.recharge is not None:
         yield "recharge", [words.say(lasting_for(power.recharge.value))]
     if power.uses is not None:

@@ -32,6 +32,7 @@ def panel(health: AnyHealth, words: Words, fighter: Fighter, fight: Fight, width
         *_troubles(words, fighter),
         *_defences(words, fighter, options, width),
         *_guards(words, fighter, width),
+        *(line(words.say(each), "accent") for each in powers.slots_left(fighter)),
     ]
     below = [
         *attacks.full_attack(health, words, fighter, options, width),
@@ -39,7 +40,7 @@ def panel(health: AnyHealth, words: Words, fighter: Fighter, fight: Fight, width
     ]
     spare = _LINES_IN_SIGHT - sum(len(wrap(row, width)) for row in above + below)
     ready = _ready_powers(words, fighter, options, width, spare)
-    others = [power for power in sheet.powers if power not in ready and power not in riders]
+    others = [power for power in sheet.repertoire if power not in ready and power not in riders]
     others.sort(key=lambda power: not power.is_played)
     rest = [
         *attacks.other_attacks(health, words, fighter, options, width),
@@ -144,7 +145,7 @@ def _guard(words: Words, guard: Guard) -> str:
 
 def _ready_powers(words: Words, fighter: Fighter, options: Options, width: int, lines: int) -> dict[Power, Line]:
     """Gives as many as fit in those lines, and at least one. A breath that has recharged comes first."""
-    ready = [power for power in fighter.sheet.powers if _can_use(fighter, options, power) and not power.aura]
+    ready = [power for power in fighter.sheet.repertoire if _can_use(fighter, options, power) and not power.aura]
     rows: dict[Power, Line] = {}
     for power in sorted(ready, key=lambda power: power.recharge is None):
         row = _power(words, fighter, options, power)

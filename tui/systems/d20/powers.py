@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
-from rules.d20.powers import costs
+from rules.d20.powers import costs, payment, slots
 from rules.d20.powers.casting import Casting
 from rules.fight.state import Fight, Options
 from rules.refusal import Message, Refusal
@@ -17,15 +17,14 @@ _MOST_IN_THE_HELP = 8
 
 def listed(fighter: Fighter, options: Options, power: Power) -> Message:
     """Gives its name, its save, and its uses or its recharge. What is only a note is marked so."""
-    left, wait, _ = costs.readiness(fighter, options, power)
     asks_a_save = power.save is not None and power.aim in ("foe", "area")
     return Message(
         "screen.power",
-        power=power.label,
+        power=power.title,
         save=power.save if asks_a_save else None,
         dc=Casting(power, fighter, options).known_dc if asks_a_save else None,
-        left=left,
-        wait=wait or None,
+        **payment.what_is_left(fighter, options, power, [power]),
+        wait=fighter.spent_from(power.pool).wait or None,
         unplayed=not power.is_played,
         note=power.note if not power.is_played else None,
         largest=power.largest,
@@ -35,7 +34,26 @@ def listed(fighter: Fighter, options: Options, power: Power) -> Message:
 
 def as_json(fighter: Fighter, options: Options, power: Power) -> Json:
     readiness = costs.readiness(fighter, options, power)
-    return {"name": power.label, "ready": readiness.is_ready, "uses": readiness.left}
+    return {"name": power.title, "ready": readiness.is_ready, "uses": readiness.left}
+
+
+def slots_left(fighter: Fighter) -> list[Message]:
+    """Gives a line for each class. Spells that are counted apart fill slots, which would otherwise look free."""
+    by_class: dict[str, list[Message]] = {}
+    for each in slots.current_slots(fighter).values():
+        filled = sum(slots.counted_apart(fighter.sheet, each.level).values())
+        if each.size > filled:
+            figures = {"slot": str(each.level.number), "left": max(0, each.left - filled), "slots": each.size - filled}
+            by_class.setdefault(each.level.class_name, []).append(Message("screen.slot", **figures))
+    has_several = len(by_class) > 1
+    return [Message("screen.slots", name=name if has_several else "", levels=each) for name, each in by_class.items()]
+
+
+def slots_json(fighter: Fighter) -> list[Json]:
+    return [
+        {"class": each.level.class_name, "level": each.level.number, "left": each.left, "max": each.size}
+        for each in slots.current_slots(fighter).values()
+    ]
 
 
 def named(words: Words, fight: Fight, typed: str, built_in_only: bool) -> list[PowerHelp]:

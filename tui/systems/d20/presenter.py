@@ -108,7 +108,8 @@ def _creature_json(health: AnyHealth, fighter: Fighter, options: D20Options) -> 
         "attacks": [_attack_json(health, fighter, options, weapon) for weapon in fighter.sheet.weapons],
         "abilities": {ability: abilities.score(fighter, options, ability) for ability in ABILITIES},
         "negative_levels": fighter.negative_levels,
-        "powers": [powers.as_json(fighter, options, power) for power in fighter.sheet.powers],
+        "powers": [powers.as_json(fighter, options, power) for power in fighter.sheet.repertoire],
+        "slots": powers.slots_json(fighter),
     }
 
 

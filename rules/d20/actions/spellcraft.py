@@ -1,0 +1,123 @@
+"""What a caster does with its spells besides casting them: preparing them, recalling one, and countering another's."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.steps import Counterspell, Dispel, End
+from rules.d20.powers import costs, ongoing, payment, slots
+from rules.d20.powers.casting import Casting, spell_level
+from rules.d20.powers.dispelling import DISPEL_DC
+from rules.dice.chances import chance
+from rules.refusal import Message, Refusal
+
+_SPELLCRAFT_DC = 15
+
+
+class Prepare(Struct, frozen=True):
+    """`prepare`: each of these spells is now on the day's list as many times as its `copies` say."""
+
+    caster: int
+    spells: tuple[Power, ...]
+
+    def __call__(self, play: D20Play) -> None:
+        for spell in self.spells:
+            caster = play[self.caster]
+            level = slots.slot_level(caster.sheet, spell)
+            if spell.copies and (level is None or not slots.prepares(level)):
+                raise Refusal("rule.cannot-prepare", who=caster.name, power=spell.title)
+            if spell.copies:
+                payment.warn_of_metamagic(play, caster, spell, [spell])
+            prepared = [each for each in caster.sheet.prepared if each.pool != spell.pool]
+            if spell.copies:
+                prepared.append(spell)
+            play.update(caster, sheet=replace(caster.sheet, prepared=tuple(prepared)))
+            play.tell("prepares", caster, power=spell.title, copies=spell.copies or None)
+        for remark in preparation_remarks(play[self.caster]):
+            play.warn(remark.key, **remark.facts)
+
+
+def preparation_remarks(caster: Fighter) -> list[Message]:
+    return [
+        Message("rule.too-many-prepared", who=caster.name, level=each.level.number, count=count, slots=each.size)
+        for each, count in slots.overfilled_levels(caster.sheet)
+    ]
+
+
+class Recall(Struct, frozen=True):
+    """A pearl of power gives back a spell that was prepared and then cast."""
+
+    pearl: Power
+    caster: int
+    spell: Power
+
+    def __call__(self, play: D20Play) -> None:
+        caster = play[self.caster]
+        if not costs.refund(play, caster, self.spell):
+            raise Refusal("rule.nothing-to-recall", who=caster.name, power=self.spell.title)
+        level = slots.slot_level(caster.sheet, replace(self.spell, uses=None))
+        if level is None or not slots.prepares(level):
+            play.warn("rule.not-a-prepared-spell", power=self.spell.title)
+        elif self.pearl.spell_level not in (None, level.number):
+            play.warn("rule.pearl-of-another-level", pearl=self.pearl.title, power=self.spell.title, level=level.number)
+        costs.warn_if_spent(play, caster, self.pearl, 1)
+        costs.spend(play, caster, self.pearl, 1)
+        left = costs.readiness(play[self.caster], play.options, self.pearl).left
+        play.tell("recalls", caster, power=self.spell.title, pearl=self.pearl.title, left=left)
+
+
+class Counter(Struct, frozen=True):
+    """`counterspell`: one caster spends a spell to spoil the one that another is casting."""
+
+    by: int
+    counter: Power
+    caster: int
+    spell: Power
+    caster_level: int | None = None
+
+    def __call__(self, play: D20Play) -> None:
+        user = play[self.by]
+        caster = play[self.caster]
+        casting = Casting(self.counter, user, play.options)
+        costs.warn_if_spent(play, user, self.counter, 1)
+        costs.spend(play, user, self.counter, 1)
+        price = () if ongoing.is_casting(caster, self.spell) else costs.price(caster, play.options, self.spell)
+        check = Counterspell(self.spell.title, price, dispel_bonus(casting))
+        if check.bonus is not None and self.counter.name != self.spell.name:
+            dc = DISPEL_DC + Casting(self.spell, caster, play.options, self.caster_level).level
+            play.tell("counters", user, caster, power=self.counter.title, spell=self.spell.title)
+            play.owe(user, "caster-level", target=caster.id, dc=dc, check=check, cause=casting.cause)
+            play.add_preview(lambda: _dispel_preview(self.counter, check.bonus or 0, dc))
+            return
+        if not self._counters_it(casting, user.sheet, caster.sheet):
+            play.warn("rule.no-counterspell", power=self.counter.label, spell=self.spell.label)
+        identify = _SPELLCRAFT_DC + (spell_level(caster.sheet, self.spell) or 0)
+        play.tell("counters", user, caster, power=self.counter.title, spell=self.spell.title, spellcraft=identify)
+        ongoing.spoil(play, caster, check)
+
+    def _counters_it(self, casting: Casting, user: Sheet, caster: Sheet) -> bool:
+        """A spell counters itself, and its opposite, as haste does slow."""
+        ended = [line.step for line in self.counter.on_trial(self.counter.does) if isinstance(line.step, End)]
+        opposites = {name.casefold() for step in ended for name in step.names}
+        if self.spell.name == self.counter.name or self.spell.name.casefold() in opposites:
+            return True
+        is_higher = (casting.spell_level or 0) > (spell_level(caster, self.spell) or 0)
+        return user.has_feat("Improved Counterspell") and self.counter.school == self.spell.school and is_higher
+
+
+def dispel_bonus(casting: Casting) -> int | None:
+    """Gives the modifier of its dispel check, if it is a spell that dispels."""
+    for line, on_trial in zip(casting.power.does, casting.power.on_trial(casting.power.does), strict=True):
+        if isinstance(on_trial.step, Dispel):
+            step = casting.value(line).step
+            assert isinstance(step, Dispel)
+            return step.bonus
+    return None
+
+
+def _dispel_preview(counter: Power, bonus: int, dc: int) -> Message:
+    passes = chance(20, lambda face: face + bonus >= dc)
+    return Message("preview.caster-level", power=counter.title, bonus=bonus, dc=dc, chance=passes)
