@@ -69,3 +69,10 @@ def test_a_fault_in_an_old_save_is_still_named_with_its_line():
     text = frozen_text(2, "casting").replace('name = "Ysolde"', "name = 12", 1)
     line = text.split("\n").index("name = 12") + 1
     assert f"line {line}" in complaint(read_save, text.encode(), SAVE)
+
+
+@pytest.mark.parametrize("name", ["vitality", "hit-points"])
+def test_what_an_old_save_has_spent_is_still_spent_from_its_pools(name):
+    spent = {each.pool: each for fighter in frozen(2, name).fight.creatures for each in fighter.spent}
+    assert (spent["wand of cure light wounds"].uses, spent["cinder breath"].wait) == (1, 2)
+    assert (spent["rage"].uses, spent["rage"].is_daily, spent["rage"].in_this_fight) == (1, True, True)

@@ -34,6 +34,7 @@ from rules.dice.rolling import roll
 from rules.fight import summoning
 from rules.fight.clock import HOUR
 from rules.fight.durations import roll_duration
+from rules.fight.state import Answer
 from rules.refusal import Message, Refusal
 
 _MOST_PREVIEWED = 24
@@ -54,6 +55,7 @@ class Use(Struct, frozen=True, kw_only=True):
     amount: int = 0
     choice: str = ""
     totals: tuple[int, ...] = ()  # what the table rolled for its dice
+    attack_rolls: tuple[Answer, ...] = ()  # and for its rays or its touch
     paid_with: tuple[Power, ...] = ()  # the spell as it was prepared, or one that is given up, then any rod
     until_full: bool = False  # it heals again and again, as from a wand
     summoned: Summoned | None = None
@@ -107,6 +109,7 @@ class Use(Struct, frozen=True, kw_only=True):
 
     def _aim(self, play: D20Play, casting: Casting) -> list[Aimed]:
         aimed = aiming.aim(casting, [play[id] for id in self.targets])
+        aimed = table_rolls.put_in_attack_rolls(casting, aimed, self.attack_rolls)
         return table_rolls.put_in_totals(play, casting, aimed)
 
     @property
@@ -221,6 +224,7 @@ class Use(Struct, frozen=True, kw_only=True):
             amount=self.amount,
             choice=self.choice,
             totals=self.totals,
+            attack_rolls=self.attack_rolls,
         )
         if self.summoned is None:
             return begun
@@ -252,7 +256,7 @@ class Use(Struct, frozen=True, kw_only=True):
             payment.warn_of_payers(play, user, self.power, self._payers, self.amount or 1)
 
     def _facts(self, play: D20Play, casting: Casting, *, spent: bool) -> dict[str, int | str | None]:
-        power = self.power
+        power = casting.power
         user = play.find(self.by)
         wait = user.spent_from(power.pool).wait if user else 0
         left = payment.what_is_left(user, play.options, power, self._payers) if user else {}
@@ -344,6 +348,7 @@ def _resumed_use(play: D20Play, user: Fighter, begun: Begun) -> Use:
         amount=begun.amount,
         choice=begun.choice,
         totals=begun.totals,
+        attack_rolls=begun.attack_rolls,
         summoned=summoned,
     )
 

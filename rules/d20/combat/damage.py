@@ -221,14 +221,17 @@ def _passing_through(play: D20Play, target: Fighter, blow: Blow, facts: Facts) -
 
 
 def _disturb(play: D20Play, caster: Fighter, blow: Blow, damage: int) -> None:
-    """A caster who is hurt owes a Concentration check. Damage that comes each round counts for half."""
-    if caster.begun is None or not damage or why_unable(caster, play.options) not in (None, "pinned"):
+    """A caster who is hurt owes a Concentration check for the spell that it is casting, or that it keeps going."""
+    causes = [effect.cause for effect in caster.effects if effect.is_concentration and effect.cause]
+    if caster.begun is not None:
+        causes.append(Cause(by=caster.id, power=caster.begun.power.label, spell_level=caster.begun.spell_level))
+    if not causes or not damage or why_unable(caster, play.options) not in (None, "pinned"):
         return
     if any(effect.damage and effect.name == blow.source for effect in caster.effects):
-        damage //= 2
-    dc = CONCENTRATION_DCS["damage"] + damage + caster.begun.spell_level
-    cause = Cause(by=caster.id, power=caster.begun.power.label)
-    play.owe(caster, "concentration", dc=dc, check=Concentration("damage"), cause=cause)
+        damage //= 2  # it comes each round
+    for cause in causes:
+        dc = CONCENTRATION_DCS["damage"] + damage + cause.spell_level
+        play.owe(caster, "concentration", dc=dc, check=Concentration("damage"), cause=cause)
 
 
 def is_worn_by_blows(effect: D20Effect) -> bool:

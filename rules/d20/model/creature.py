@@ -69,6 +69,7 @@ class Begun(Record, frozen=True, kw_only=True):
     amount: Small = 0
     choice: str = ""
     totals: tuple[Count, ...] = ()
+    attack_rolls: tuple[Answer, ...] = ()
     # What it summons.
     monsters: Formula | None = None
     monster: str = ""

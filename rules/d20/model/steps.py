@@ -15,7 +15,7 @@ from rules.d20.model.weapons import PendingHit
 from rules.dice.formula import Formula
 from rules.fight.durations import Duration
 from rules.fight.effects import BonusToRoll
-from rules.fight.state import Camp, Count, Effect, Number, Owed, Record
+from rules.fight.state import Answer, Camp, Count, Effect, Number, Owed, Record
 from rules.notation.words import fold
 
 SaveKind = Literal["fort", "ref", "will"]
@@ -70,6 +70,7 @@ class Running(Record, frozen=True, kw_only=True):
     level: Small | None = None
     dc: Number | None = None
     choice: str = ""
+    metamagic: tuple[str, ...] = ()
     left: Count | None = None  # its bolts or beams, if it has a number of them
     checked: tuple[tuple[Count, bool], ...] = ()  # each creature whose spell resistance it has met, and whether it won
     inside: tuple[Count, ...] = ()  # those who have entered its area
@@ -138,6 +139,11 @@ class D20Effect(Effect, frozen=True, kw_only=True):
         if self.is_a_spell:
             return frozenset(map(repr, (*self.immune, *self.resist, *self.bonuses, *self.conditions, *self.clauses)))
         return frozenset((*self.immune, *(resistance.energy for resistance in self.resist)))
+
+    @property
+    def is_concentration(self) -> bool:
+        """Its bearer keeps a spell going, until it does something else."""
+        return self.running is not None and "acting" in self.words("ends")
 
     @property
     def dominates(self) -> bool:
@@ -355,6 +361,7 @@ class AttackRoll(Step, frozen=True, tag="attack"):
     hit: "Steps"
     by_itself: bool = False  # a conjured weapon takes none of its user's bonuses or penalties
     threat: Small = 20
+    table_roll: Answer | None = None
 
 
 class Contest(Step, frozen=True, tag="contest"):

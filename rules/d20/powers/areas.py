@@ -44,14 +44,10 @@ def note_inside(play: D20Play, cause: Cause, id: int) -> None:
             )
 
 
-def is_concentration(effect: D20Effect) -> bool:
-    return effect.running is not None and _UNTIL_IT_ACTS in effect.clauses
-
-
 def interrupt_concentration(play: D20Play) -> None:
     for fighter in list(play.creatures.values()):
         for effect in fighter.effects:
-            if is_concentration(effect) and why_unable(fighter, play.options):
+            if effect.is_concentration and why_unable(fighter, play.options):
                 effects.end_one(play, fighter.id, effect)
 
 

@@ -1,4 +1,4 @@
-"""The Concentration checks that a caster owes before a spell comes into effect."""
+"""The Concentration checks that a caster owes before a spell comes into effect, or to keep one going."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
-from rules.d20.model.steps import CONCENTRATION_DCS, Concentration, Distraction, OwedRoll
+from rules.d20.model.steps import CONCENTRATION_DCS, Concentration, D20Effect, Distraction, OwedRoll
 from rules.d20.numbers import contests
 from rules.d20.numbers.conditions import conditions
 from rules.d20.powers import ongoing
 from rules.d20.powers.casting import Casting
 from rules.dice.chances import chance
+from rules.fight import effects
 from rules.fight.events import Fact
 from rules.refusal import Message
 
@@ -51,17 +52,27 @@ def settle(
     play: D20Play, user: Fighter, owed: OwedRoll, check: Concentration, total: int, facts: dict[str, Fact]
 ) -> None:
     """One failure loses the spell."""
-    assert user.begun is not None
     outcome = "passed" if total >= owed.dc else "failed"
     play.tell(f"concentration-{outcome}", user, distraction=check.distraction, dc=owed.dc, **facts)
-    if total < owed.dc:
+    kept_going = _kept_going(user, owed)
+    if total < owed.dc and kept_going is not None:
+        effects.end_one(play, user.id, kept_going)
+    elif total < owed.dc:
         ongoing.lose_casting(play, user)
-    elif check.delays:
+    elif check.delays and user.begun is not None:
         play.update(user, begun=replace(user.begun, checks=max(0, user.begun.checks - 1)))
 
 
 def still_matters(user: Fighter, owed: OwedRoll) -> bool:
-    return user.begun is not None and owed.cause is not None and owed.cause.power == user.begun.power.label
+    is_begun = user.begun is not None and owed.cause is not None and owed.cause.power == user.begun.power.label
+    return is_begun or _kept_going(user, owed) is not None
+
+
+def _kept_going(user: Fighter, owed: OwedRoll) -> D20Effect | None:
+    for effect in user.effects:
+        if effect.is_concentration and effect.cause and owed.cause and effect.cause.power == owed.cause.power:
+            return effect
+    return None
 
 
 def preview(play: D20Play, user: Fighter, check: Check) -> Message:

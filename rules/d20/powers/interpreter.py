@@ -155,9 +155,7 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> i
             roller = user or target  # with no user named, the app rolls on the target's behalf
             play.owe(roller, "caster-level", target=target.id, dc=step.dc, check=step, cause=cause)
         case AttackRoll() if user is not None:
-            result = swings.roll_to_hit(play, user, target, power_swing(user, target, play.options, cause.power, step))
-            if result != "miss":
-                play_steps(play, replace(cause, critical=result == "critical"), target.id, step.hit)
+            _attack(play, cause, user, target, step)
         case Contest() if user is not None:
             # A player rolls last, so that the GM can say what they must reach.
             if user.side == "pc" and target.side != "pc":
@@ -173,6 +171,18 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> i
         case _:
             assert_never(step)
     return 0
+
+
+def _attack(play: D20Play, cause: Cause, user: Fighter, target: Fighter, step: AttackRoll) -> None:
+    swing = power_swing(user, target, play.options, cause.power, step)
+    result = swings.roll_to_hit(play, user, target, swing, step.table_roll or swings.BY_THE_APP)
+    is_critical = result == "critical"
+    if result == "threat" and swing.bonus is not None:  # the table rolled a threat, and the app confirms it
+        is_critical, facts = swings.confirm(play, swing.bonus.total, swing.ac.total, swings.BY_THE_APP)
+        outcome = "passed" if is_critical else "failed"
+        play.tell(f"confirm-{outcome}", target, user, bonus=swing.bonus.total, ac=swing.ac.total, **facts)
+    if result != "miss":
+        play_steps(play, replace(cause, critical=is_critical), target.id, step.hit)
 
 
 def _play_on_user(play: D20Play, cause: Cause, steps: Steps, dealt: int) -> None:

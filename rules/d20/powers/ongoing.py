@@ -7,7 +7,9 @@ A spell that is cast once and used again and again, such as a flaming sphere, is
 from msgspec.structs import replace
 
 from rules.d20.combat.health import D20Play
+from rules.d20.model.changes import add_metamagic
 from rules.d20.model.creature import Begun, Fighter
+from rules.d20.model.metamagic import METAMAGIC
 from rules.d20.model.power import Power
 from rules.d20.model.steps import CASTING, Cause, Counterspell, D20Effect, Running
 from rules.d20.numbers.conditions import why_unable
@@ -88,12 +90,13 @@ def _running(user: Fighter | None, power: Power) -> Running | None:
 
 
 def resume_casting(casting: Casting) -> Casting:
-    """A later use has the level, the DC and the choice of the first, unless the GM types others."""
+    """A later use has the level, the DC, the choice and the metamagic of the first, unless the GM types others."""
     running = _running(casting.user, casting.power)
     if running is None:
         return casting
     return replace(
         casting,
+        power=add_metamagic(casting.power, METAMAGIC.keys() & running.metamagic),
         typed_level=casting.typed_level or running.level,
         typed_dc=running.dc if casting.typed_dc is None else casting.typed_dc,
         choice=casting.choice or running.choice,
@@ -114,7 +117,13 @@ def start_running(play: D20Play, casting: Casting, user: Fighter) -> None:
     power = casting.power
     if not power.can_run:
         return
-    running = Running(level=casting.known_level, dc=casting.known_dc, choice=casting.choice, left=times_left(casting))
+    running = Running(
+        level=casting.known_level,
+        dc=casting.known_dc,
+        choice=casting.choice,
+        metamagic=power.metamagic,
+        left=times_left(casting),
+    )
     effect = D20Effect(power.label, secret=user.side == "foe", cause=casting.cause, running=running)
     if power.lasts is None:
         areas.begin_spell(play, casting, user.id, effect)

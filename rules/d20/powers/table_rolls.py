@@ -6,18 +6,19 @@ from msgspec.structs import replace
 
 from rules.d20.combat.health import D20Play
 from rules.d20.model.changes import rewritten
-from rules.d20.model.steps import Aimed, D20Effect, Heal, SavingThrow, Steps
+from rules.d20.model.steps import Aimed, AttackRoll, D20Effect, Heal, SavingThrow, Steps
 from rules.d20.powers.casting import Casting
 from rules.dice.chances import mean
 from rules.dice.formula import Formula
 from rules.dice.rolling import highest, lowest, roll
 from rules.fight.durations import Period
+from rules.fight.state import Answer
 from rules.refusal import Refusal
 
 
 def put_in_totals(play: D20Play, casting: Casting, aimed: list[Aimed]) -> list[Aimed]:
     """An area's totals serve for every target. Rays and missiles each have their own, in the order of the targets."""
-    if not casting.totals or rolls_before_aiming(casting):
+    if not casting.totals or _rolls_before_aiming(casting):
         return aimed
     if not _has_dice(aimed):
         play.warn("rule.unused-total", power=casting.power.title)
@@ -27,7 +28,26 @@ def put_in_totals(play: D20Play, casting: Casting, aimed: list[Aimed]) -> list[A
     return [each for group in groups for each in _put_in_group(play, casting, group)]
 
 
-def rolls_before_aiming(casting: Casting) -> bool:
+def put_in_attack_rolls(casting: Casting, aimed: list[Aimed], rolls: Sequence[Answer]) -> list[Aimed]:
+    """They go to the rays in the order of the targets. The app rolls for those that are left."""
+    if not rolls:
+        return aimed
+    remaining = list(rolls)
+
+    def rewrite(value: object) -> object | None:
+        if isinstance(value, D20Effect):
+            return value
+        if isinstance(value, AttackRoll) and remaining:
+            return replace(value, table_roll=remaining.pop(0))
+        return None
+
+    settled = list(rewritten(tuple(aimed), rewrite))
+    if remaining:
+        raise Refusal("rule.too-many-attack-rolls", power=casting.power.title, most=len(rolls) - len(remaining) or None)
+    return settled
+
+
+def _rolls_before_aiming(casting: Casting) -> bool:
     """Its dice say how many creatures come or are reached, and not what befalls each."""
     power = casting.power
     return power.hd_pool is not None or power.contest == "turning" or bool(power.summons)

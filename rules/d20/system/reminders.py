@@ -6,7 +6,7 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.numbers.conditions import conditions, is_conscious
-from rules.d20.powers import aiming, areas, costs, triggers
+from rules.d20.powers import aiming, costs, triggers
 from rules.d20.powers.casting import Casting
 from rules.fight.effects import rounds_left
 from rules.refusal import Refusal
@@ -31,7 +31,7 @@ def turn_begins(play: D20Play, fighter: Fighter) -> None:
         elif opponent is not None:
             play.tell("held", fighter, opponent)
     for effect in fighter.effects:
-        if areas.is_concentration(effect) and effect.cause:
+        if effect.is_concentration and effect.cause:
             play.tell("concentrating", fighter, power=effect.cause.power)
         elif effect.running is not None:
             play.tell("power-running", fighter, power=effect.name, times=effect.running.left)

@@ -167,3 +167,24 @@ def test_a_spell_under_way_is_countered_without_its_name_and_only_by_what_counte
     assert table.warnings == []
     table.run("counterspell haste B with web by A")
     assert table.warnings == ["Web does not counter Haste"]
+
+
+def test_each_strike_of_a_running_spell_has_the_metamagic_of_its_casting():
+    table = caster(MAGE)
+    table.run("use maximized flaming sphere B", "next", "next", "use flaming sphere B", dice=[1, 1])
+    assert lost(table, "Brute") == 24
+
+
+@pytest.mark.parametrize(("total", "goes_on"), [(19, True), (18, False)])
+def test_damage_may_break_the_concentration_that_keeps_a_spell_going(total, goes_on):
+    table = caster(MAGE)
+    table.run("use minor image", "hit 7 A")
+    assert pending(table) == [("Hero", "concentration", 19)]
+    table.run(f"roll {total}")
+    assert ("Minor image (concentration)" in table["Hero"]["conditions"]) == goes_on
+
+
+def test_a_monsters_feat_quickens_a_spell_like_ability_three_times_a_day():
+    imp = {"caster_level": 12, "feats": ["Quicken Spell-Like Ability"], "powers": ["blur 5/day"]}
+    table = caster({}, brute=imp)
+    assert "Quickened blur, 4 left, with Quickened ability (2 left)" in table.run("use quickened blur B by B")[0]

@@ -101,3 +101,12 @@ def test_a_power_for_allies_with_no_target_falls_on_its_users_side(user, blessed
     table = duel(victim=MAGE, brute=MAGE, others=[{"name": "Dog", "side": "ally", "hp": 9, "con": 10, "initiative": 1}])
     table.run(f"use bless by {user}")
     assert [each["name"] for each in table.json["creatures"] if "Bless" in each["conditions"]] == blessed
+
+
+def test_the_table_may_roll_a_rays_attack_too():
+    table = mage()
+    table.run("use scorching ray roll 9 roll 10 =14 =11 B", dice=[])
+    assert lost(table, "Brute") == 11
+    table.run("use scorching ray nat 20 roll 1 =14 =11 B", dice=[19])
+    assert lost(table, "Brute") == 11 + 2 * 14
+    assert table.refusal("use fireball roll 12 B") == "Fireball makes no attack roll here."

@@ -61,6 +61,7 @@ def _use(request: Request) -> Use | Recall:
         dc=typed.numbers.get("dc"),
         choice=read_choice(request, power, rest),
         totals=tuple(typed.totals),
+        attack_rolls=tuple(typed.attack_rolls),
         paid_with=paid_with,
         until_full=typed.until_full,
         summoned=summoned,

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from rules.d20.notation.damage_lines import DC_WORDS
+from rules.fight.state import Answer
 from rules.notation import values
 from rules.notation.phrases import unquoted
 from rules.notation.words import fold
@@ -12,6 +13,7 @@ from saves.library.powers.items import ORDINAL, ROD_WORDS, STAFF_WORDS
 from tui.commands.command import Request
 
 _UNTIL_FULL = re.compile(r" (?:until full|full|[àa] fond)\b", re.IGNORECASE)
+_ATTACK_ROLL = re.compile(r" (?:roll|jet|(?P<face>nat)(?:ural|urel)?) ?=?(?P<roll>[0-9]{1,3})\b", re.IGNORECASE)
 _AT_ONCE = ("now", "aussitot")
 _DEFENSIVELY = ("defensively", "defensive", "defensivement")
 _FOR = ("for", "pour")
@@ -29,6 +31,7 @@ class Typed:
     numbers: dict[str, int] = field(default_factory=dict)  # the level, the DC, and the damage taken while casting
     number_follows: int | None = None  # how many words stand before a number that has no keyword
     totals: list[int] = field(default_factory=list)
+    attack_rolls: list[Answer] = field(default_factory=list)
     slot: int | None = None
     given_up: list[str] = field(default_factory=list)
     item: list[str] = field(default_factory=list)  # a rod or a staff
@@ -40,8 +43,9 @@ class Typed:
 def read_words(request: Request) -> Typed:
     text, fulls = _UNTIL_FULL.subn("", " ".join(unquoted(word) for word in request.words))
     text = re.sub(rf"\b({'|'.join(DC_WORDS)})(?=[0-9])", r"\1 ", text, flags=re.IGNORECASE)
-    words = re.sub(r" ?= ?", " =", text).split()
-    typed = Typed(words=words[:1], until_full=bool(fulls))
+    rolls = [Answer(int(each["roll"]), is_face=bool(each["face"])) for each in _ATTACK_ROLL.finditer(text)]
+    words = re.sub(r" ?= ?", " =", _ATTACK_ROLL.sub("", text)).split()
+    typed = Typed(words=words[:1], attack_rolls=rolls, until_full=bool(fulls))
     phrase = typed.words  # the name that the next plain word belongs to
     for index in range(1, len(words)):
         word = words[index]
