@@ -33,6 +33,9 @@ _SHARED = {
     "open": ("o",),
     "command": (":",),
     "help": ("?",),
+    "take": ("t",),
+    "amend": ("m",),
+    "drop": ("z",),
     "quit": ("q",),
 }
 FIXED = {"hit": "0-9", "roll": "enter"}  # the verbs whose keys cannot be moved
@@ -47,6 +50,9 @@ DASHBOARD_COMMANDS = {
     "quit": "quitter",
     "full-attack": "outrance",
     "forecast": "pronostic",
+    "take": "accepter",
+    "amend": "modifier",
+    "drop": "refuser",
 }
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.dice.rolling import Dice
 from rules.fight.action import Outcome, resolve
 from rules.fight.events import Entry
 from rules.fight.play import Action
-from rules.fight.state import Fight
+from rules.fight.state import Fight, Proposal
 from rules.refusal import Message
 from saves.fights.store import Store
 from saves.format.game import Game
@@ -24,7 +26,17 @@ class Reply(NamedTuple):
     lines: Sequence[Message | str] = ()
 
 
-def record(game: Game, line: str, outcome: Outcome) -> tuple[Game, Reply]:
+class Seat(NamedTuple):
+    """Where an action came from, if the GM did not type it."""
+
+    name: str = ""
+    tap: str = ""
+
+
+_NO_SEAT = Seat()
+
+
+def record(game: Game, line: str, outcome: Outcome, seat: Seat = _NO_SEAT) -> tuple[Game, Reply]:
     """Puts an action in the log and the undo history, unless it changed nothing."""
     fight = outcome.fight
     warnings = tuple(dict.fromkeys(outcome.warnings))
@@ -36,6 +48,8 @@ def record(game: Game, line: str, outcome: Outcome) -> tuple[Game, Reply]:
         round=fight.round,
         seen_round=fight.seen_round,
         answers=any(roll.id not in still_owed for roll in game.fight.owed),
+        seat=seat.name,
+        tap=seat.tap,
         events=outcome.events,
     )
     return game.after(fight, entry), Reply(entry, warnings)
@@ -50,6 +64,7 @@ class Session:
         self.dice = dice
         self.is_clean = False  # the GM sees only what the players do
         self.selection = playing.first_selection(store.game.fight)
+        self.taps: set[str] = set()  # the marks of those that were played here, even if they were then undone
         store.on_change = self._update_selection
 
     @property
@@ -68,26 +83,38 @@ class Session:
     def context(self) -> Context:
         return Context(self.game.fight, self.selection, self.config.macros, self.is_clean)
 
-    def run(self, line: str) -> Reply:
+    def run(self, line: str, seat: Seat = _NO_SEAT) -> Reply:
         self.store.follow_the_file()
         parsed = playing.read_line(self.context, line)
         if isinstance(parsed, Request) and parsed.command.in_session:
             return Reply(lines=parsed.command.in_session(self, parsed))
-        return self._record(line, playing.play(parsed, self.dice))
+        return self._record(line, playing.play(parsed, self.dice), seat)
 
-    def act(self, label: str, action: Action) -> Reply:
+    def act(self, label: str, action: Action, seat: Seat = _NO_SEAT) -> Reply:
         """Plays an action that no command spells, such as adding a pasted creature."""
         self.store.follow_the_file()
-        return self._record(label, resolve(self.game.system, self.game.fight, action, self.dice))
+        return self._record(label, resolve(self.game.system, self.game.fight, action, self.dice), seat)
+
+    def set_proposal(self, proposal: Proposal) -> None:
+        self._replace_proposal(proposal.by, [proposal])
+
+    def remove_proposal(self, by: int) -> None:
+        self._replace_proposal(by, [])
 
     def close(self) -> None:
         self.store.close()
 
-    def _record(self, line: str, outcome: Outcome) -> Reply:
-        game, reply = record(self.game, line, outcome)
+    def _record(self, line: str, outcome: Outcome, seat: Seat) -> Reply:
+        game, reply = record(self.game, line, outcome, seat)
         if reply.entry:
             self.store.move_to(game)
         return reply
+
+    def _replace_proposal(self, by: int, new: Sequence[Proposal]) -> None:
+        fight = self.game.fight
+        proposals = (*(each for each in fight.proposals if each.by != by), *new)
+        if proposals != fight.proposals:
+            self.store.move_to(replace(self.game, fight=replace(fight, proposals=proposals)), is_new_action=False)
 
     def _update_selection(self, before: Fight | None) -> None:
         if before is None:

@@ -38,6 +38,8 @@ class Entry(Record, frozen=True, kw_only=True):
     round: Count = 0
     seen_round: Count = 0
     answers: bool = False  # it settled a roll that an earlier action left owed
+    seat: str = ""  # the PC from whose seat it came
+    tap: str = ""  # the phone's own mark for it, so that it is never played twice
     events: tuple[Event, ...] = ()
 
 

@@ -61,7 +61,7 @@ def public_view(system: AnySystem, fight: Fight, log: Sequence[Entry], events: i
         system=fight.system,
         title=fight.title,
         round=fight.seen_round,
-        creatures=tuple(_creature(system, fight, creature, creature is following) for creature in visible),
+        creatures=tuple(public_creature(system, fight, creature, creature is following) for creature in visible),
         events=tuple(reversed(latest)),
     )
 
@@ -89,7 +89,7 @@ def _following(system: AnySystem, fight: Fight, visible: Sequence[Creature]) -> 
     return in_this_round or next(filter(system.takes_turns, visible), None)
 
 
-def _creature(system: AnySystem, fight: Fight, creature: Creature, is_next: bool) -> PublicCreature:
+def public_creature(system: AnySystem, fight: Fight, creature: Creature, is_next: bool = False) -> PublicCreature:
     looks = system.looks(creature, fight.options)
     shown = health_shown(creature, fight.options)
     conditions = looks.conditions

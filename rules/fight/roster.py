@@ -111,7 +111,9 @@ def correct(play: AnyPlay, ids: Sequence[int], given: Mapping[str, Any], typed: 
     for id in ids:
         before = play[id]
         play.tell("set", before, changes=typed)
-        play.update(before, **{key: given[key] for key in ("side", "alias", "notes", "tactics") if key in given})
+        play.update(
+            before, **{key: given[key] for key in ("side", "alias", "notes", "tactics", "master") if key in given}
+        )
         if "name" in given:
             _rename(play, before, given["name"])
         _follow_new_name(play, before)

@@ -47,6 +47,7 @@ CREATURE_KEYS = Keys(
         "notes": Key(values.text, "note"),
         "initiative": Key(values.whole(-999, 999)),
         "tactics": Key(values.choice(TACTICS), "tactique"),
+        "master": Key(values.label, "maître"),
     }
 )
 ARRIVAL_KEYS = Keys({"count": Key(read_count, "nombre"), "arrives": Key(_round, "arrive, arrivée")})

@@ -78,6 +78,7 @@ class Creature(Record, frozen=True, kw_only=True, cache_hash=True):
     surprised: bool = False
     holding: Literal["", "delay", "ready"] = ""
     summoned: bool = False
+    master: Annotated[str, Meta(max_length=limits.TEXT)] = ""  # the PC whose seat holds it
     last_target: Count | None = None
     tactics: Tactics | None = None  # None follows its side
     effects: tuple[Effect, ...] = ()
@@ -173,6 +174,18 @@ class Wave(Record, frozen=True, kw_only=True):
     creature: Creature
 
 
+class Proposal(Record, frozen=True, kw_only=True):
+    """What a player asks for from a seat. It is no action until the GM takes it, so undo leaves it alone."""
+
+    by: Count
+    offer: str  # the verb, and the weapon or the power
+    words: str = ""  # the command's arguments
+    targets: tuple[Count, ...]
+    seat: str
+    tap: str = ""
+    was_dropped: bool = False  # it is kept until its player has read that
+
+
 class Gauge(NamedTuple):
     name: str  # also that of the creature's field which holds it
     current: int
@@ -202,6 +215,7 @@ class Fight(Record, frozen=True, kw_only=True):
     used_powers: tuple[dict[str, Any], ...] = ()  # the fight's copies of those that came from a library
     options: Options
     owed: tuple[Owed, ...] = ()
+    proposals: tuple[Proposal, ...] = ()  # one for each creature at most
     waves: tuple[Wave, ...] = ()  # the soonest first
     creatures: tuple[Creature, ...] = ()  # in turn order
 

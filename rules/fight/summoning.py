@@ -61,8 +61,9 @@ def summon(play: AnyPlay, recruits: Sequence[Creature], rounds: int, by: int | N
     """They act just after their summoner."""
     summoner = play.find(by)
     score = summoner.initiative if summoner else None
+    master = (summoner.master or summoner.lasting_id) if summoner else ""
     before = set(play.creatures)
-    roster.arrive(play, [replace(recruit, summoned=True, initiative=score) for recruit in recruits])
+    roster.arrive(play, [replace(recruit, summoned=True, initiative=score, master=master) for recruit in recruits])
 
     leader = summoner
     for id in [id for id in play.creatures if id not in before]:

@@ -46,8 +46,12 @@ def conditions(character: Character, _options: HouseRules) -> tuple[str, ...]:
     return tuple(names)
 
 
+def without_secrets(character: Character) -> Character:
+    return replace(character, effects=tuple(effect for effect in character.effects if not effect.secret))
+
+
 def looks(character: Character, options: HouseRules) -> Looks:
-    character = replace(character, effects=tuple(effect for effect in character.effects if not effect.secret))
+    character = without_secrets(character)
     tracks = tuple(gauge for gauge in gauges(character, options) if gauge.max)
     taken = sum(gauge.max - gauge.current for gauge in tracks)
     if character.physical < character.sheet.boxes("physical"):  # the row adds up what the events announced

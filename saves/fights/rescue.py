@@ -4,7 +4,6 @@ The copy is an ordinary save. A small label beside it says which fight it belong
 """
 
 import os
-import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import count
@@ -73,9 +72,7 @@ def rescue_folders() -> Iterator[Path]:
     """Yields each folder that might take a copy, the best first."""
     yield folders.fights_folder()
     with suppress(OSError):
-        folders.spare_folder().mkdir(mode=0o700, exist_ok=True)
-    if _is_private(folders.spare_folder()):
-        yield folders.spare_folder()
+        yield folders.private_folder()
 
 
 def free_copies(stem: str) -> Iterator[Path]:
@@ -85,7 +82,7 @@ def free_copies(stem: str) -> Iterator[Path]:
 
 def _folders() -> Iterator[Path]:
     yield folders.fights_folder()
-    if _is_private(folders.spare_folder()):
+    if folders.is_private(folders.spare_folder()):
         yield folders.spare_folder()
 
 
@@ -96,12 +93,3 @@ def _free_name(folder: Path, stem: str) -> Path:
             break
         path = folder / f"{stem}-rescued-{number}.fight.toml"
     return path
-
-
-def _is_private(folder: Path) -> bool:
-    """Anybody may make a folder of that name in /tmp, to read the GM's secrets or to plant a fight."""
-    try:
-        found = folder.lstat()
-    except OSError:
-        return False
-    return stat.S_ISDIR(found.st_mode) and found.st_uid == os.getuid() and not found.st_mode & 0o077

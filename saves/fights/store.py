@@ -57,6 +57,11 @@ class Store:
         return self.game is self._written and self.trouble is None
 
     @property
+    def is_on_a_disk(self) -> bool:
+        """Says whether the game would outlast a crash, in its file or in a rescue copy."""
+        return self.is_saved or self.game is self._rescued
+
+    @property
     def path(self) -> Path:
         return self._file.path
 

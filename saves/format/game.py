@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.fight.events import Entry
-from rules.fight.state import Count, Fight, Record
+from rules.fight.state import Count, Creature, Fight, Record
 from rules.fight.system import AnySystem
 from rules.refusal import Refusal
 from rules.systems import system_named
@@ -19,6 +19,9 @@ from saves.format.history import Chunk, UndoStep, Values, step_between, take_ste
 
 Link = Annotated[str, Meta(max_length=limits.TEXT)]
 """The path of another fight's save, from the folder of this one."""
+
+FIRST_SECRET_ROLL = 1_000_001
+"""Foes' rolls are numbered apart from here on, or the gaps in the ids that seats are sent would count them."""
 
 
 class Origin(Record, frozen=True):
@@ -50,6 +53,7 @@ class Game(Struct, frozen=True):
     redos: tuple[Chunk[UndoStep], ...] = ()
     links: Links = field(default_factory=Links)
     last_roll_id: int = 0  # undo leaves it alone and the next fight goes on from it, so that no id is given twice
+    last_secret_roll_id: int = FIRST_SECRET_ROLL - 1
 
     @property
     def system(self) -> AnySystem:
@@ -77,14 +81,20 @@ class Game(Struct, frozen=True):
 
     def with_fight(self, fight: Fight) -> "Game":
         """Gives an id to each owed roll that has none."""
-        last_id = max([self.last_roll_id, *(roll.id for roll in fight.owed)])
+        ids = [roll.id for roll in fight.owed]
+        last_id = max([self.last_roll_id, *(id for id in ids if id < FIRST_SECRET_ROLL)])
+        last_secret_id = max([self.last_secret_roll_id, *ids])
         owed = []
         for roll in fight.owed:
-            if not roll.id:
+            if not roll.id and _is_secret(fight.creature(roll.creature)):
+                last_secret_id += 1
+                roll = replace(roll, id=last_secret_id)
+            elif not roll.id:
                 last_id += 1
                 roll = replace(roll, id=last_id)
             owed.append(roll)
-        return replace(self, fight=replace(fight, owed=tuple(owed)), last_roll_id=last_id)
+        fight = replace(fight, owed=tuple(owed))
+        return replace(self, fight=fight, last_roll_id=last_id, last_secret_roll_id=last_secret_id)
 
     def after(self, fight: Fight, entry: Entry) -> "Game":
         return replace(self._forward(fight, entry), redos=())
@@ -109,3 +119,7 @@ class Game(Struct, frozen=True):
         undos = (*self.undos, Chunk.of("undo", UndoStep(step_between(game.fight, self.fight))))
         entries = (*self.entries, Chunk.of("log", entry))
         return replace(game, entries=entries, undos=undos[-limits.UNDO_STEPS :])
+
+
+def _is_secret(roller: Creature | None) -> bool:
+    return roller is None or roller.side == "foe" or (roller.hidden and roller.side == "ally")

@@ -31,7 +31,8 @@ _FORMAT = re.compile(r"""(?:\s*+(?!\[)[^\n]*+\n){0,200}?\s*+["']?format["']?\s*=
 _INTACT_END = re.compile(rb"history_bytes = (?P<size>\d{1,9})\nhistory_checksum = (?P<checksum>\d{1,10})\n")
 _END_TABLE = re.compile(r"""\n[ \t]*+(?:\[ *["']?end["']? *\]|["']?end["']? *[=.])""")
 _HISTORY = ("log", "undo", "redo")
-_NOT_THE_FIGHT = ("format", "actions", "last_roll_id", "prep", "creature", "end", *_HISTORY, *Links.__struct_fields__)
+_ROLL_COUNTERS = ("last_roll_id", "last_secret_roll_id")
+_NOT_THE_FIGHT = ("format", "actions", *_ROLL_COUNTERS, "prep", "creature", "end", *_HISTORY, *Links.__struct_fields__)
 _FOREIGN_TABLE = re.compile(rf"\n\[\[?+(?!{'|'.join(_NOT_THE_FIGHT + Fight.__struct_fields__)})(\w{{1,80}})[].]")
 _ACTIONS = re.compile(rb"\nactions = (\d{1,9})\s")
 _LOGGED_COMMAND = re.compile(rb'\[\[log\]\]\s+command = "(.*)"')
@@ -141,8 +142,10 @@ def _game(document: Document, untouched_history: bytes | None) -> Game:
         given = {key: value for key, value in document.table.items() if key in Links.__struct_fields__}
         links = tables.read_record(Links, given)
     history = _parsed_history(document) if untouched_history is None else _unparsed_history(untouched_history)
-    with _faults_at(document, "last_roll_id"):
-        last_roll_id = values.whole(0, 10**12)(document.table.get("last_roll_id", 0))
+    counters = {}
+    for key in document.table.keys() & _ROLL_COUNTERS:
+        with _faults_at(document, key):
+            counters[key] = values.whole(0, 10**12)(document.table[key])
     with _faults_at(document, "system"):
         system = system_named(values.choice(SYSTEMS)(document.table.get("system", "")))
     head = {key: value for key, value in document.table.items() if key not in _NOT_THE_FIGHT}
@@ -159,7 +162,7 @@ def _game(document: Document, untouched_history: bytes | None) -> Game:
         history = _History(history.entries, undos, redos)
     else:
         fight = _fight(document, system, head, creatures)
-    return Game(fight, origin, history.entries, history.undos, history.redos, links, last_roll_id).with_fight(fight)
+    return Game(fight, origin, history.entries, history.undos, history.redos, links, **counters).with_fight(fight)
 
 
 def _format(document: Document) -> int:

@@ -12,7 +12,7 @@ from rules.fight.events import Entry
 from rules.fight.state import Creature
 from rules.refusal import Refusal
 from saves.format import tables
-from saves.format.game import Game
+from saves.format.game import FIRST_SECRET_ROLL, Game
 from saves.format.history import Chunk, array_item
 from saves.text.decoding import LARGEST_FILE
 
@@ -89,6 +89,8 @@ def _state(game: Game) -> bytes:
     head = {**tables.table_of(game.links), **tables.head_of(game.fight)}
     if game.last_roll_id:
         head["last_roll_id"] = game.last_roll_id
+    if game.last_secret_roll_id >= FIRST_SECRET_ROLL:
+        head["last_secret_roll_id"] = game.last_secret_roll_id
     if game.origin:
         head["prep"] = tables.table_of(game.origin)
     return b"".join([top.encode(), _head(msgspec.json.encode(head)), *map(_creature, game.fight.creatures)])

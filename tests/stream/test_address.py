@@ -6,7 +6,7 @@ import ifaddr
 import pytest
 import segno
 
-from tui.cli import streaming
+from tui.cli import seats
 from tui.stream.web.address import Address
 from tui.stream.web.qr_code import qr_lines
 from tui.wording.words import Words
@@ -49,7 +49,7 @@ def test_with_no_network_it_says_so(monkeypatch):
 
 def test_the_qr_code_is_dark_on_light_in_any_terminal(capsys):
     code = [list(row) for row in segno.make_qr(URL).matrix_iter(border=2)]
-    streaming._draw_qr_code(URL)
+    seats.draw_qr_code(URL)
     drawn = []
     for line in capsys.readouterr().out.rstrip("\n").split("\n"):
         drawn += [[int(cell in "▄ ") for cell in line], [int(cell in "▀ ") for cell in line]]

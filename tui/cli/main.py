@@ -32,6 +32,7 @@ _SUBCOMMANDS = {
     "recap": "recap",
     "watch": "streaming",
     "serve": "streaming",
+    "seats": "seats",
     "bestiary": "bestiary",
     "powers": "powers",
     "completion": "main",

@@ -1,13 +1,12 @@
 """The subcommands that show the clean view: `watch` and `serve`."""
 
-import os
 from pathlib import Path
 
 import click
 
 from tui.cli.framework import FILE, Invocation, Subcommand, system_option
 from tui.cli.reporting import refuse_another_system
-from tui.cli.standard_streams import needs_a_terminal, write, write_verbatim
+from tui.cli.standard_streams import needs_a_terminal, write
 
 DEFAULT_PORT = 8420
 PAGE_EVENTS = 30  # enough to fill a tall screen
@@ -35,14 +34,21 @@ def watch(invocation: Invocation, file: Path | None) -> None:
 @click.argument("file", type=FILE, required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, metavar="N")
 @click.option("--host", metavar="HOST")
+@click.option("--seats", is_flag=True)
 @click.option("--css", type=FILE, metavar="FILE")
 @system_option
 @click.pass_obj
-def serve(invocation: Invocation, file: Path | None, port: int, host: str | None, css: Path | None) -> None:
+def serve(
+    invocation: Invocation, file: Path | None, port: int, host: str | None, seats: bool, css: Path | None
+) -> None:
     import asyncio
 
+    from rules.dice.rolling import fair_dice
+    from tui.cli.seats import LinkPrinter, draw_qr_code
     from tui.stream.follower import Follower
+    from tui.stream.seats.handover import Courier
     from tui.stream.web.address import LOOPBACK, listen
+    from tui.stream.web.seat_routes import Seating
     from tui.stream.web.server import CustomStyle, Server
 
     refuse_another_system(invocation, file)
@@ -54,21 +60,18 @@ def serve(invocation: Invocation, file: Path | None, port: int, host: str | None
     if why_waiting:
         lines += ["", invocation.words.say(why_waiting)]
 
+    seating = None
+    if seats:
+        links = LinkPrinter(invocation.words, follower, address.best_url())
+        seating = Seating(Courier(invocation.config, fair_dice(invocation.seed)), on_change=links.print_new_ones)
+        lines += ["", invocation.words("seat.warning")]
+
     def announce() -> None:
         for url in address.phone_urls()[:1]:
-            _draw_qr_code(url)
+            draw_qr_code(url)
         write(lines)
+        if seating:
+            seating.on_change()
 
     with listener:
-        asyncio.run(Server(follower, address, style).run(listener, on_ready=announce))
-
-
-def _draw_qr_code(url: str) -> None:
-    from tui.stream.web.qr_code import qr_lines
-    from tui.terminal import charset
-
-    is_ascii_only = charset.is_ascii_only()
-    if os.isatty(1):  # `write` would strip its colours, as it does any control code
-        write_verbatim("\n".join([*qr_lines(url, is_ascii_only=is_ascii_only), "", ""]))
-    elif not is_ascii_only:
-        write([*map(click.unstyle, qr_lines(url, is_ascii_only=False)), ""])
+        asyncio.run(Server(follower, address, style, seating).run(listener, on_ready=announce))

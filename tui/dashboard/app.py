@@ -1,15 +1,18 @@
 """The dashboard as a Textual app."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from tui.dashboard.screen import DashboardScreen
 from tui.dashboard.state import Dashboard
+from tui.stream.seats import door
 from tui.terminal.app import BASE_STYLES, TerminalApp
 from tui.terminal.keys import Key
 from tui.terminal.link import Link
 
 _SECONDS_TO_SETTLE = 0.2
+_SECONDS_TO_NOTICE = 0.7  # what a player did, beyond the time to stop typing
 
 
 class DashboardApp(TerminalApp):
@@ -27,6 +30,7 @@ class DashboardApp(TerminalApp):
     def on_ready(self) -> None:
         if self.terminal:
             self.terminal.ask_for_status()  # to learn whether this terminal answers
+            self.run_worker(door.keep_open(self.take_errand))
         if self.dashboard.machine.is_starting:
             self.set_timer(_SECONDS_TO_SETTLE, self.settle)
 
@@ -54,13 +58,26 @@ class DashboardApp(TerminalApp):
         if self.dashboard.poll():
             self.redraw()
 
+    def take_errand(self, errand: bytes) -> bytes:
+        """A crash leaves the seat with no receipt."""
+        receipt = b""
+        with self.ending_on_a_crash():
+            receipt, interruption = self.dashboard.take_errand(errand)
+            if interruption:
+                self.redraw()
+                later = asyncio.get_running_loop().call_later
+                self.call_once_seen(partial(later, _SECONDS_TO_NOTICE, interruption.note_seen))
+        return receipt
+
     def wait_until_seen(self) -> None:
         """Keys are held until the refusal has crossed the link, and the GM has stopped typing."""
-        note_seen = partial(self.note_seen, self.bursts)
+        self.call_once_seen(partial(self.note_seen, self.bursts))
+
+    def call_once_seen(self, callback: Callable[[], object]) -> None:
         if self.terminal and self.terminal.has_answered:
-            self.screen.call_after_refresh(self.terminal.call_once_seen, note_seen)
+            self.screen.call_after_refresh(self.terminal.call_once_seen, callback)
         else:
-            note_seen()
+            callback()
 
     def note_seen(self, bursts: int) -> None:
         if bursts == self.bursts:

@@ -8,6 +8,7 @@ from tui.dashboard.modes.find import Find
 from tui.dashboard.modes.pasted import Pasted
 from tui.dashboard.modes.prompt import Prompt
 from tui.dashboard.modes.stray_answer import StrayAnswer
+from tui.dashboard.proposals import next_proposal
 from tui.text.lines import Line, Span, joined, line, span
 
 if TYPE_CHECKING:
@@ -38,6 +39,10 @@ def status(machine: KeyMachine) -> Line:
         pieces.append(line(words("screen.clean-paste"), "warning"))
     elif friends:
         pieces.append(line(words("screen.clean-roll", who=friends), "warning"))
+    proposal = next_proposal(fight)
+    proposer = fight.creature(proposal.by) if proposal else None
+    if proposer and not proposer.hidden:
+        pieces.append(line(words("seat.proposes", who=proposer.public_name), "accent"))
     if machine.held.keys:
         pieces.append(line(words("screen.clean-held"), "warning"))
     return joined(pieces)

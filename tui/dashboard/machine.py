@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase, digits
 
+from msgspec.structs import replace
+
 from rules.fight.owed import next_roll
-from rules.fight.state import Creature
+from rules.fight.state import Creature, Proposal
 from rules.refusal import Message, Refusal
 from saves.fights.opening import TakenOver
 from tui.commands import registry
@@ -19,8 +21,10 @@ from tui.dashboard.modes.mode import STEPS, Mode
 from tui.dashboard.modes.pasted import Pasted
 from tui.dashboard.modes.prompt import Prompt
 from tui.dashboard.modes.stray_answer import StrayAnswer
+from tui.dashboard.proposals import command_for, next_proposal
+from tui.dashboard.unseen import Unseen
 from tui.keymap import keymap, verb_of_another_system
-from tui.session import Reply, Session
+from tui.session import Reply, Seat, Session
 from tui.terminal.keys import NOT_ESCAPE, Ambiguous, Key, Paste
 
 SILENT_WHEN_CLEAN = ("command.no-handle", "rule.nothing-owed", "screen.no-answer")
@@ -41,6 +45,7 @@ class KeyMachine:
         self.is_starting = False  # the panel then leaves out what is slow to work out
         self.mode: Mode | None = None
         self.held = HeldKeys()
+        self.unseen = Unseen()
         self.complaint: Message | None = None  # about the last key
         self.said: tuple[Message | str, ...] = ()  # below the log, until the next command
         self.is_reading = True  # what was said may cover the fight, until a key does something else
@@ -54,6 +59,7 @@ class KeyMachine:
         self._dropped: list[Key] = []
         self._last_key = ""  # that was pressed at rest
         self._history: list[str] | None = None
+        self._amended: Proposal | None = None  # the one that is in the prompt
         self._was_warned = False  # that quitting would lose something
 
     @property
@@ -106,7 +112,18 @@ class KeyMachine:
         self.held.is_gathering = False
 
     def run(self, line: str) -> None:
-        self.show(self.session.run(line))
+        self.show(self._play(line, self._amended))
+
+    def _play(self, line: str, proposal: Proposal | None = None) -> Reply:
+        session = self.session
+        self.unseen.check_line(session.context, len(session.game.entries), line)
+        if proposal is None:
+            return session.run(line)
+        self.unseen.check_proposal(proposal)
+        reply = session.run(line, Seat(proposal.seat, proposal.tap))
+        if reply.entry and proposal in session.game.fight.proposals:
+            session.remove_proposal(proposal.by)
+        return reply
 
     def show(self, reply: Reply) -> None:
         warnings = [Message("screen.warning", cause=warning) for warning in reply.warnings]
@@ -129,12 +146,15 @@ class KeyMachine:
 
     def history(self) -> list[str]:
         if self._history is None:
-            self._history = [entry.command for entry in self.session.game.log[-_RECALLED:]]
+            self._history = [entry.command for entry in self.session.game.log[-_RECALLED:] if not entry.seat]
         return self._history
 
     def _press(self, key: Key, *, is_alone: bool = False) -> None:
         self.complaint = None
         was_at_rest = self.mode is None
+        if was_at_rest and key != NOT_ESCAPE:
+            self.unseen.forget_the_seen()
+            self._amended = None
         try:
             if isinstance(key, Paste):
                 self._paste(key)
@@ -257,6 +277,8 @@ class KeyMachine:
                 self.is_forecast_shown = not self.is_forecast_shown and not self.is_clean
             case "view":
                 session.is_clean = not session.is_clean
+            case "take" | "amend" | "drop":
+                return self._settle_the_proposal(name)
             case "quit":
                 self.quit()
             case "delay" if any(creature.holding for creature in session.context.selected):
@@ -271,11 +293,29 @@ class KeyMachine:
                 return self._prompt(f"{self.spelling(name)} ")
         return None
 
+    def _settle_the_proposal(self, how: str) -> Mode | None:
+        session = self.session
+        self.unseen.check_proposal()
+        proposal = next_proposal(session.game.fight)
+        if proposal is None:
+            return None
+        if how == "drop":
+            session.set_proposal(replace(proposal, was_dropped=True))
+            return None
+        line = command_for(session.words, session.game.fight, proposal)
+        if how == "take":
+            self.show(self._play(line, proposal))
+            return None
+        self._amended = proposal
+        prompt = self._prompt(line)
+        prompt.editor.cursor = len(line.rpartition(session.words("seat.by"))[0])  # where more arguments go
+        return prompt
+
     def _make_a_full_attack(self) -> None:
         if "full-attack" not in keymap(self.session.game.fight.system).values():
             raise Refusal("screen.no-full-attack")
         warnings = second_attack.warnings(self.session.game)
-        reply = self.session.run(self.session.words("screen.full-attack"))
+        reply = self._play(self.session.words("screen.full-attack"))
         self.show(reply._replace(warnings=(*warnings, *reply.warnings)))
 
     def _prompt(self, text: str) -> Prompt:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rules.refusal import Message
 from tui.dashboard.machine import KeyMachine
+from tui.dashboard.unseen import Interruption
 from tui.session import Session
 from tui.terminal.keys import Key
 
@@ -28,6 +29,18 @@ class Dashboard:
             self.session.store.save()
         self._air_the_clean_view()
         self._take_notices()
+
+    def take_errand(self, errand: bytes) -> tuple[bytes, Interruption | None]:
+        """Plays a seat's tap. Gives its receipt, and what it changed on the GM's screen."""
+        from tui.stream.seats.playing import serve_errand  # a table with no seats never loads it
+
+        before = self.session.game
+        receipt, who = serve_errand(self.session, errand)
+        if self.session.game is before:
+            return receipt, None
+        interruption = Interruption(who, before, self.session.game)
+        self.machine.unseen.interruptions.append(interruption)
+        return receipt, interruption
 
     def poll(self) -> bool:
         """Looks at the disk, and says whether the screen may have changed."""

@@ -17,9 +17,11 @@ _LIST_START = re.compile(r"^(\d+(?=[.)])|(?=[-+=]))")
 
 def whole_log(words: Words, log: Iterable[Entry]) -> Iterator[News]:
     for entry in log:
+        mark = f" ({words('seat.mark', who=entry.seat)})" if entry.seat else ""
         for round, event in dated(entry):
             if event.kind != "round":  # the heading says it
-                yield News(round, sentence(words, event), *look_of(event.kind))
+                yield News(round, sentence(words, event) + mark, *look_of(event.kind))
+                mark = ""
 
 
 def markdown(words: Words, title: str, news: Iterable[News]) -> Iterator[str]:

@@ -39,9 +39,10 @@ class Follower:
         self._home: tuple[OpenFolder, str] | None = None  # the folder and the name of the named fight's save
         self._events = events
         self._watched: dict[Path, Stamp | None] = {}  # each file, as it was just before it was last read
-        self._shown: Path | None = None
         self._entries: list[Chunk[Entry]] = []
         self._quiet_polls = 0
+        self.place: FightPaths | None = None  # of the fight that is shown
+        self.game: Game | None = None  # with all its secrets
         self.board: Board = board_of(Words(config.language), None)
         self.fresh: set[int] = set()  # which of the board's news the last poll brought: 0 is the newest
         self.poll()
@@ -61,7 +62,7 @@ class Follower:
 
     def why_waiting(self) -> Message | None:
         """Tells the GM why the named fight is not shown. Players may read it too, so it gives no detail."""
-        if self._shown or not self._named:
+        if self.place or not self._named:
             return None
         place = locate(self._named)
         if place.exists:
@@ -81,7 +82,8 @@ class Follower:
         if stamps != self._watched:
             self._watched = stamps
             defaults = under_system(self._config.options, recent.asked_system(place))
-            self._show(place, known_game(_newest_sound_game(place, defaults)))
+            self.game = _newest_sound_game(place, defaults)
+            self._show(place, known_game(self.game))
 
     def _place(self) -> FightPaths | None:
         if self._named:
@@ -104,9 +106,9 @@ class Follower:
         # The last public events may lie far back in the log, so an entry that was parsed once is kept.
         kept = _common_length(self._entries, game.entries)
         self._entries = [*self._entries[:kept], *game.entries[kept:]]
-        if place.save == self._shown:
+        if self.place and place.save == self.place.save:
             self.fresh = self._find_fresh(game, kept)
-        self._shown = place.save
+        self.place = place
         view = public_view(game.system, game.fight, Values(self._entries), self._events)
         self.board = board_of(Words(self._config.language), view)
 

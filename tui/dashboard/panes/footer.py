@@ -12,6 +12,7 @@ from tui.dashboard.modes.help import Help
 from tui.dashboard.modes.prompt import Prompt, asks_for_the_forecast
 from tui.dashboard.modes.stray_answer import StrayAnswer
 from tui.dashboard.preview import preview, whose_roll
+from tui.dashboard.proposals import command_for, waiting_proposals
 from tui.dashboard.tutorial import lesson
 from tui.session import Session
 from tui.systems.rolls import owed_roll
@@ -23,10 +24,29 @@ _MOST_KEYS_SHOWN = 120
 
 
 def statuses(machine: KeyMachine) -> list[Line]:
-    """Gives the keys that are held, if any, above the usual status."""
+    """Gives any player's proposal, and any keys that are held, above the usual status."""
+    above = [_proposal(machine), _held(machine)]
+    return [*filter(None, above), _status(machine)]
+
+
+def _proposal(machine: KeyMachine) -> Line:
+    """Its preview gives way to that of whatever the GM is typing."""
+    session = machine.session
+    words = session.words
+    waiting = waiting_proposals(session.game.fight)
+    if not waiting:
+        return ()
+    command = command_for(words, session.game.fight, waiting[0])
+    pieces = [line(words("seat.proposes", who=waiting[0].seat, line=command, more=len(waiting) - 1 or None), "accent")]
+    if machine.mode is None:
+        pieces.append(preview(words, session.context, command))
+    return joined(pieces)
+
+
+def _held(machine: KeyMachine) -> Line:
     held = machine.held
     if not held.keys:
-        return [_status(machine)]
+        return ()
     words = machine.session.words
     typed = "".join(map(_sign_of, held.keys[:_MOST_KEYS_SHOWN]))
     if len(held.keys) > _MOST_KEYS_SHOWN:
@@ -34,7 +54,7 @@ def statuses(machine: KeyMachine) -> list[Line]:
     shown: Line = (span(words("screen.held"), "warning"), Span(" "), span(typed, "selected"))
     if held.reason and held.reason is not _error(machine):
         shown += (Span(" "), span(words("screen.held-because", cause=held.reason), "muted"))
-    return [shown, _status(machine)]
+    return shown
 
 
 def prompt(machine: KeyMachine, width: int) -> Line:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from tui.dashboard.machine import KeyMachine
 from tui.dashboard.modes.prompt import Prompt
 from tui.dashboard.modes.stray_answer import StrayAnswer
+from tui.dashboard.proposals import next_proposal
 from tui.keymap import FIXED, key_for, shown
 from tui.systems.presenter import presenter_of
 from tui.text.lines import Line, joined, line, span, width_of
@@ -50,7 +51,8 @@ def _worth_hinting(machine: KeyMachine) -> list[str]:
     if not fight.creatures:
         return ["add", "open", "quit"]
     usual = [*presenter_of(fight.system).hinted, "effect", "rest", "undo", "add", "why", "forecast", "view", "quit"]
-    return ["roll" if fight.owed else "next", *usual]
+    about_a_proposal = ["take", "amend", "drop"] if next_proposal(fight) else []
+    return [*about_a_proposal, "roll" if fight.owed else "next", *usual]
 
 
 def _pairs(pairs: Iterable[Sequence[str]]) -> Line:

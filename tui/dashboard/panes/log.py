@@ -10,7 +10,7 @@ from rules.refusal import Message
 from saves.format.game import Game
 from saves.format.history import Chunk
 from tui.dashboard.panes import out_of_sight
-from tui.text.lines import Box, Line, Span, line, wrap
+from tui.text.lines import Box, Line, Span, line, span, wrap
 from tui.wording.digest import digest
 from tui.wording.events import REMINDERS
 from tui.wording.words import Words
@@ -52,4 +52,7 @@ def _lines(words: Words, chunk: Chunk[Entry], width: int, *, is_last: bool, is_t
     events = [event for event in entry.events if is_last or event.kind != "turn"]
     events = [event for event in events if is_this_turn or event.kind not in REMINDERS]
     lead = Span(f" {entry.round or '':>1} ", "muted")
-    return [piece for each in digest(words, events) for piece in wrap((lead, *each), width, len(lead.text) + 2)]
+    told = list(digest(words, events))
+    if entry.seat and told:
+        told[0] = (*told[0], span(f" ‹{words('seat.mark', who=entry.seat)}›", "muted"))
+    return [piece for each in told for piece in wrap((lead, *each), width, len(lead.text) + 2)]

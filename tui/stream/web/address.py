@@ -59,6 +59,10 @@ class Address(NamedTuple):
                 reachable.append(str(came_by))
         return [self._url(each) for each in dict.fromkeys(reachable)]
 
+    def best_url(self) -> str:
+        own = "localhost" if ip_address(self.ip).is_unspecified else self.host
+        return next(iter(self.phone_urls()), self._url(own))
+
     def directions(self) -> Message:
         """Says how to reach the page: from here, from a phone, and through SSH."""
         login = _login() or _Login(socket.gethostname(), _SSH_PORT)
@@ -67,7 +71,7 @@ class Address(NamedTuple):
         target = "localhost" if is_everywhere else _bracketed(self.ip)
         return Message(
             "serve.directions",
-            url=urls[0] if urls else self._url("localhost" if is_everywhere else self.host),
+            url=self.best_url(),
             others=urls[1:],
             shared=bool(urls),
             no_network=self.is_shared and not urls,

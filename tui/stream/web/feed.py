@@ -9,8 +9,8 @@ from aiohttp import web
 _BEAT_SECONDS = 3  # link.js takes a longer silence for a dead link
 _LONGEST_MESSAGE = 1024  # a viewer has nothing to say
 
-Source = Callable[[], str | None]
-"""Gives the HTML that a viewer should now see, or None to send the viewer away."""
+Source = Callable[[], str]
+"""Gives the HTML that a viewer should now see."""
 
 
 class Feed:
@@ -73,8 +73,9 @@ class Feed:
         beats = self._beats
         try:
             with suppress(ConnectionError):
-                while not self.is_closed and (html := source()) is not None:
+                while not self.is_closed:
                     woken.clear()
+                    html = source()
                     if html != sent:
                         sent = html
                         await send(html)

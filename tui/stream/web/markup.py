@@ -7,6 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader
 
 from tui.stream.board import Board
+from tui.stream.seats.view import SeatView
 from tui.text.lines import health_role
 from tui.wording.words import Words, with_minus
 
@@ -40,6 +41,15 @@ def document(board: Board, presentation: Presentation) -> str:
 def board_html(board: Board, fresh: Collection[int] = ()) -> str:
     """`fresh` says which events have just happened: 0 is the newest."""
     return render("board.html", board=board, fresh=fresh)
+
+
+def seat_document(board: Board, view: SeatView | None) -> str:
+    words = Words(board.language)
+    return render("phone_page.html", board=board, view=view, words=words, layout="seat", classes="seat", look=LOOKS[0])
+
+
+def seat_html(board: Board, view: SeatView | None) -> str:
+    return render("phone.html", board=board, view=view, words=Words(board.language))
 
 
 def launcher(overlay_url: str, waiting_url: str = "") -> str:

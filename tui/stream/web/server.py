@@ -1,4 +1,4 @@
-"""The web server. It has a fixed list of routes, all of which only read, and it knows nothing but the board."""
+"""The web server. It has a fixed list of routes. Those of this file only read, and know nothing but the board."""
 
 import asyncio
 import logging
@@ -18,8 +18,10 @@ from tui.stream.follower import POLL_SECONDS, Follower
 from tui.stream.web import markup
 from tui.stream.web.address import Address
 from tui.stream.web.feed import Feed, Source
+from tui.stream.web.seat_routes import Seating, SeatRoutes
 from tui.wording.words import Words
 
+_LARGEST_REQUEST = 4096  # bytes
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src data:; font-src data:; base-uri 'none'; form-action 'none'",
@@ -34,6 +36,8 @@ _WAITING_HEADERS = {
 _BUNDLES = {
     "page.css": ["page.css"],
     "page.js": ["link.js", "layout.js", "board.js"],
+    "phone.css": ["phone.css"],
+    "phone.js": ["link.js", "phone.js"],
 }
 
 
@@ -54,13 +58,16 @@ class CustomStyle:
 
 
 class Server:
-    def __init__(self, follower: Follower, address: Address, style: CustomStyle) -> None:
+    def __init__(
+        self, follower: Follower, address: Address, style: CustomStyle, seating: Seating | None = None
+    ) -> None:
         self._follower = follower
         self._address = address
         self._style = style
         self._words = Words(follower.board.language)
         self._feed = Feed()
         self._board_html = markup.board_html(follower.board)  # made once, however many watch
+        self._seats = SeatRoutes(seating, follower, self._feed, self._catch_up) if seating else None
 
     async def run(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         """Serves until Ctrl+C or SIGTERM."""
@@ -84,9 +91,11 @@ class Server:
         if self._follower.poll():
             self._board_html = markup.board_html(self._follower.board, self._follower.fresh)
             self._feed.wake()
+        if self._seats:
+            self._seats.follow()
 
     def _application(self) -> web.Application:
-        application = web.Application(middlewares=[self._check_the_site])
+        application = web.Application(middlewares=[self._check_the_site], client_max_size=_LARGEST_REQUEST)
         application.on_response_prepare.append(_add_headers)
         application.add_routes(
             [
@@ -100,6 +109,8 @@ class Server:
                 web.get("/socket", self._socket, allow_head=False),
             ]
         )
+        if self._seats:
+            application.add_routes(self._seats.routes())
         return application
 
     @web.middleware

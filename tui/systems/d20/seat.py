@@ -1,0 +1,168 @@
+"""A d20 character, on its player's phone."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+from msgspec.structs import replace
+
+from rules.d20.combat import swings
+from rules.d20.combat.health import AnyD20System, AnyHealth
+from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.model.damage_types import whole_formula
+from rules.d20.model.power import Power
+from rules.d20.model.steps import AbilityCheck, OwedRoll
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers import armour, offence, totals
+from rules.d20.powers import checks, costs
+from rules.d20.system import public
+from rules.dice.rolling import highest, lowest, roll
+from rules.fight.effects import rounds_left
+from rules.fight.state import Answer, Fight
+from rules.refusal import Refusal
+from rules.systems import system_named
+from tui.systems.seat import Offer, Question, SeatPresenter
+from tui.wording.words import Words, signed
+
+_ENHANCEMENT = re.compile(r"\s*[+-][0-9]+\s*")  # `attack` would read it as a modifier
+
+
+def _without_secrets(fighter: Fighter) -> Fighter:
+    return public.without_secrets(fighter, keeping=["con"])
+
+
+def _stats(words: Words, fight: Fight, fighter: Fighter) -> Iterator[tuple[str, str]]:
+    options = fight.options
+    yield words.word("ac"), str(armour.armour_class(fighter, options).total)
+    yield words("seat.touch"), str(armour.armour_class(fighter, options, touch=True).total)
+    yield words("seat.flat-footed"), str(armour.armour_class(fighter, options, unaware=True).total)
+    for kind in ("fort", "ref", "will"):
+        yield words.word(kind), signed(totals.save(fighter, options, kind).total)
+
+
+def _durations(fight: Fight, fighter: Fighter) -> dict[str, int]:
+    """The party knows how long its own powers last, and nothing else's."""
+    durations = {}
+    for effect in fighter.effects:
+        left = rounds_left(effect, fight)
+        if left is not None and effect.cause and not effect.cause.is_foes:
+            durations[effect.name] = left
+    return durations
+
+
+def _offers(words: Words, fight: Fight, fighter: Fighter) -> Iterator[Offer]:
+    for weapon in fighter.sheet.weapons:
+        yield _attack(fight, fighter, weapon)
+    if fighter.sheet.weapons:
+        yield from _full_attack(words, fight, fighter)
+    for power in fighter.sheet.powers:
+        if not power.is_passive:
+            yield _power(words, fight, fighter, power)
+    yield Offer(verb="heal", label=words("seat.heal"), number="amount")
+    yield Offer(verb="stabilise", label=words("seat.stabilise"), detail=words("seat.heal-check"), number="amount")
+
+
+def _attack(fight: Fight, fighter: Fighter, weapon: Attack) -> Offer:
+    bonuses = [offence.attack_bonus(fighter, fight.options, weapon, usual).total for usual in weapon.bonuses[:1]]
+    damage = "+".join(str(part.formula) for part in swings.damage_parts(fighter, fight.options, weapon))
+    return Offer(
+        verb="attack",
+        argument=_ENHANCEMENT.sub(" ", weapon.name).strip(),
+        label=weapon.name,
+        detail=" · ".join(filter(None, [*map(signed, bonuses), damage])),
+        group="attacks",
+        number="die" if bonuses else "",
+    )
+
+
+def _full_attack(words: Words, fight: Fight, fighter: Fighter) -> Iterator[Offer]:
+    bonuses = []
+    for weapon, usual in swings.planned(fighter, AttackRequest(full=True)):
+        if usual is not None:
+            bonuses.append(signed(offence.attack_bonus(fighter, fight.options, weapon, usual).total))
+    if len(bonuses) > 1:
+        yield Offer(
+            verb="attack",
+            argument="full",
+            label=words("seat.full"),
+            detail="/".join(bonuses),
+            group="attacks",
+            number="die",
+            most_numbers=len(bonuses),
+        )
+
+
+def _power(words: Words, fight: Fight, fighter: Fighter, power: Power) -> Offer:
+    readiness = costs.readiness(fighter, fight.options, power)
+    choices = {choice: power.label_of(choice) for choice in power.choices}
+    choices |= {each.value.monster: each.value.monster for each in power.summons if not each.value.number.dice}
+    return Offer(
+        verb="use",
+        argument=power.name,
+        label=power.label,
+        detail=words("seat.uses", left=readiness.left, wait=readiness.wait or None).removeprefix(" · "),
+        group="powers",
+        is_ready=readiness.is_ready,
+        has_targets=power.aim != "self" and not power.summons,
+        choices=choices,
+        number="amount" if power.amount is not None else "total",
+    )
+
+
+def _question(words: Words, fight: Fight, fighter: Fighter, owed: OwedRoll) -> Question:
+    """A bonus against poison or against giants would tell the cause, so a save shows the sheet's own modifier."""
+    key = f"seat.{owed.roll}-roll"
+    if _is_a_percentile(fight, owed):
+        return Question(words("seat.percentile", roll=words(key)), takes_a_total=False)
+    if owed.hit is not None:  # its bonus may hold a secret
+        dice = str(replace(owed.hit.next_part.formula, flat=0)) if owed.roll == "damage" else None
+        return Question(words(key, weapon=owed.hit.attack.name, dice=dice), has_several_dice=dice is not None)
+    kind = owed.check.kind if isinstance(owed.check, AbilityCheck) else None
+    if owed.check is None:
+        key = f"seat.{owed.kind}"
+        owed = replace(owed, cause=None, resistance=0, modifier=0)
+    return Question(words("seat.d20", roll=words(key, kind=kind), bonus=_modifier(fight, fighter, owed)))
+
+
+def _answer_by_face(owed: OwedRoll, face: int) -> Answer:
+    """For damage, it is the sum of the dice."""
+    if owed.hit is None or owed.roll != "damage":
+        return Answer(face, is_face=True)
+    formula = owed.hit.next_part.formula
+    total = face + formula.flat
+    if not roll(formula, lowest).total <= total <= roll(formula, highest).total:
+        raise Refusal("rule.not-damage", dice=str(formula))
+    return Answer(max(1, total))
+
+
+def _modifier(fight: Fight, fighter: Fighter, owed: OwedRoll) -> int:
+    """For an attack's rolls, it is only good for telling what an effect adds."""
+    if _is_a_percentile(fight, owed):
+        return 0
+    if owed.hit is not None and owed.roll == "confirm":
+        return offence.attack_bonus(fighter, fight.options, owed.hit.attack, 0).total
+    if owed.hit is not None:
+        parts = swings.damage_parts(fighter, fight.options, owed.hit.attack)
+        if owed.hit.critical:
+            parts = _health(fight).critical_parts(parts, owed.hit.attack.multiplier, fight.options)
+        return 0 if owed.hit.points else whole_formula(parts).flat
+    return checks.owed_bonus(fighter, fight.options, owed, None).total
+
+
+def _is_a_percentile(fight: Fight, owed: OwedRoll) -> bool:
+    return _health(fight).rolls.get(owed.roll) == "d100"
+
+
+def _health(fight: Fight) -> AnyHealth:
+    return cast(AnyD20System, system_named(fight.system)).health
+
+
+SEAT = SeatPresenter[Fighter, OwedRoll](
+    without_secrets=_without_secrets,
+    stats=_stats,
+    durations=_durations,
+    offers=_offers,
+    question=_question,
+    answer_by_face=_answer_by_face,
+    modifier=_modifier,
+)
