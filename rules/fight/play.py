@@ -43,8 +43,12 @@ class Play(Generic[C, Opt]):
         return cast(tuple[C, ...], in_turn_order(self.creatures.values()))
 
     def bearers(self) -> list[int]:
-        """Gives, in turn order, the ids of those that have an effect which may be about to end."""
+        """Gives, in turn order, the ids of those that have an effect."""
         return [each.id for each in in_turn_order(each for each in self.creatures.values() if each.effects)]
+
+    def bearers_of_endings(self) -> list[int]:
+        """Gives those of them that have an effect which may be about to end."""
+        return self.bearers()
 
     def find(self, id: int | None) -> C | None:
         return None if id is None else self.creatures.get(id)

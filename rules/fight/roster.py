@@ -112,7 +112,8 @@ def correct(play: AnyPlay, ids: Sequence[int], given: Mapping[str, Any], typed: 
         before = play[id]
         play.tell("set", before, changes=typed)
         play.update(
-            before, **{key: given[key] for key in ("side", "alias", "notes", "tactics", "master") if key in given}
+            before,
+            **{key: given[key] for key in ("side", "alias", "notes", "tactics", "rank", "master") if key in given},
         )
         if "name" in given:
             _rename(play, before, given["name"])

@@ -16,6 +16,8 @@ from rules.refusal import Refusal
 SIDES = Vocabulary("side", {"pc": "pj", "ally": "allié, alliée", "foe": "ennemi, ennemie, adversaire"})
 _ROLLS = Vocabulary("value", {"players": "joueurs", "auto": "automatique", "ask": "demander"})
 _HEALTH = Vocabulary("value", {"words": "mots", "bar": "barre", "numbers": "nombres, chiffres", "none": "aucune, rien"})
+_RANKS = Vocabulary("value", {"front": "avant", "back": "arrière"})
+_BEATEN = Vocabulary("value", {"dead": "morts", "spared": "épargnés"})
 TACTICS = Vocabulary(
     "value",
     {"random": "hasard", "weakest": "faible, plus faible", "strongest": "fort, plus fort", "passive": "passif"},
@@ -47,6 +49,7 @@ CREATURE_KEYS = Keys(
         "notes": Key(values.text, "note"),
         "initiative": Key(values.whole(-999, 999)),
         "tactics": Key(values.choice(TACTICS), "tactique"),
+        "rank": Key(values.choice(_RANKS), "rang"),
         "master": Key(values.label, "maître"),
     }
 )
@@ -60,6 +63,8 @@ OPTION_KEYS = Keys(
         "party_tactics": Key(values.choice(TACTICS), "tactique du groupe"),
         "foe_tactics": Key(values.choice(TACTICS), "tactique ennemie"),
         "area_share": Key(values.whole(1, 100), "part de zone"),
+        "distance": Key(values.whole(0, 9_999)),
+        "beaten": Key(values.choice(_BEATEN), "vaincus"),
     }
 )
 

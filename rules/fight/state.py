@@ -81,6 +81,7 @@ class Creature(Record, frozen=True, kw_only=True, cache_hash=True):
     master: Annotated[str, Meta(max_length=limits.TEXT)] = ""  # the PC whose seat holds it
     last_target: Count | None = None
     tactics: Tactics | None = None  # None follows its side
+    rank: Literal["front", "back"] | None = None  # in a forecast; None follows its sheet
     effects: tuple[Effect, ...] = ()
 
     @property
@@ -113,7 +114,11 @@ class Options(Record, frozen=True, kw_only=True, cache_hash=True):
     group_initiative: bool = False
     party_tactics: Tactics = "weakest"
     foe_tactics: Tactics = "random"
-    area_share: Annotated[int, Meta(ge=1, le=100)] = 50  # the percentage of a side that an area catches in a forecast
+    area_share: Annotated[int, Meta(ge=1, le=100)] | None = (
+        None  # of a side, in a forecast; None goes by the area's size
+    )
+    distance: Annotated[int, Meta(ge=0, le=9_999)] = 0  # in feet, between the sides as a forecast's fight opens
+    beaten: Literal["dead", "spared"] = "dead"  # what a forecast makes of a beaten party's fallen
 
 
 class Owed(Record, frozen=True, kw_only=True):

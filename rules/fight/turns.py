@@ -101,7 +101,7 @@ def open_turn(play: AnyPlay, creature: Creature) -> None:
     clock = play.fight.clock
     place = min(play.fight.place, creature.place)
     play.change(turn=creature.id, place=place)
-    effects.expire(play, play.bearers(), clock, place, about_to_act=creature.id)
+    effects.expire(play, play.bearers_of_endings(), clock, place, about_to_act=creature.id)
     creature = play.update(creature, last_turn=play.fight.round)
     come_round(play, creature)
     play.tell("turn", creature)

@@ -21,7 +21,7 @@ def test_a_stop_that_comes_as_the_thread_wakes_still_ends_the_workers(monkeypatc
             forecast.stop()
             super().clear()
 
-    monkeypatch.setattr(background, "Crew", IdleCrew)
+    monkeypatch.setattr(background.Background, "_hire", IdleCrew)
     monkeypatch.setattr(background, "Event", StoppedAsItIsCleared)
     monkeypatch.setattr(background.Background, "_forecast", lambda *_: None)
     forecast = background.Background(Table().game, on_news=lambda: None)

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from tests.support.forecasts import assert_near, creature, tally_of
+from tests.support.forecasts import SPARED, assert_near, creature, tally_of
 from tests.support.needs import sizes
 
 each_size = pytest.mark.parametrize("count", sizes(150, 6000, 60_000))
@@ -48,7 +48,7 @@ def test_whoever_is_left_alone_at_minus_five_hit_points_mostly_bleeds_to_death(c
 
     bolt = '[[power]]\nname = "Bolt"\ndoes = ["hit 10 force"]\n'
     prep = creature("Hero", "pc", hp=5) + creature("Mage", hp=5, powers=["Bolt"])
-    tally = tally_of(f'system = "hit-points"\n{bolt}{prep}', count=count)
+    tally = tally_of(f'system = "hit-points"\n{SPARED}{bolt}{prep}', count=count)
     assert tally.any_falls == count
     assert_near(tally.any_dies, count, dies(5, False))
 
@@ -77,7 +77,7 @@ def test_whoever_is_left_alone_at_no_wounds_dies_as_the_saves_say(count):
 
     bolt = '[[power]]\nname = "Bolt"\ndoes = ["hit 30 force"]\n'
     hero = creature("Hero", "pc", hp=5, con=10, fort=2)
-    tally = tally_of(bolt + hero + creature("Mage", hp=5, con=10, powers=["Bolt"]), count=count)
+    tally = tally_of(SPARED + bolt + hero + creature("Mage", hp=5, con=10, powers=["Bolt"]), count=count)
     assert_near(tally.any_dies, count, loses_consciousness * dying[0])
 
 
@@ -86,7 +86,7 @@ def test_a_duel_in_rhapsody(count):
     """One hit ends it. Two dice beat one half the time, and one die beats one a quarter of the time."""
     hero = creature("Hero", "pc", physical=1, attack=2, defence=1)
     thug = creature("Thug", physical=1, attack=1, defence=1)
-    tally = tally_of(f'system = "rhapsody"\n{hero}{thug}', count=count)
+    tally = tally_of(f'system = "rhapsody"\n[options]\nactions = 1\n{hero}{thug}', count=count)
     goes_on = 0.5 * 0.75
     assert_near(tally.winners["party"], count, 0.5 / (1 - goes_on))
     assert_near(tally.rounds[1], count, 1 - goes_on)

@@ -4,9 +4,8 @@ import pytest
 
 from rules import limits
 from rules.analysis.forecast.question import Question
-from tests.support.forecasts import creature, monster, tally_of
+from tests.support.forecasts import SPARED, creature, monster, tally_of
 from tests.support.table import Table
-from tui.forecasting.jobs import batches
 from tui.forecasting.results import Forecast
 from tui.forecasting.varying import varied
 from tui.reports.forecast import forecast_json, forecast_text, varied_text
@@ -45,7 +44,7 @@ def foe(*powers, **more):
 def played(question, fights=2):
     forecast = Forecast(question, 1, fights)
     if not forecast.is_done:
-        forecast.add(batches(forecast.scenario, 1, range(fights)))
+        forecast.add(forecast.scenario.play(1, range(fights)))
     return forecast
 
 
@@ -75,20 +74,19 @@ def test_a_disease_is_not_followed_to_its_end():
     assert "the later course of Ghoul fever" in answer_to(POWERS + ANN + monster("ghoul"))["not_played"]
 
 
-def test_a_party_that_is_beaten_and_lives_was_only_spared():
-    answer = answer_to(POWERS + ANN + foe("Bolt"))
-    assert (answer["foes_win"], answer["any_dies"]) == (1, 0)
-    assert answer["not_played"][0] == "the fate of a beaten party: nobody finishes it off"
+@pytest.mark.parametrize(("option", "dies"), [("", 1), (SPARED, 0)])
+def test_a_beaten_partys_fallen_are_dead_unless_it_is_spared(option, dies):
+    answer = answer_to(POWERS + option + ANN + foe("Bolt"))
+    assert (answer["wiped_out"], answer["any_dies"]) == (1, dies)
 
 
 def test_the_petrified_count_as_dead():
-    answer = answer_to(POWERS + ANN + foe("Stone"))
+    answer = answer_to(POWERS + SPARED + ANN + foe("Stone"))
     assert answer["any_dies"] == 1
-    assert answer["not_played"][0] == "a cure for stone: the petrified count as dead"
 
 
 def test_what_burns_for_ever_kills_a_loser():
-    assert answer_to(POWERS + ANN + foe("Gulp"))["any_dies"] == 1
+    assert answer_to(POWERS + SPARED + ANN + foe("Gulp"))["any_dies"] == 1
 
 
 def test_a_barbarian_too_drained_to_rage_fights_on():

@@ -1,26 +1,25 @@
 """A forecast plays the real rules: its shortcuts change nothing, and neither does its own loop of turns."""
 
 from random import Random
+from types import FunctionType
 
 import pytest
 from msgspec.structs import replace
 
-from rules.analysis.forecast.d20.conduct import D20Conduct
-from rules.analysis.forecast.playout import Playout
 from rules.analysis.forecast.question import question_about
-from rules.analysis.forecast.rhapsody import RhapsodyConduct
 from rules.analysis.forecast.scenario import Scenario
 from rules.d20.actions.attack import MakeAttack
 from rules.fight import turns
 from rules.fight.action import resolve
 from rules.systems import system_named
 from saves.library.monsters import monsters
-from tests.support.forecasts import PARTY, monster, tally_of
+from tests.support.forecasts import PARTY, monster, scenario_of, tally_of
 from tests.support.needs import IS_LONG, sizes
 from tests.support.random_play import SYSTEMS, random_play
 from tests.support.table import Table, example
-from tui.forecasting.packing import pack, unpack
+from tui.forecasting.kit import equipped
 from tui.reports.as_json import odds_json
+from tui.wording.words import Words
 
 D20_SYSTEMS = ("vitality", "hit-points")
 TRICKY = ("troll", "ghoul", "shadow", "vrock", "basilisk", "wolf")
@@ -39,45 +38,44 @@ def without_bookkeeping(fighters):
 
 
 def assert_shortcuts_change_nothing(table, fights):
-    system = table.game.system
-    conducts = [D20Conduct(system, table.fight, by_the_book=each) for each in (True, False)]
+    conducts = [scenario_of(table, by_the_book=each).conducts[0] for each in (True, False)]
     for seed in range(fights):
-        slow, quick = (Playout(conduct, table.fight, str(seed)) for conduct in conducts)
+        slow, quick = (conduct.new_playout(table.fight, str(seed)) for conduct in conducts)
         assert quick.play_out() == slow.play_out()
         assert without_bookkeeping(quick.play.order()) == without_bookkeeping(slow.play.order())
         assert quick.play.fallen == slow.play.fallen
         assert quick.play.drawn == slow.play.drawn, "they rolled a different number of dice"
 
 
-class Recorded(Playout):
-    """It notes each step, and the creatures after it, until the fight is decided."""
+def recorded(playout):
+    """Plays a fight until it is decided. Gives its dice, and each step with the creatures after it."""
+    faces = []
+    steps = []
+    play = playout.play
+    begin_turn = playout.begin_turn
+    do = playout.do
 
-    def __init__(self, conduct, fight, seed):
-        super().__init__(conduct, fight, seed)
-        self.faces = []
-        self.steps = []
-        fair = self.play.dice
-        self.play.dice = lambda sides: self.faces.append(fair(sides)) or self.faces[-1]
-        conduct.aftermath = lambda *_: None
-        conduct._attack = lambda _, by, target, request: self.do(MakeAttack(by.id, (target,), request))
+    def noting(step, action):
+        step()
+        steps.append((action, play.order()))
 
-    def begin_turn(self, creature):
-        super().begin_turn(creature)
-        self.steps.append((turns.next_turn, self.play.order()))
-
-    def do(self, action, deed=None):
-        super().do(action, deed)
-        self.steps.append((action, self.play.order()))
+    play.dice = lambda sides: faces.append(play.roll_face(sides)) or faces[-1]
+    play.use = lambda use, by, targets: playout.do(replace(use, by=by, targets=targets))
+    playout.aftermath = playout.get_ready = lambda *_: None
+    playout._attack = lambda by, target, request: playout.do(MakeAttack(by, (target,), request))
+    playout.begin_turn = lambda creature: noting(lambda: begin_turn(creature), turns.next_turn)
+    playout.do = lambda action, deed=None: noting(lambda: do(action, deed), action)
+    playout.play_out()
+    return faces, [step for step in steps if step[0] is turns.next_turn or not isinstance(step[0], FunctionType)]
 
 
-def assert_resolve_gives_the_same(table, conduct, seed):
+def assert_resolve_gives_the_same(table, seed):
     system = table.game.system
-    recorded = Recorded(conduct, table.fight, str(seed))
-    recorded.play_out()
-    faces = iter(recorded.faces)
+    rolled, steps = recorded(scenario_of(table, by_the_book=True).conducts[0].new_playout(table.fight, str(seed)))
+    faces = iter(rolled)
     fight = table.fight
-    assert recorded.steps
-    for action, creatures in recorded.steps:
+    assert steps
+    for action, creatures in steps:
         fight = resolve(system, fight, action, lambda _: next(faces)).fight
         # A creature that takes no turn is passed over, which only `next` notes.
         assert [replace(each, last_turn=0) for each in fight.creatures] == [
@@ -92,7 +90,7 @@ def assert_resolve_gives_the_same(table, conduct, seed):
 def test_a_playout_is_the_fight_that_resolve_gives_for_the_same_dice(system, name):
     table = table_against(system, name)
     assert_shortcuts_change_nothing(table, 2)
-    assert_resolve_gives_the_same(table, D20Conduct(table.game.system, table.fight, by_the_book=True), 1)
+    assert_resolve_gives_the_same(table, 1)
 
 
 @pytest.mark.slow
@@ -102,14 +100,14 @@ def test_so_it_is_against_every_monster_of_the_bestiary(system, share):
         print(each.name)
         table = table_against(system, each.name)
         assert_shortcuts_change_nothing(table, 10 if IS_LONG else 1)
-        assert_resolve_gives_the_same(table, D20Conduct(table.game.system, table.fight, by_the_book=True), 1)
+        assert_resolve_gives_the_same(table, 1)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_so_it_is_in_rhapsody(seed):
     table = Table(example("rhapsody"))
     table.run("set rolls=auto")
-    assert_resolve_gives_the_same(table, RhapsodyConduct(table.game.system), seed)
+    assert_resolve_gives_the_same(table, seed)
 
 
 @pytest.mark.sample(1)
@@ -179,10 +177,9 @@ def test_any_fight_that_play_can_reach_has_a_forecast_and_odds(system, seed):
         if step % 4:
             continue
         print(command)
-        question = question_about([table.fight, table.fight], table.game.log)
-        assert unpack(pack(question)) == question
+        question = equipped(question_about([table.fight, table.fight], table.game.log))
         quick, slow = (Scenario(question, by_the_book=each) for each in (False, True))
         tallies = quick.play(seed, [step])
         assert tallies == slow.play(seed, [step])
-        assert quick.not_played(tallies[-1])
+        assert all(Words().say(each) for said in quick.caveats(tallies[-1]) for each in said)
         assert all(0 <= each["round_drop"] <= 1 for each in odds_json(table.fight)["threats"])

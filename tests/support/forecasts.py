@@ -5,7 +5,9 @@ import math
 from rules.analysis.forecast.question import question_about
 from rules.analysis.forecast.scenario import Scenario
 from tests.support.table import Table
+from tui.forecasting.kit import equipped
 
+SPARED = '[options]\nbeaten = "spared"\n'
 PARTY = """
 [[creature]]
 name = "Barbarian"
@@ -88,7 +90,7 @@ def scenario_of(*fights, **settings):
     """Each fight is a `Table`, or the text of a prep file."""
     tables = [Table(each) if isinstance(each, str) else each for each in fights]
     question = question_about([each.fight for each in tables], tables[0].game.log)
-    return Scenario(question, **settings)
+    return Scenario(equipped(question), **settings)
 
 
 def tally_of(*fights, count=200):

@@ -5,19 +5,22 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from random import randrange
 
 import click
+from msgspec.structs import replace
 
+from rules.analysis.forecast.question import Question, question_about
+from rules.fight.shared_keys import TACTICS
 from rules.refusal import Message, Refusal
 from tui.cli.framework import FILE, Invocation, Subcommand, json_option, system_option
 from tui.cli.reporting import last_fight, read_fight
 from tui.cli.standard_streams import write, write_json, write_over
-
-if TYPE_CHECKING:
-    from rules.analysis.forecast.question import Question
-    from tui.forecasting.crew import Crew
-    from tui.forecasting.results import Forecast
+from tui.forecasting.results import Forecast
+from tui.forecasting.varying import varied
+from tui.forecasting.workers import Workers, cores, tune_the_collector
+from tui.reports import forecast as reports
+from tui.text.lines import bar, fit, span, text_of
 
 _MOST_FIGHTS = 10**9
 _MOST_JOBS = 256
@@ -40,6 +43,7 @@ def _named_or_last(context: click.Context, argument: click.Parameter, files: tup
 @click.option("--vary", metavar="NAME=A..B", multiple=True)
 @click.option("--party-tactics", metavar="NAME")
 @click.option("--foe-tactics", metavar="NAME")
+@click.option("--show", is_flag=True)
 @json_option
 @system_option
 @click.pass_obj
@@ -50,22 +54,27 @@ def forecast(
     fights: int | None,
     jobs: int | None,
     vary: tuple[str, ...],
+    show: bool,
     as_json: bool,
     **tactics: str | None,
 ) -> None:
-    from tui.forecasting import USUAL_FIGHTS
-    from tui.forecasting.crew import Crew, cores
-
     if len(vary) > 1:
         raise Refusal("value.twice", name="--vary")
-    wanted = fights or USUAL_FIGHTS
-    processes = min(jobs or cores(), wanted // _FEWEST_WORTH_A_PROCESS)
-    crew = Crew(processes - 1)  # the workers start while this process reads the fight
+    seed = randrange(10**6) if invocation.seed is None else invocation.seed
+    if show:
+        if as_json or vary:
+            raise Refusal("forecast.show-alone")
+        write(reports.fight_text(invocation.words, _question(invocation, files, tactics), seed))
+        return
+    workers = hire(jobs, fights)
     try:
-        kind, forecasts = _forecasts(invocation, _question(invocation, files, tactics), vary, wanted)
-        _play(invocation, list(forecasts.values()), crew)
+        question = _question(invocation, files, tactics)
+        kind, questions = varied(question, vary[0]) if vary else (None, {0: question})
+        forecasts = {count: Forecast(each, seed, fights) for count, each in questions.items()}
+        _play(invocation, list(forecasts.values()), workers)
     finally:
-        crew.stop()
+        workers.stop()
+
     begun = {count: each for count, each in forecasts.items() if each.whole.fights}
     if begun:
         _print(invocation, kind, begun, as_json=as_json)
@@ -74,11 +83,7 @@ def forecast(
         sys.exit(_INTERRUPTED)
 
 
-def _question(invocation: Invocation, files: Sequence[Path], tactics: Mapping[str, str | None]) -> "Question":
-    from msgspec.structs import replace
-
-    from rules.analysis.forecast.question import question_about
-    from rules.fight.shared_keys import TACTICS
+def _question(invocation: Invocation, files: Sequence[Path], tactics: Mapping[str, str | None]) -> Question:
 
     chosen = {option: TACTICS.read(typed) for option, typed in tactics.items() if typed is not None}
     games = [read_fight(invocation, file) for file in files]
@@ -90,27 +95,17 @@ def _question(invocation: Invocation, files: Sequence[Path], tactics: Mapping[st
     return question_about(fights, first.log)
 
 
-def _forecasts(
-    invocation: Invocation, question: "Question", vary: Sequence[str], wanted: int
-) -> tuple[str | None, dict[int, "Forecast"]]:
-    """Gives the kind of creature whose number varies, if any does, and a forecast to fill for each number."""
-    from random import randrange
-
-    from tui.forecasting.results import Forecast
-    from tui.forecasting.varying import varied
-
-    kind = None
-    questions = {0: question}
-    if vary:
-        kind, questions = varied(question, vary[0])
-    seed = randrange(10**6) if invocation.seed is None else invocation.seed
-    return kind, {count: Forecast(each, seed, wanted) for count, each in questions.items()}
+def hire(jobs: int | None, fights: int | None) -> Workers:
+    """The workers start while this process reads the fight."""
+    tune_the_collector()
+    processes = jobs or cores()
+    if fights is not None:
+        processes = min(processes, fights // _FEWEST_WORTH_A_PROCESS)
+    return Workers(max(0, processes - 1))
 
 
-def _play(invocation: Invocation, forecasts: Sequence["Forecast"], crew: "Crew") -> None:
+def _play(invocation: Invocation, forecasts: Sequence[Forecast], workers: Workers) -> None:
     """On a terminal, a bar on standard error shows how far it has come. Ctrl+C stops it there."""
-    from tui.forecasting import sharing
-    from tui.text.lines import bar, fit, span, text_of
 
     has_a_bar = os.isatty(2) and os.environ.get("TERM") != "dumb"
     shown = ""
@@ -125,17 +120,21 @@ def _play(invocation: Invocation, forecasts: Sequence["Forecast"], crew: "Crew")
             write_over(shown)
 
     with suppress(KeyboardInterrupt):
-        sharing.run(forecasts, crew, show_progress)
+        for each in forecasts:
+            for _ in workers.fill(each):
+                show_progress()
     if shown:
         write_over("")
 
 
-def _progress(forecasts: Sequence["Forecast"]) -> dict[str, int]:
-    return {"done": sum(each.whole.fights for each in forecasts), "wanted": sum(each.wanted for each in forecasts)}
+def _progress(forecasts: Sequence[Forecast]) -> dict[str, int]:
+    return {
+        "done": sum(each.whole.fights for each in forecasts),
+        "wanted": sum(each.whole.fights if each.is_done else each.most_fights for each in forecasts),
+    }
 
 
-def _print(invocation: Invocation, kind: str | None, forecasts: Mapping[int, "Forecast"], *, as_json: bool) -> None:
-    from tui.reports import forecast as reports
+def _print(invocation: Invocation, kind: str | None, forecasts: Mapping[int, Forecast], *, as_json: bool) -> None:
 
     words = invocation.words
     if kind is not None and as_json:

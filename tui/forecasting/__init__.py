@@ -1,3 +1,1 @@
 """The forecast, as the command line and the dashboard run it and show it."""
-
-USUAL_FIGHTS = 2_000

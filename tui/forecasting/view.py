@@ -6,13 +6,15 @@ from math import ceil
 
 from rules.analysis.forecast.playout import MOST_ROUNDS
 from rules.analysis.forecast.quiet_play import Blame
-from rules.analysis.forecast.tally import Tally, unseen_bound
+from rules.analysis.forecast.tally import WHOLE, Tally, unseen_bound
 from rules.fight.state import Creature
 from rules.refusal import Message
 from tui.forecasting.results import Forecast
 from tui.text.lines import Line, Role, Span, bar, fit, joined, line, span, width_of, wrap
 from tui.wording.words import Words
 
+MOST_NOTES = 3
+_GANGING_UP_MATTERS = 0.03
 _LONGEST_NAME = 22
 _BAR = 12
 _SHORT_BAR = 6
@@ -33,8 +35,8 @@ def chance(words: Words, count: int, fights: int, *, is_certain: bool = False, i
     return words("forecast.above" if is_short else "forecast.over", chance=1 - rounded)
 
 
-def precision(words: Words, tally: Tally, *, are_days: bool = False) -> str:
-    points = 100 * tally.margin
+def precision(words: Words, forecast: Forecast, tally: Tally, *, are_days: bool = False) -> str:
+    points = 100 * forecast.scenario.margin(tally)
     figure = f"{points:.1f}" if points < 0.95 else f"{points:.0f}"
     count = f"{tally.fights:,}".replace(",", words("forecast.thousands"))
     key = "forecast.days" if are_days else "forecast.fights"
@@ -71,17 +73,30 @@ def verdict(words: Words, forecast: Forecast, index: int, width: int) -> list[Li
         return (span(words(f"forecast.{key}", rounds=MOST_ROUNDS) + " "), span(shown, role))
 
     figures = []
+    has_pcs = any(each.side == "pc" for each in forecast.scenario.rosters[index])
+    if has_pcs and forecast.only_maims:
+        figures.append(figure("someone-maimed", tally.any_maimed, _role("maimed", tally.any_maimed, tally.fights)))
+    elif has_pcs:
+        figures.append(figure("someone-dies", tally.any_dies, _role("dies", tally.any_dies, tally.fights)))
+        worst = tally.any_dies_at_worst
+        if worst >= tally.any_dies / tally.fights + _GANGING_UP_MATTERS:
+            figures[-1] += (span(" " + words("forecast.ganged-up", chance=Fraction(worst))),)
     if not plain:
-        figures.append(figure("wins-all" if is_whole_day else "wins", tally.winners["party"], "strong"))
-    if any(each.side == "pc" for each in forecast.scenario.rosters[index]):
+        figures.append(figure("wiped-out", tally.winners["foes"], _role("dies", tally.winners["foes"], tally.fights)))
+    if has_pcs:
         figures.append(figure("someone-falls", tally.any_falls, _role("falls", tally.any_falls, tally.fights)))
-        if forecast.only_maims:
-            figures.append(figure("someone-maimed", tally.any_maimed, _role("maimed", tally.any_maimed, tally.fights)))
-        else:
-            figures.append(figure("someone-dies", tally.any_dies, _role("dies", tally.any_dies, tally.fights)))
     if tally.winners["draw"] and not plain:
         figures.append(figure("draw", tally.winners["draw"], "strong"))
     return lines + _side_by_side(figures, width)
+
+
+def cost(words: Words, forecast: Forecast, index: int) -> Line:
+    tally = forecast.tallies[index]
+    if forecast.is_certain or not any(each.side == "pc" for each in forecast.scenario.rosters[index]):
+        return ()
+    points = round(100 * tally.points_spent / (WHOLE * tally.fights))
+    spells = round(100 * tally.spells_spent / (WHOLE * tally.fights)) if forecast.scenario.has_spells else None
+    return line(words("forecast.cost", points=points, spells=spells))
 
 
 def levels(words: Words, forecast: Forecast, index: int) -> Line:
@@ -135,9 +150,23 @@ def blamed(words: Words, blame: Blame | None) -> str:
     return ", ".join(part for part in (blame.by, source) if part)
 
 
-def not_played(words: Words, messages: Sequence[Message]) -> Line:
-    items = joined(line(words.say(message), "muted") for message in messages)
-    return (span(words("forecast.not-played") + " ", "muted"), *items)
+def warnings(words: Words, messages: Sequence[Message]) -> Line:
+    if not messages:
+        return ()
+    return (
+        span(words("forecast.beware") + " ", "warning"),
+        *joined(line(words.say(each), "warning") for each in messages),
+    )
+
+
+def notes(words: Words, messages: Sequence[Message]) -> Line:
+    """JSON has them all."""
+    if not messages:
+        return ()
+    said = [words.say(message) for message in messages[:MOST_NOTES]]
+    if len(messages) > MOST_NOTES:
+        said.append(words("forecast.more-in-json", n=len(messages) - MOST_NOTES))
+    return (span(words("forecast.not-played") + " ", "muted"), *joined(line(each, "muted") for each in said))
 
 
 def columns(rows: Sequence[Sequence[Line]]) -> list[Line]:
@@ -164,5 +193,5 @@ def _side_by_side(figures: Sequence[Line], width: int) -> list[Line]:
         if lines and width_of(lines[-1]) + width_of(figure) + 3 <= width:
             lines[-1] += (Span("   "), *figure)
         else:
-            lines.append(figure)
+            lines += wrap(figure, width)
     return lines

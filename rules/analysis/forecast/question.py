@@ -1,11 +1,14 @@
 """What a forecast is asked about: one fight as it stands, or a day's fights in turn."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from rules.analysis.forecast.quiet_play import Reminder
+from rules.dice.formula import Formula
 from rules.dice.rolling import lowest
-from rules.fight import roster
+from rules.fight import roster, waves
 from rules.fight.action import resolve
 from rules.fight.events import Entry, Event
 from rules.fight.play import AnyPlay
@@ -18,10 +21,19 @@ _USES = ("power", "charges")
 _OPENING_REMINDERS = ("aura", "confusion")
 
 
+class Kit(NamedTuple):
+    """What the libraries add to a fight's own sheets. The rules read no file, so it is handed to them."""
+
+    common: tuple[Any, ...] = ()  # the powers that anyone may use, such as breaking free
+    summons: Mapping[str, Sequence[Any]] = {}  # what each summoning can call, by its name
+    given_spells: tuple[str, ...] = ()  # the casters that had no list, and were given our usual one
+
+
 class Question(NamedTuple):
     fights: tuple[Fight, ...]
     has_acted: bool = False  # the creature whose turn it is has used it
     reminders: tuple[Reminder, ...] = ()  # those of that turn which the GM has yet to play
+    kit: Kit = Kit()
 
 
 def question_about(fights: Sequence[Fight], log: Sequence[Entry]) -> Question:
@@ -36,14 +48,25 @@ def question_about(fights: Sequence[Fight], log: Sequence[Entry]) -> Question:
     return Question(tuple(fights), reminders=_unheeded(fight, creature, [event for event, _ in turn]))
 
 
+def everyone_in(fight: Fight) -> list[Creature]:
+    """Gives one creature of each wave too."""
+    return [*fight.creatures, *(wave.creature for wave in fight.waves)]
+
+
 def with_copies(fight: Fight, kind: str, count: int) -> Fight:
     """Gives the fight with that many of one kind of creature. The last to have come leave, or fresh ones arrive."""
     system = system_named(fight.system)
     copies = sorted((each for each in fight.creatures if each.kind == kind), key=lambda each: each.id)
     if not copies:
-        return fight
+        return _with_copies_to_come(fight, kind, count)
     model = copies[0]
-    common: dict[str, object] = {"name": kind, "side": model.side, "tactics": model.tactics, "notes": model.notes}
+    common: dict[str, object] = {
+        "name": kind,
+        "side": model.side,
+        "tactics": model.tactics,
+        "rank": model.rank,
+        "notes": model.notes,
+    }
     if not fight.round:
         common["initiative"] = model.initiative
         common["surprised"] = model.surprised
@@ -55,6 +78,19 @@ def with_copies(fight: Fight, kind: str, count: int) -> Fight:
             roster.arrive(play, [recruit] * (count - len(copies)))
 
     return resolve(system, fight, change, lowest, preview=True).fight
+
+
+def with_more_copies(fight: Fight, kind: str, more: int) -> Fight:
+    return with_copies(fight, kind, max(0, more + sum(each.kind == kind for each in fight.creatures)))
+
+
+def _with_copies_to_come(fight: Fight, kind: str, count: int) -> Fight:
+    """They all come with the first wave of that kind."""
+    first = next((wave for wave in fight.waves if wave.creature.kind == kind), None)
+    others = [wave for wave in fight.waves if wave.creature.kind != kind]
+    if first is not None and count:
+        others.append(replace(first, count=Formula((), count)))
+    return replace(fight, waves=waves.in_order_of_arrival(others))
 
 
 def _this_turn(log: Sequence[Entry]) -> list[tuple[Event, Entry]]:

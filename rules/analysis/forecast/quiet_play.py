@@ -41,6 +41,7 @@ class Status(Struct, frozen=True, eq=False):
 
     is_standing: bool
     fights_for_foes: bool
+    has_fallen: bool  # it is down, helpless, or fighting for its enemies
     points: int  # how far it is from falling
     stance: Any = None  # whatever more its family of systems keeps
 
@@ -65,6 +66,7 @@ class QuietPlay(Play[Any, Any]):
         self.drawn = 0
         self.standing: dict[bool, dict[int, None]] = {FOES: {}, PARTY: {}}  # each side's ids, in order
         self.fallen: dict[int, Blame | None] = {}
+        self.helpless: dict[int, None] = {}  # those who have fallen but are not dying, and may fight again
         self.blames: dict[int, Blame] = {}  # the blow that has just felled each
         self.deed: Blame | None = None  # it is blamed for a fall that no blow explains
         self.reminders: list[Reminder] = []
@@ -107,8 +109,14 @@ class QuietPlay(Play[Any, Any]):
     def begin_turn(self, creature: Creature) -> None:
         turns.begin_turn(self, creature)
 
+    def passes_its_turn(self, creature: Creature) -> bool:
+        return not self.system.takes_turns(creature)
+
     def roll_owed(self) -> None:
         owed.roll_unasked(self)
+
+    def use(self, use: Any, by: int, targets: tuple[int, ...]) -> None:
+        replace(use, by=by, targets=targets)(self)
 
     def update(self, creature: Creature, **fields: Any) -> Any:
         id = creature.id
@@ -132,28 +140,28 @@ class QuietPlay(Play[Any, Any]):
             status = self.statuses.get(id) or self.status(id)
             if creature.effects and creature.effects is not self._timed.get(id):
                 self._follow_effects(creature)
+            if status.has_fallen and not (has_fled(creature) and self.system.state(creature) == "normal"):
+                self.fallen.setdefault(id, self.blames.get(id, self.deed))
+            if status.has_fallen and self.system.state(creature) == "normal":
+                self.helpless[id] = None
+            elif self.helpless:
+                self.helpless.pop(id, None)
             if status.is_standing and id in self.standing[status.fights_for_foes]:
                 continue
             self.standing[FOES].pop(id, None)
             self.standing[PARTY].pop(id, None)
             if status.is_standing:
                 self.standing[status.fights_for_foes][id] = None
-            elif not (has_fled(creature) and self.system.state(creature) == "normal"):
-                self.note_a_fall(id)
         self.changed.clear()
         if self.blames:
             self.blames.clear()
 
-    def note_a_fall(self, id: int) -> None:
-        if id not in self.fallen:
-            self.fallen[id] = self.blames.get(id, self.deed)
-
     def forget_the_departed(self) -> None:
-        for side in self.standing.values():
+        for side in (*self.standing.values(), self.helpless):
             for id in [id for id in side if id not in self.creatures]:
                 del side[id]
 
-    def bearers(self) -> list[int]:
+    def bearers_of_endings(self) -> list[int]:
         """Only those with an effect whose end has come are given, so that a turn costs no more in a horde."""
         ending = self.endings.get(self.fight.clock)
         if not ending or ending[-1][0] < self.fight.place:

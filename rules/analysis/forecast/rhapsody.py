@@ -1,60 +1,65 @@
-"""How Rhapsody's creatures behave in a forecast: each attacks once a turn."""
+"""How Rhapsody's creatures behave in a forecast: each spends its actions on attacks and charges."""
 
-from rules.analysis.forecast.playout import Conduct, Playout, Winner
+from rules.analysis.forecast.playout import Playout
+from rules.analysis.forecast.question import Kit, everyone_in
 from rules.analysis.forecast.quiet_play import Blame, QuietPlay, Status
-from rules.analysis.forecast.tally import Tally
+from rules.analysis.forecast.tally import Caveats, Tally
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.refusal import Message
 from rules.rhapsody.attack import Attack
+from rules.rhapsody.charge import Charge
 from rules.rhapsody.creature import Character
-from rules.rhapsody.numbers import ASSUMED_DICE, attack_dice, defence_dice
-from rules.rhapsody.odds import chance_to_hit
+from rules.rhapsody.numbers import ASSUMED_DICE, attack_dice
 
 
 class _RhapsodyPlay(QuietPlay):
     def assess(self, creature: Character) -> Status:
-        return Status(creature.state == "normal", creature.side == "foe", creature.physical)
+        is_standing = creature.state == "normal"
+        return Status(is_standing, creature.side == "foe", not is_standing, creature.physical)
+
+
+class RhapsodyPlayout(Playout):
+    def can_hurt(self, attacker: int, target: int) -> bool:
+        """A hit always deals 1, but an attack with no dice needs the ties."""
+        return attack_dice(self.play[attacker], self.play.options) > 0 or self.play.options.ties == "attacker"
+
+    def take_turn(self, id: int) -> None:
+        """Another attack is worth more than a charge, so it charges only while it has nobody to attack."""
+        play = self.play
+        for _ in range(play.options.actions):
+            character = play[id]
+            if character.state != "normal" or self.tactics(character) == "passive" or not self.is_on:
+                return
+            target = self.target(character)
+            if target is not None:
+                self.do(Attack(by=id, targets=(target.id,)), Blame(character.kind))
+            elif not character.charge:
+                self.do(Charge(chargers=(id,)))
 
 
 class RhapsodyConduct:
-    def __init__(self, system: AnySystem) -> None:
+    """Its heroes never die, so a beaten party is not finished off."""
+
+    finishes_the_beaten = False
+
+    def __init__(self, system: AnySystem, _fight: Fight, _kit: Kit, *, by_the_book: bool) -> None:
+        """Rhapsody has no tables, so it always goes by the book."""
         self._system = system
 
-    def new_play(self, fight: Fight, seed: str) -> QuietPlay:
-        return _RhapsodyPlay(self._system, fight, seed)
-
-    def can_hurt(self, play: QuietPlay, attacker: Character, target: Character) -> bool:
-        """A hit always deals 1, but some attacks have too few dice ever to hit."""
-        return chance_to_hit(attack_dice(attacker, play.options), defence_dice(target, play.options), play.options) > 0
-
-    def take_turn(self, playout: Playout, id: int) -> None:
-        attacker = playout.play[id]
-        if attacker.state != "normal" or playout.tactics(attacker) == "passive":
-            return
-        target = playout.target(attacker)
-        if target is not None:
-            playout.do(Attack(by=id, targets=(target.id,)), Blame(attacker.kind))
-
-    def finish_turn(self, playout: Playout, id: int) -> None:
-        """A turn holds one action, so nothing is left."""
-
-    def aftermath(self, playout: Playout, winner: Winner) -> None:
-        """Nobody is ever dying: whoever is out stays out."""
+    def new_playout(self, fight: Fight, seed: str) -> Playout:
+        return RhapsodyPlayout(_RhapsodyPlay(self._system, fight, seed))
 
     def lasting_injuries(self, creature: Character) -> int:
         return sum(sequela.severity == "grave" for sequela in creature.sequelae)
 
-    def not_played(self, fight: Fight, tally: Tally) -> list[Message]:
-        characters = [each for each in fight.creatures if isinstance(each, Character) and not each.dead]
+    def spells_left(self, creature: Character) -> int:
+        return 0
+
+    def caveats(self, fight: Fight, tally: Tally) -> Caveats:
+        characters = [each for each in everyone_in(fight) if isinstance(each, Character) and not each.dead]
         unknown = [each.kind for each in characters if None in (each.sheet.attack, each.sheet.defence)]
-        messages = []
+        warnings = []
         if unknown:
-            messages.append(Message("forecast.assumed-dice", who=list(dict.fromkeys(unknown)), dice=ASSUMED_DICE))
-        messages.append(Message("forecast.only-attacks"))
-        return messages
-
-
-def conduct_for(system: AnySystem, _fight: Fight, *, by_the_book: bool) -> Conduct:
-    """Rhapsody takes no shortcut, so it always goes by the book."""
-    return RhapsodyConduct(system)
+            warnings.append(Message("forecast.assumed-dice", who=list(dict.fromkeys(unknown)), dice=ASSUMED_DICE))
+        return Caveats(warnings, [Message("forecast.only-attacks")])

@@ -1,12 +1,23 @@
 """The counts of a forecast. They add up in any order, and take no more room for more fights."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields
 from math import sqrt
+from typing import NamedTuple
 
 from rules.analysis.forecast.quiet_play import Blame
+from rules.refusal import Message
 
 _Z = 1.96  # of a 95% interval
+WHOLE = 1_000  # a share is counted in thousandths, since a sum of floats would depend on its order
+
+
+class Caveats(NamedTuple):
+    """What a forecast did not play. Each list has the gravest first."""
+
+    warnings: list[Message]  # these could turn the answer
+    notes: list[Message]
 
 
 @dataclass
@@ -17,6 +28,10 @@ class Tally:
     any_falls: int = 0  # this and the next two count the PCs alone
     any_dies: int = 0
     any_maimed: int = 0
+    points_spent: int = 0  # these two add up each fight's share of what the PCs had
+    spells_spent: int = 0
+    ganged_up: int = 0  # the fights that were played again, with the foes ganging up on the weakest
+    any_dies_ganged_up: int = 0
     falls: Counter[str] = field(default_factory=Counter)  # by name
     dies: Counter[str] = field(default_factory=Counter)
     maimed: Counter[str] = field(default_factory=Counter)  # by a lasting injury, such as a grave sequela
@@ -24,17 +39,12 @@ class Tally:
     used: set[tuple[str, str]] = field(default_factory=set)  # each kind of creature, with a power that it ever used
 
     def add(self, other: "Tally") -> None:
-        self.fights += other.fights
-        self.any_falls += other.any_falls
-        self.any_dies += other.any_dies
-        self.any_maimed += other.any_maimed
-        self.winners.update(other.winners)
-        self.rounds.update(other.rounds)
-        self.falls.update(other.falls)
-        self.dies.update(other.dies)
-        self.maimed.update(other.maimed)
-        self.blames.update(other.blames)
-        self.used.update(other.used)
+        for each in fields(self):
+            own = getattr(self, each.name)
+            if isinstance(own, int):
+                setattr(self, each.name, own + getattr(other, each.name))
+            else:
+                own.update(getattr(other, each.name))
 
     def times(self, fights: int) -> "Tally":
         """Gives the tally of that many fights like its one fight."""
@@ -48,10 +58,18 @@ class Tally:
             dies=Counter(dict.fromkeys(self.dies, fights)),
         )
 
+    def margin(self, names: Collection[str]) -> float:
+        """Gives half of the widest 95% interval, among the fight's chances and those of these creatures."""
+        counts = [*self.winners.values(), self.any_falls, self.any_dies, self.any_maimed]
+        counts += [each[name] for each in (self.falls, self.dies, self.maimed) for name in names]
+        return max(margin_of(count, self.fights) for count in counts)
+
     @property
-    def margin(self) -> float:
-        """It is half of Wilson's 95% interval where that is widest, at an even chance."""
-        return _Z / (2 * sqrt(self.fights + _Z**2))
+    def any_dies_at_worst(self) -> float:
+        usual = self.any_dies / self.fights
+        if not self.ganged_up:
+            return usual
+        return max(usual, self.any_dies_ganged_up / self.ganged_up)
 
     def rounds_within(self, percent: int) -> int:
         """Gives the fewest rounds within which that share of the fights ended."""
@@ -66,6 +84,13 @@ class Tally:
         """Gives, for each creature, what most often brought it down."""
         by_frequency = sorted(self.blames, key=lambda pair: (self.blames[pair], pair))
         return dict(by_frequency)  # the last pair with each name is the one that stays
+
+
+def margin_of(count: int, fights: int) -> float:
+    """It follows Wilson's method."""
+    if not fights:
+        return 0.5
+    return _Z * sqrt(count * (fights - count) / fights + _Z**2 / 4) / (fights + _Z**2)
 
 
 def unseen_bound(fights: int) -> float:

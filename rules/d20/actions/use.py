@@ -60,6 +60,7 @@ class Use(Struct, frozen=True, kw_only=True):
     until_full: bool = False  # it heals again and again, as from a wand
     summoned: Summoned | None = None
     at_once: bool = False  # however long its casting takes
+    is_paid: bool = False  # its cost was paid apart
     defensively: bool = False
     hurt: int = 0  # the damage that its user took while casting, as from an attack of opportunity
 
@@ -79,7 +80,7 @@ class Use(Struct, frozen=True, kw_only=True):
         foes = self._foes(play) if self.power.aim == "foe" else []  # no ward keeps off an area
         if user is not None and not all(triggers.face_wards(play, user.id, id, touches=False) for id in foes):
             return
-        if user is not None and self._is_a_new_use(casting):
+        if user is not None and not self.is_paid and self._is_a_new_use(casting):
             if not self.power.is_passive and self.power.kind != "extraordinary":
                 breaking.end_on(play, user.id, "acting")
             self._pay(play, user)

@@ -58,6 +58,10 @@ class Damage(Struct, frozen=True, cache_hash=True):
         """Gives the mean of what gets through. Nonlethal damage counts only where it is felt."""
         return _mean(self)
 
+    @property
+    def mean_lethal(self) -> float:
+        return sum(count * each.lethal for each, count in self.odds.ways.items()) / self.odds.rolls
+
 
 class Told(NamedTuple):
     kind: str

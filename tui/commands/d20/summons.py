@@ -44,9 +44,7 @@ def summoned_by(request: Request, book: Book, spells: Sequence[Power], words: Se
     count = read_formula(words[0]) if words and is_formula(words[0]) else None
     wanted = fold(" ".join(words[1:] if count else words))
     entries = {entry.folded_names[0]: entry for entry in book.usable()}
-    options = [
-        (spell, each) for spell in spells for each in _summonable(entries, spell) if count in (None, each.number)
-    ]
+    options = [(spell, each) for spell in spells for each in summonable(entries, spell) if count in (None, each.number)]
     if not wanted and len(options) > 1:
         raise Refusal("command.needs-monster", choices=[option.monster for _, option in options[:_MOST_LISTED]])
     if not wanted and options:
@@ -62,7 +60,7 @@ def summoned_by(request: Request, book: Book, spells: Sequence[Power], words: Se
     return spell, Summoned(option.number, monster)
 
 
-def _summonable(entries: dict[str, PowerEntry], power: Power) -> Iterator[Summons]:
+def summonable(entries: dict[str, PowerEntry], power: Power) -> Iterator[Summons]:
     """In the list, "1d3 Summon monster I" stands for that many of any one of that power's own monsters."""
     for option in (each.value for each in power.summons):
         lesser = entries.get(fold(option.monster))

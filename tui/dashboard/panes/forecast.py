@@ -7,7 +7,8 @@ from tui.wording.words import Words
 
 _MARGIN = Span(" ")
 _FEWEST_LINES = 4
-_MOST_OMISSION_LINES = 3
+_MOST_WARNING_LINES = 2
+_MOST_NOTE_LINES = 2
 
 
 def pane(words: Words, forecast: Forecast, width: int, room: int, *, is_stale: bool) -> Box:
@@ -18,17 +19,20 @@ def pane(words: Words, forecast: Forecast, width: int, room: int, *, is_stale: b
         title.append(line(words("forecast.waiting"), "muted"))
         lines = [tuple(Span(each.text, "muted") for each in spans) for spans in lines]
     elif not forecast.is_certain:
-        title.append(line(view.precision(words, forecast.whole), "muted"))
+        title.append(line(view.precision(words, forecast, forecast.whole), "muted"))
     foot = "" if is_stale else view.length(words, forecast, 0)
     return Box(lines, joined(title), line(foot, "muted") if foot else ())
 
 
 def _lines(words: Words, forecast: Forecast, width: int, room: int) -> list[Line]:
-    """The verdict and a line of what is not played always stand. Then come the party, and the encounter level."""
+    """The warnings and the verdict always stand. Then come the party, the cost, and what is not played."""
     verdict = view.verdict(words, forecast, 0, width)
     if forecast.is_certain and forecast.scenario.plain[0] != "stalemate":
         return verdict
-    room -= len(verdict) + 1
+    warnings, notes = forecast.caveats
+    if warnings:
+        verdict = [*wrap_within(view.warnings(words, warnings), width, _MOST_WARNING_LINES), *verdict]
+    room -= len(verdict)
     party = view.party(forecast, 0)
     table = view.table(words, forecast, 0, party, width)
     if len(table) > room:
@@ -36,9 +40,10 @@ def _lines(words: Words, forecast: Forecast, width: int, room: int) -> list[Line
         more = line(words("forecast.more", n=len(party) - shown), "muted")
         table = [*table[: shown + 1], more] if shown else []
     room -= len(table)
-    levels = view.levels(words, forecast, 0)
-    if levels and room > 0:
-        verdict.append(levels)
-        room -= 1
-    omissions = view.not_played(words, forecast.not_played)
-    return [*verdict, *table, *wrap_within(omissions, width, min(_MOST_OMISSION_LINES, max(0, room) + 1))]
+    for more_of_it in (view.cost(words, forecast, 0), view.levels(words, forecast, 0)):
+        if more_of_it and room > 0:
+            verdict.append(more_of_it)
+            room -= 1
+    if notes and room > 0:
+        table += wrap_within(view.notes(words, notes), width, min(_MOST_NOTE_LINES, room))
+    return verdict + table

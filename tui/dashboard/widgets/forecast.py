@@ -71,7 +71,7 @@ class ForecastPane(DashboardPane):
             return Box([line(" " + words("forecast.waiting"), "muted")], title)
         from tui.dashboard.panes import forecast
 
-        fight, found = answer
+        fight, _, found = answer
         room = self.app.size.height - _LINES_FOR_THE_FIGHT
         return forecast.pane(words, found, width, room, is_stale=fight is not self.session.game.fight)
 

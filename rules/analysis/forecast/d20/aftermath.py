@@ -1,26 +1,28 @@
 """Once a fight is over, poison and acid run their course, and the dying make their saves."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from rules.analysis.forecast.d20 import curing
-from rules.analysis.forecast.playout import Playout, Winner
+from rules.analysis.forecast.playout import Winner
 from rules.d20.actions.care import Stabilise
 from rules.d20.combat import fallen
-from rules.d20.combat.health import health_of
+from rules.d20.combat.health import D20Play, health_of
 from rules.d20.model.creature import Fighter
-from rules.d20.model.power import Power
 from rules.d20.numbers import abilities
 from rules.d20.numbers.conditions import why_unable
-from rules.fight import effects
+from rules.fight import clock, effects
 from rules.fight.clock import MINUTE
 
+if TYPE_CHECKING:
+    from rules.analysis.forecast.d20.conduct import D20Playout
+
+_BREATHER = 10 * MINUTE  # between two fights of a day
+_MOST_CURES = 100
+_WELL_ENOUGH = 0.9  # of its points
 _MOST_ROUNDS = 3 * MINUTE
 _MOST_SAVES = 200
 
-Cures = Callable[[Fighter], tuple[Power, ...]]
 
-
-def play_out(playout: Playout, winner: Winner, cures: Cures) -> None:
+def play_out(playout: "D20Playout", winner: Winner) -> None:
     """The winners tend their own. All others are left alone, until they wake or die."""
     play = playout.play
     horizon = play.fight.clock + MINUTE + 1
@@ -28,7 +30,7 @@ def play_out(playout: Playout, winner: Winner, cures: Cures) -> None:
         in_danger = [each for each in play.creatures.values() if _is_in_danger(each, winner, horizon)]
         if not in_danger:
             break
-        _play_round(playout, winner, in_danger, cures)
+        _play_round(playout, winner, in_danger)
     for id in list(play.fallen):
         fighter = play.find(id)
         if fighter is None or fighter.state not in ("dying", "stable"):
@@ -38,6 +40,38 @@ def play_out(playout: Playout, winner: Winner, cures: Cures) -> None:
         else:
             _leave_alone(playout, id)
     play.take_stock()
+
+
+def recover(playout: "D20Playout") -> None:
+    """The party cures its hurt, the worst first. It uses its items before its spells, and the weakest of each."""
+    play = playout.play
+    party = [each.id for each in play.creatures.values() if each.side != "foe" and not each.summoned]
+    healers = [id for id in party if playout.footing(id).can_act]
+    cures = [(id, move) for id in healers for move, _ in reversed(playout.footing(id).role.cures)]
+    cures.sort(key=lambda cure: not cure[1].power.item)
+    patients = [id for id in party if not play[id].is_dead and playout.can_be_cured(id)]
+
+    def share_left(id: int) -> float:
+        return play.status(id).points / playout.footing(id).role.points
+
+    for _ in range(_MOST_CURES):
+        patient = min(patients, key=share_left, default=None)
+        if patient is None or share_left(patient) >= _WELL_ENOUGH:
+            break
+        before = play.status(patient).points
+        for id, move in cures:
+            if (id == patient or move.power.aim != "self") and playout.is_ready(id, move):
+                playout.use(id, move, (patient,))
+                break
+        if play.status(patient).points <= before:
+            patients.remove(patient)
+    playout.do(_catch_breath)
+
+
+def _catch_breath(play: D20Play) -> None:
+    clock.pass_time(play, _BREATHER, resting=False)
+    while play.fight.passage:
+        clock.go_on(play, play.fight.passage)
 
 
 def _has_won(fighter: Fighter, winner: Winner) -> bool:
@@ -63,7 +97,7 @@ def _is_in_danger(fighter: Fighter, winner: Winner, horizon: int) -> bool:
     return False
 
 
-def _play_round(playout: Playout, winner: Winner, in_danger: list[Fighter], cures: Cures) -> None:
+def _play_round(playout: "D20Playout", winner: Winner, in_danger: list[Fighter]) -> None:
     """The round in which the fight ended goes on in its order, so a save may come before any help."""
     play = playout.play
     ids = {each.id for each in in_danger}
@@ -77,24 +111,24 @@ def _play_round(playout: Playout, winner: Winner, in_danger: list[Fighter], cure
             playout.begin_turn(fighter)
             play.reminders.clear()
         if is_a_helper and fighter.id in play.creatures:
-            _help(playout, play[fighter.id], ids, cures)
+            _help(playout, play[fighter.id], ids)
     playout.open_round()
 
 
-def _help(playout: Playout, helper: Fighter, in_danger: set[int], cures: Cures) -> None:
+def _help(playout: "D20Playout", helper: Fighter, in_danger: set[int]) -> None:
     """Without a cure, it makes a Heal check. A sheet gives no skills, so only its Wis counts."""
     play = playout.play
     dying = [id for id in sorted(in_danger) if id in play.creatures and play[id].state == "dying"]
     friends = [id for id in dying if not play[id].is_enemy_of(helper)]
     if not friends or helper.state != "normal" or why_unable(helper, play.options):
         return
-    if cures(helper) and curing.cure_the_fallen(playout, helper, cures(helper)):
+    if playout.cure_the_fallen(helper.id):
         return
     total = play.dice(20) + abilities.current_modifier(helper, play.options, "wis")
     playout.do(Stabilise((friends[0],), helper.id, total))
 
 
-def _leave_alone(playout: Playout, id: int) -> None:
+def _leave_alone(playout: "D20Playout", id: int) -> None:
     """Time leaps from each of its rolls to the next."""
     play = playout.play
     health = health_of(play)

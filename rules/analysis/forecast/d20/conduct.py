@@ -1,321 +1,454 @@
 """What a d20 creature does with its turn."""
 
 from functools import lru_cache, partial
-from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
-from rules.analysis.forecast.d20 import aftermath, curing, omissions, worth
-from rules.analysis.forecast.d20.repertoire import is_a_charge, repertoire
+from msgspec.structs import replace
+
+from rules.analysis.forecast.d20 import aftermath, omissions
+from rules.analysis.forecast.d20.field import Field
+from rules.analysis.forecast.d20.repertoire import Move, has_an_aura, is_a_charge
+from rules.analysis.forecast.d20.roles import Cast, Footing, Role
 from rules.analysis.forecast.d20.table_play import BookPlay, TablePlay, Tables
-from rules.analysis.forecast.d20.worth import Appraiser
-from rules.analysis.forecast.playout import Conduct, Playout, Winner
+from rules.analysis.forecast.d20.tactics import Choice, Tactician
+from rules.analysis.forecast.d20.worth import HORIZON, AttackChoice, Means
+from rules.analysis.forecast.playout import Playout, Winner
+from rules.analysis.forecast.question import Kit, everyone_in
 from rules.analysis.forecast.quiet_play import Blame, QuietPlay, Reminder
-from rules.analysis.forecast.tally import Tally
-from rules.analysis.stances import Stance, stance_of
+from rules.analysis.forecast.tally import Caveats, Tally
+from rules.analysis.stances import Stance, without_its_time
 from rules.d20.actions.attack import MakeAttack
-from rules.d20.actions.use import Use
 from rules.d20.combat import swings
-from rules.d20.combat.encounter_level import challenge_weight
 from rules.d20.combat.health import AnyD20System, D20Play
-from rules.d20.model.creature import AttackRequest, Fighter, fighters_of
-from rules.d20.model.power import Power
-from rules.d20.model.sheet import Sheet
-from rules.d20.model.steps import Apply
-from rules.d20.numbers.conditions import conditions, first_with, why_unable
-from rules.d20.powers import costs, effect_steps, grappling
-from rules.d20.powers.casting import Casting
-from rules.dice.chances import mean
+from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.model.steps import D20Effect
+from rules.d20.powers import costs, effect_steps, wards
 from rules.fight.state import Fight
-from rules.refusal import Message, Refusal
+from rules.refusal import Refusal
 
-_MOST_WEIGHED = 4  # of those that an area would catch; they stand for the rest
-
-
-class _PowerChoice(NamedTuple):
-    worth: float
-    power: Power
-    targets: tuple[int, ...]
-
-
-def conduct_for(system: AnyD20System, fight: Fight, *, by_the_book: bool) -> Conduct:
-    return D20Conduct(system, fight, by_the_book=by_the_book)
+_SAFETY = 3.0  # how many times more an attack is worth, if it is made from where no enemy can strike back
+_COMES_BACK = 0.6  # the chance that a helpless enemy fights again, where no end to its state is set
+_BREAKING_FREE = 0.5  # of a creature's strength
 
 
 class D20Conduct:
-    def __init__(self, system: AnyD20System, fight: Fight, *, by_the_book: bool) -> None:
+    finishes_the_beaten = True
+
+    def __init__(self, system: AnyD20System, fight: Fight, kit: Kit, *, by_the_book: bool) -> None:
         self._system = system
         self._tables = None if by_the_book else Tables(system, fight.options)
-        self._repertoires = {each.sheet: repertoire(each, fight.options) for each in fighters_of(fight)}
-        self._usual: dict[tuple[Sheet, bool], Stance] = {}
-        self._attacks: dict[object, worth.AttackChoice | None] = {}
-        self._options = fight.options
-        strongest = {each.side == "foe": each for each in sorted(fighters_of(fight), key=challenge_weight)}
-        yardsticks = {
-            side: self._usual_stance(strongest.get(side) or strongest[not side]) for side in (True, False) if strongest
-        }
-        self._appraiser = Appraiser(system, yardsticks)
+        self._cast = Cast(system, fight.options, fighters_in(fight), kit)
 
-    def new_play(self, fight: Fight, seed: str) -> QuietPlay:
+    def new_playout(self, fight: Fight, seed: str) -> Playout:
         if self._tables is None:
-            return BookPlay(self._system, fight, seed)
-        return TablePlay(self._tables, fight, seed)
-
-    def can_hurt(self, play: QuietPlay, attacker: Fighter, target: Fighter) -> bool:
-        if self._best_attack(play, attacker.id, target.id, is_full=True):
-            return True
-        for power in self._repertoires[attacker.sheet].attacks:
-            has_uses_left = costs.readiness(attacker, play.options, power).left != 0
-            if (has_uses_left or power.lasts) and self._worth(play, attacker, target, power).share_of(1) > 0:
-                return True
-        return any(
-            power.aura and self._worth(play, attacker, target, power).share_of(1) > 0 for power in attacker.sheet.powers
-        )
-
-    def take_turn(self, playout: Playout, id: int) -> None:
-        play = playout.play
-        confusion = self._heed_reminders(playout) if play.reminders else "normal"
-        fighter = play.creatures.get(id)
-        if fighter is None or playout.tactics(fighter) == "passive":
-            return
-        profile = _profile(play.status(id).stance)
-        if not profile.can_act or confusion in ("babbles", "flees"):
-            return
-        is_full = not profile.has_one_action and not (playout.opens_by_surprise and play.fight.round == 1)
-        if profile.is_prone:
-            playout.do(partial(_stand_up, id))
-            is_full = False
-        if confusion == "nearest":
-            self._lash_out(playout, play[id], is_full)
-        else:
-            self._act(playout, play.creatures[id], is_full)
-        if play.reminders:
-            self._heed_reminders(playout)
-
-    def finish_turn(self, playout: Playout, id: int) -> None:
-        fighter = playout.play.find(id)
-        if fighter is not None and fighter.full_attack and _profile(playout.play.status(id).stance).can_act:
-            self._move_on(playout, id)
-
-    def aftermath(self, playout: Playout, winner: Winner) -> None:
-        aftermath.play_out(playout, winner, lambda fighter: self._repertoires[fighter.sheet].cures)
+            return D20Playout(BookPlay(self._system, fight, seed), self._cast)
+        return D20Playout(TablePlay(self._tables, fight, seed), self._cast)
 
     def lasting_injuries(self, creature: Fighter) -> int | None:
         return None
 
-    def not_played(self, fight: Fight, tally: Tally) -> list[Message]:
-        return omissions.of(fight, self._repertoires, tally)
+    def spells_left(self, creature: Fighter) -> int:
+        return self._cast.role(creature).spells_left(creature)
 
-    def _act(self, playout: Playout, fighter: Fighter, is_full: bool) -> None:
-        play = playout.play
-        known = self._repertoires[fighter.sheet]
-        if known.cures and curing.cure_the_fallen(playout, fighter, known.cures):
+    def caveats(self, fight: Fight, tally: Tally) -> Caveats:
+        return omissions.caveats(fighters_in(fight), self._cast, tally)
+
+
+class D20Playout(Playout):
+    def __init__(self, play: QuietPlay, cast: Cast) -> None:
+        super().__init__(play)
+        self.cast = cast
+        self.field = Field(play, self._role)
+        self.exhausted: set[tuple[int, Move]] = set()  # each creature, with a move that it can no longer pay for
+        self._footings = cast.footings
+
+    def footing(self, id: int) -> Footing:
+        stance = (self.play.statuses.get(id) or self.play.status(id)).stance
+        return self._footings.get(stance) or self.cast.footing(stance)
+
+    @property
+    def rounds_of_melee(self) -> int:
+        return self.play.fight.round - max(0, self.field.contact - 1)
+
+    def can_hurt(self, attacker: int, target: int) -> bool:
+        footing = self.footing(attacker)
+        if self._attack_on(attacker, footing, target, is_full=True, waits_for_contact=False)[0] is not None:
+            return True
+        role = footing.role
+        is_in_reach = self.field.is_in_reach(role, target, self._role(target))
+        for move, _ in role.against(self._role(target)):
+            if (is_in_reach or not move.is_melee) and (attacker, move) not in self.exhausted:
+                return True
+        return any(power.aura and power.is_played for power in self.play[attacker].sheet.powers)
+
+    def get_ready(self) -> None:
+        """Whoever faces a gaze takes what precaution it can, unless it is surprised."""
+        play = self.play
+        for is_a_foe, side in play.standing.items():
+            bearers = {self._role(id) for id in play.standing[not is_a_foe] if has_an_aura(play[id].sheet)}
+            for id in list(side) if bearers else ():
+                if not play[id].surprised:
+                    self._take_precautions(id, bearers)
+
+    def take_turn(self, id: int) -> None:
+        play = self.play
+        confusion = self._heed_reminders() if play.reminders else "normal"
+        fighter = play.creatures.get(id)
+        if fighter is None or self.tactics(fighter) == "passive":
             return
-        target = self._target(playout, fighter)
-        if target is None:
+        footing = self.footing(id)
+        if not footing.can_act or confusion in ("babbles", "flees") or fighter.begun is not None:
             return
-        if known.boosts:
-            fighter = self._boost(playout, fighter, target, known.boosts)
-        attack = self._best_attack(play, fighter.id, target.id, is_full=is_full)
-        if known.attacks:
-            to_beat = _points_taken(play, target, attack.worth) if attack else 0
-            choice = self._best_power(playout, fighter, target, known.attacks)
-            if choice is not None and choice.worth >= to_beat:
-                use = Use(power=choice.power, by=fighter.id, targets=choice.targets, at_once=True)
-                playout.do(use, Blame(fighter.kind, choice.power.label))
+        is_full = not footing.has_one_action and not (self.opens_by_surprise and play.fight.round == 1)
+        if footing.is_prone:
+            self.do(partial(_stand_up, id))
+            is_full = False
+        if confusion == "nearest":
+            self._lash_out(id, is_full)
+        else:
+            self._act(id, is_full and play.fight.round != self.field.contact)
+        if play.reminders:
+            self._heed_reminders()
+
+    def finish_turn(self, id: int) -> None:
+        """The swings that are left go to the next target."""
+        creatures = self.play.creatures
+        while id in creatures and creatures[id].full_attack and self.footing(id).can_act:
+            left = creatures[id].full_attack
+            target = self._target(id, self.footing(id))
+            if target is None or not (left.request.ranged or self.is_in_reach(self._role(id), target)):
                 return
-        if attack is not None:
-            self._attack(playout, fighter, target.id, attack.request)
-            self._move_on(playout, fighter.id)
+            self._attack(id, target, left.request)
+            if id in creatures and creatures[id].full_attack == left:
+                return
 
-    def _best_attack(self, play: QuietPlay, by: int, target: int, *, is_full: bool) -> worth.AttackChoice | None:
-        attacker = play.creatures[by]
-        victim = play.creatures[target]
-        key = (attacker.sheet, victim.sheet, is_full)
-        attack = self._attacks.get(key)
-        if attack is None:
-            attack = self._appraiser.best_attack(self._usual_stance(attacker), self._usual_stance(victim), is_full)
-            self._attacks[key] = attack
-        if attack is None and (attacker.effects or victim.effects):
-            return self._appraiser.best_attack(play.status(by).stance, play.status(target).stance, is_full)
-        return attack
+    def aftermath(self, winner: Winner) -> None:
+        aftermath.play_out(self, winner)
 
-    def _usual_stance(self, fighter: Fighter) -> Stance:
-        key = (fighter.sheet, fighter.side == "foe")
-        stance = self._usual.get(key)
-        if stance is None:
-            fresh = self._system.recruit(
-                fighter.sheet, self._options, {"name": fighter.kind, "side": "foe" if key[1] else "ally"}
-            )
-            stance = stance_of(self._system.health, fresh, self._options)
-            self._usual[key] = stance
-        return stance
+    def recover(self) -> None:
+        aftermath.recover(self)
 
-    def _attack(self, playout: Playout, fighter: Fighter, target: int, request: AttackRequest) -> None:
-        if fighter.sheet.sneak_attack:
-            request = _with_sneak_attack(
-                playout.play.status(fighter.id).stance, playout.play.status(target).stance, request
-            )
+    # What the tactics ask.
+
+    def is_in_reach(self, attacker: Role, target: int) -> bool:
+        return self.play.fight.round >= self.field.contact and self.field.is_in_reach(
+            attacker, target, self._role(target)
+        )
+
+    def is_ready(self, id: int, move: Move) -> bool:
+        """The party keeps some of its spells back for the day's later fights."""
+        fighter = self.play.creatures[id]
+        power = move.power
+        if power.lasts is not None and power.label in self.footing(id).effects:
+            return True
+        if is_a_charge(power) and self.rounds_of_melee > 1:
+            return False
+        if fighter.effects and wards.find_prohibition(fighter, wards.list_deeds(power)):
+            return False
+        readiness = costs.readiness(fighter, self.play.options, power)
+        if readiness.left == 0 or readiness.is_used_up or (readiness.left or move.use.amount) < move.use.amount:
+            self.exhausted.add((id, move))
+            return False
+        if self.share_to_spend < 1 and fighter.side != "foe" and readiness.left and power.kind == "spell":
+            role = self._role(id)
+            whole = role.spells_left(role.stance.fighter)
+            if role.spells_left(fighter) <= whole * (1 - self.share_to_spend):
+                return False
+        return not readiness.wait
+
+    def safety(self, id: int) -> float:
+        return _SAFETY if self._role(id).may_keep_away else 1.0
+
+    def share_left(self, side: bool) -> float:
+        """Gives how much of a side's points are left to those of it that stand. Waves to come count as whole."""
+        if any((wave.creature.side == "foe") == side for wave in self.play.fight.waves):
+            return 1.0
+        ids = self.play.standing[side]
+        left = sum([self.play.status(id).points for id in ids])
+        fallen = [
+            id
+            for id in self.play.fallen
+            if id in self.play.creatures and id not in ids and self._role(id).is_a_foe == side
+        ]
+        return left / max(1, sum([self._role(id).points for id in (*ids, *fallen)]))
+
+    def share_of_the_horizon(self, effect: D20Effect) -> float:
+        if effect.ends is None:
+            return 1.0
+        return min(HORIZON, effect.ends - self.play.fight.clock) / HORIZON
+
+    def can_be_cured(self, id: int) -> bool:
+        return "living" in self.play[id].sheet.traits
+
+    def use(self, id: int, move: Move, targets: tuple[int, ...]) -> None:
+        play = self.play
+        play.deed = Blame(play.creatures[id].kind, move.power.label)
+        try:  # noqa: SIM105 (suppress is slow)
+            play.use(move.use, id, targets)
+        except Refusal:
+            pass
+        self.settle()
+
+    def cure_the_fallen(self, id: int) -> bool:
+        """Gives its strongest ready cure to a fallen friend, the dying first. Says whether it did."""
+        play = self.play
+        role = self._role(id)
+        fallen = [play.creatures[each] for each in play.fallen if each in play.creatures]
+        patients = [
+            each for each in fallen if _is_down(each) and not each.summoned and (each.side == "foe") == role.is_a_foe
+        ]
+        for patient in sorted(patients, key=lambda each: each.state != "dying"):
+            for move, _ in role.cures if self.can_be_cured(patient.id) else ():
+                if move.power.aim != "self" and self.is_ready(id, move):
+                    self.use(id, move, (patient.id,))
+                    return True
+        return False
+
+    # A turn.
+
+    def _act(self, id: int, is_full: bool) -> None:
+        play = self.play
+        footing = self.footing(id)
+        role = footing.role
+        if role.cures and play.fallen and self.cure_the_fallen(id):
+            return
+        target = self._target(id, footing)
+        attack = None
+        means: Means = "melee"
+        if target is not None and footing.may_attack:
+            attack, means = self._attack_on(id, footing, target, is_full=is_full)
+        has_a_choice = role.repertoire.for_friends or footing.opponents or play.helpless
+        if has_a_choice and self._does_better(id, footing, target, attack, means):
+            return
+        if attack is None or target is None or target not in play.creatures:
+            return
+        for move in role.boosts(self._role(target), is_full, means) if role.repertoire.free else ():
+            if move.power.label not in footing.effects and (id, move) not in self.exhausted and self.is_ready(id, move):
+                self.use(id, move, (id,))
+        if role.flies:
+            self._fly(id, is_melee=means != "ranged")
+        self._attack(id, target, attack.request)
+        if id in play.creatures and play.creatures[id].full_attack:
+            self.finish_turn(id)
+
+    def _does_better(
+        self, id: int, footing: Footing, target: int | None, attack: AttackChoice | None, means: Means
+    ) -> bool:
+        """Plays whatever is worth more than its attack, and says whether that has taken its action."""
+        tactician = Tactician(self, id, footing)
+        to_beat = 0.0
+        if attack is not None and target is not None:
+            to_beat = tactician.value(target, attack.worth) * (self.safety(id) if means == "ranged" else 1)
+        if footing.opponents:
+            return self._wrestle(id, footing, tactician, to_beat)
+        if footing.role.has_free_spells:
+            swift = tactician.best(target, to_beat / 2, is_free=True)
+            if swift is not None:
+                self._play(id, swift)
+                if id not in self.play.creatures or not self.footing(id).can_act or not self.is_on:
+                    return True
+                tactician = Tactician(self, id, self.footing(id))
+                if target not in self.play.standing[not footing.role.is_a_foe]:
+                    return self._play_the_best(id, tactician, None, 0.0) or True
+        return self._play_the_best(id, tactician, target, to_beat)
+
+    def _play_the_best(self, id: int, tactician: Tactician, target: int | None, to_beat: float) -> bool:
+        choice = tactician.best(target, to_beat)
+        if choice is not None:
+            to_beat = choice.value
+        if self.play.helpless and self._finish_off(id, tactician, to_beat):
+            return True
+        if choice is not None:
+            self._play(id, choice)
+        return choice is not None
+
+    def _play(self, id: int, choice: Choice) -> None:
+        move = choice.move
+        targets = choice.targets
+        role = self._role(id)
+        enemies = self.play.standing[not role.is_a_foe]
+        if move.reaches > 1 and targets and targets[0] in enemies:
+            count = self.field.caught(move.reaches, len(enemies))
+            targets += tuple(self.some_of([each for each in enemies if each != targets[0]], count - 1))
+        if role.flies:
+            self._fly(id, is_melee=move.is_melee)
+        self.use(id, move, targets)
+
+    def _wrestle(self, id: int, footing: Footing, tactician: Tactician, to_beat: float) -> bool:
+        """Whoever holds uses what it has for a creature that it holds. Whoever is held tries to break free."""
+        play = self.play
+        other = footing.opponents[0]
+        if other not in play.creatures:
+            return False
+        is_held = not any(effect.holds for effect in play[id].effects)
+        best = None
+        for move, worth in self.cast.in_a_grapple(play[id], play[other]):
+            value = tactician.value(other, worth)
+            if is_held:
+                value += worth.ends * _BREAKING_FREE * tactician.stake(self._role(other))
+            if value > to_beat and self.is_ready(id, move):
+                best = move
+                to_beat = value
+        if best is not None:
+            self.use(id, best, (other,))
+        return best is not None
+
+    def _finish_off(self, id: int, tactician: Tactician, to_beat: float) -> bool:
+        """It strikes a helpless enemy if that one is likely to fight again, and burns a troll that is down."""
+        play = self.play
+        role = self._role(id)
+        best: Any = None
+        for other in list(play.helpless):
+            footing = self.footing(other)
+            if footing.role.is_a_foe == role.is_a_foe or not footing.is_helpless:
+                continue
+            stake = tactician.stake(footing.role) * self._chance_to_come_back(other, footing.role)
+            grace = self.cast.coup_de_grace(role, footing.role)
+            if grace is not None and stake * grace.chance > to_beat and self.is_in_reach(role, other):
+                to_beat = stake * grace.chance
+                best = partial(
+                    self.do, replace(grace.strike, by=id, targets=(other,)), Blame(play[id].kind, "", critical=True)
+                )
+            for move, worth in role.against(footing.role) if footing.role.regenerates else ():
+                value = stake * min(1, worth.lethal / max(1, play[other].points_left))
+                if value > to_beat and self.is_ready(id, move):
+                    to_beat = value
+                    best = partial(self.use, id, move, (other,))
+        if best is not None:
+            best()
+        return best is not None
+
+    def _chance_to_come_back(self, id: int, role: Role) -> float:
+        fighter = self.play[id]
+        holding = [each for each in fighter.effects if not each.countdown and role.burden(without_its_time(each)) > 0.9]
+        if not holding:
+            return _COMES_BACK if role.regenerates else 0.0
+        if any(effect.repeat for effect in holding):
+            return _COMES_BACK
+        return max(0.1, 1 - max(map(self.share_of_the_horizon, holding)))
+
+    def _attack_on(
+        self, id: int, footing: Footing, target: int, *, is_full: bool, waits_for_contact: bool = True
+    ) -> tuple[AttackChoice | None, Means]:
+        """The front rank fights in melee if it can, and the back rank from afar."""
+        role = footing.role
+        enemy = self.footing(target).role
+        field = self.field
+        order: tuple[Means, ...] = ("melee", "ranged")
+        if footing.opponents:
+            order = ("grapple",)
+        elif (waits_for_contact and self.play.fight.round < field.contact) or not field.is_in_reach(
+            role, target, enemy
+        ):
+            order = ("ranged",)
+        elif role.may_keep_away or field.is_sheltered(role):
+            order = ("ranged", "melee")
+        for means in order:
+            attack = role.attack(enemy, is_full, means)
+            if attack is None and (footing.effects or self.footing(target).effects):  # a spell may let it through
+                stances = (self.play.status(id).stance, self.play.status(target).stance)
+                attack = self.cast.appraiser.best_attack(*stances, is_full, means) if role.has_weapons(means) else None
+            if attack is not None:
+                return attack, means
+        return None, order[0]
+
+    def _attack(self, id: int, target: int, request: AttackRequest) -> None:
+        play = self.play
+        if play.creatures[id].sheet.sneak_attack:
+            is_flanking = not request.ranged and self._is_engaged(target, but=id)
+            request = _with_sneak_attack(play.status(id).stance, play.status(target).stance, request, is_flanking)
         try:  # noqa: SIM105 (suppress is slow, and this runs for every attack)
-            playout.play.recall(_attack, (fighter.id, target), request)
+            play.recall(_attack, (id, target), request)
         except Refusal:  # a limit was reached, such as the number of effects on one creature
             pass
-        playout.settle()
+        if play.changed or play.owed:
+            self.settle()
 
-    def _move_on(self, playout: Playout, id: int) -> None:
-        """The swings that are left go to the next target."""
-        play = playout.play
-        while id in play.creatures and play.creatures[id].full_attack and _profile(play.status(id).stance).can_act:
-            fighter = play[id]
-            target = self._target(playout, fighter)
-            if target is None:
-                return
-            self._attack(playout, fighter, target.id, fighter.full_attack.request)
-            if id in play.creatures and play[id].full_attack == fighter.full_attack:
-                return
+    def _is_engaged(self, target: int, but: int) -> bool:
+        """Says whether one of its friends of the front rank is fighting that target."""
+        for id in self.play.standing[self._role(but).is_a_foe]:
+            footing = self.footing(id)
+            if id != but and self.targets.get(id) == target and footing.can_act and footing.role.rank == "front":
+                return True
+        return False
 
-    def _target(self, playout: Playout, fighter: Fighter) -> Any:
+    def _target(self, id: int, footing: Footing) -> int | None:
         """A creature in a grapple can reach only its opponent."""
-        if fighter.effects:
-            for id in grappling.opponents(fighter):
-                if id in playout.enemies(fighter):
-                    return playout.play[id]
-        return playout.target(fighter)
+        for other in footing.opponents:
+            if other in self.play.standing[not footing.role.is_a_foe]:
+                return other
+        target = self.target(self.play.creatures[id])
+        return None if target is None else int(target.id)
 
-    def _lash_out(self, playout: Playout, fighter: Fighter, is_full: bool) -> None:
+    def _fly(self, id: int, *, is_melee: bool) -> None:
+        if is_melee:
+            self.field.landed.add(id)
+        else:
+            self.field.landed.discard(id)
+
+    def _lash_out(self, id: int, is_full: bool) -> None:
         """With no map, the nearest creature is any that stands."""
-        play = playout.play
-        others = [id for side in play.standing.values() for id in side if id != fighter.id]
-        for id in playout.some_of(others, 1):
-            attack = self._best_attack(play, fighter.id, id, is_full=is_full)
+        others = [other for side in self.play.standing.values() for other in side if other != id]
+        for other in self.some_of(others, 1):
+            enemy = self.cast.yardstick(not self._role(id).is_a_foe)
+            attack = self._role(id).attack(enemy, is_full, "melee")
             if attack is not None:
-                self._attack(playout, fighter, id, attack.request)
+                self._attack(id, other, attack.request)
 
-    def _boost(self, playout: Playout, fighter: Fighter, target: Fighter, boosts: tuple[Power, ...]) -> Fighter:
-        play = playout.play
-        for power in boosts:
-            if _is_worth_starting(Casting(power, fighter, play.options), fighter, target):
-                playout.do(Use(power=power, by=fighter.id, targets=(fighter.id,), at_once=True))
-                fighter = play[fighter.id]
-        return fighter
+    def _take_precautions(self, id: int, bearers: set[Role]) -> None:
+        footing = self.footing(id)
+        for bearer in sorted(bearers, key=lambda role: role.stance.fighter.name):
+            move = self.cast.precaution(footing.role, bearer)
+            if move is not None and footing.can_act and move.power.label not in self.footing(id).effects:
+                self.use(id, move, (id,))
 
-    def _best_power(
-        self, playout: Playout, user: Fighter, target: Fighter, powers: tuple[Power, ...]
-    ) -> _PowerChoice | None:
-        play = playout.play
-        best = None
-        area: tuple[int, ...] = ()
-        for power in powers:
-            if not _is_ready(playout, user, power):
-                continue
-            targets: tuple[int, ...] = (target.id,)
-            if power.aim == "area":
-                area = area or _caught(playout, user, target.id)
-                targets = area
-            weighed = [play[id] for id in targets[:_MOST_WEIGHED]]
-            total = sum(_points_taken(play, each, self._worth(play, user, each, power)) for each in weighed)
-            total *= len(targets) / len(weighed)
-            if total and power.hd_pool is not None:
-                pool = mean(Casting(power, user, play.options).value(power.hd_pool))
-                total *= min(1, pool / sum(play[id].sheet.level for id in targets))
-            if total > (best.worth if best else 0):
-                best = _PowerChoice(total, power, targets)
-        return best
-
-    def _worth(self, play: QuietPlay, user: Fighter, target: Fighter, power: Power) -> worth.Worth:
-        if (user.id, power.label) in target.inured_to:
-            return worth.Worth()
-        use = Use(power=power)
-        if power.counts_points:
-            return self._appraiser.try_use(play.status(user.id).stance, user, target, use)
-        found = self._appraiser.use(self._usual_stance(user), self._usual_stance(target), use)
-        if target.effects and any(effect.name in found.begins for effect in target.effects):
-            return worth.Worth(found.damage)
-        return found
-
-    def _heed_reminders(self, playout: Playout) -> str:
+    def _heed_reminders(self) -> str:
         """Plays the auras and the death throes, and gives what a confused creature does."""
-        play = playout.play
         confusion = "normal"
-        while play.reminders:
-            reminder = play.reminders.pop(0)
+        while self.play.reminders:
+            reminder = self.play.reminders.pop(0)
             if reminder.kind == "confusion":
                 confusion = str(reminder.facts["does"])
             else:
-                _play_reminder(playout, reminder)
+                self._play_reminder(reminder)
         return confusion
 
+    def _play_reminder(self, reminder: Reminder) -> None:
+        play = self.play
+        user = play.find(reminder.by if reminder.kind == "aura" else reminder.who)
+        if user is None or reminder.who not in play.creatures:
+            return
+        for move in self._role(user.id).automatic:
+            if move.power.label != reminder.facts["power"]:
+                continue
+            targets: tuple[int, ...] = (reminder.who,)
+            if reminder.kind == "death-throes":
+                enemies = play.standing[not self._role(user.id).is_a_foe]
+                targets = tuple(self.some_of(list(enemies), self.field.caught(move.reaches, len(enemies))))
+            if targets:
+                self.use(user.id, move, targets)
+            return
 
-class _Profile(NamedTuple):
-    can_act: bool
-    has_one_action: bool
-    is_prone: bool
+    def _role(self, id: int) -> Role:
+        return self.footing(id).role
+
+
+def fighters_in(fight: Fight) -> list[Fighter]:
+    return [each for each in everyone_in(fight) if isinstance(each, Fighter)]
 
 
 @lru_cache(maxsize=4096)
-def _profile(stance: Stance) -> _Profile:
-    """The disabled hold still."""
-    fighter = stance.fighter
-    can_act = fighter.is_up and not why_unable(fighter, stance.options)
-    has_one_action = first_with("one_action", fighter, stance.options) is not None
-    return _Profile(can_act, has_one_action, "prone" in conditions(fighter, stance.options))
-
-
-@lru_cache(maxsize=4096)
-def _with_sneak_attack(attacker: Stance, target: Stance, request: AttackRequest) -> AttackRequest:
-    return swings.following(attacker.fighter, target.fighter, attacker.options, request)
+def _with_sneak_attack(attacker: Stance, target: Stance, request: AttackRequest, is_flanking: bool) -> AttackRequest:
+    request = swings.following(attacker.fighter, target.fighter, attacker.options, request)
+    return replace(request, flanking=is_flanking, sneak=request.sneak or is_flanking)
 
 
 def _attack(play: D20Play, by: int, target: int, request: AttackRequest) -> None:
     MakeAttack(by, (target,), request)(play)
 
 
-def _points_taken(play: QuietPlay, target: Fighter, promised: worth.Worth) -> float:
-    points = play.status(target.id).points
-    return points * promised.share_of(points)
-
-
-def _play_reminder(playout: Playout, reminder: Reminder) -> None:
-    play = playout.play
-    user = play.find(reminder.by if reminder.kind == "aura" else reminder.who)
-    if user is None or reminder.who not in play.creatures:
-        return
-    targets: tuple[int, ...] = (reminder.who,)
-    if reminder.kind == "death-throes":
-        targets = _caught(playout, user, None)
-    for power in user.sheet.powers:
-        if power.label == reminder.facts["power"] and power.does and targets:
-            playout.do(Use(power=power, by=user.id, targets=targets, at_once=True), Blame(user.kind, power.label))
-
-
-def _caught(playout: Playout, user: Fighter, first: int | None) -> tuple[int, ...]:
-    """An area catches the user's target, and others at random up to its share of their side."""
-    enemies = playout.enemies(user)
-    count = ceil(len(enemies) * playout.play.options.area_share / 100)
-    if first is None:
-        return tuple(playout.some_of(list(enemies), count))
-    return (first, *playout.some_of([id for id in enemies if id != first], count - 1))
-
-
-def _is_worth_starting(boost: Casting, user: Fighter, target: Fighter) -> bool:
-    power = boost.power
-    if any(effect.answers_to(power.label) for effect in user.effects):
-        return False
-    if not costs.readiness(user, boost.options, power).is_ready:
-        return False
-    try:
-        steps = [boost.value(line).step for line in power.does]
-    except Refusal:  # a drained score may leave a GM's own power with no duration
-        return False
-    foes = [step.effect.against for step in steps if isinstance(step, Apply) and step.effect.against]
-    return target.sheet.traits.issuperset(foes)
-
-
-def _is_ready(playout: Playout, user: Fighter, power: Power) -> bool:
-    if is_a_charge(power) and playout.play.fight.round > 1:
-        return False
-    if power.lasts is not None and any(effect.name == power.label for effect in user.effects):
-        return True
-    return costs.readiness(user, playout.play.options, power).is_ready
+def _is_down(fighter: Fighter) -> bool:
+    return not fighter.is_dead and (fighter.state != "normal" or fighter.is_knocked_out)
 
 
 def _stand_up(id: int, play: D20Play) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from msgspec.structs import astuple, replace
 
 from rules.analysis.forecast.d20 import tables
+from rules.analysis.forecast.d20.repertoire import has_an_aura
 from rules.analysis.forecast.d20.tables import UNTABLED, Harm, Note, Returned, Rule, Walk
 from rules.analysis.forecast.quiet_play import NO_NEW_STATUS, Blame, QuietPlay, Status
 from rules.analysis.stances import (
@@ -21,6 +22,7 @@ from rules.analysis.stances import (
     timeless,
     without_its_time,
 )
+from rules.d20.actions.use import Use
 from rules.d20.combat import damage
 from rules.d20.combat.damage import DamageOracle, Impact
 from rules.d20.combat.health import AnyD20System, D20Play
@@ -28,8 +30,9 @@ from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow, Part, Points
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import D20Effect, OwedRoll
-from rules.d20.numbers.conditions import is_standing
+from rules.d20.numbers.conditions import first_with, is_standing
 from rules.d20.numbers.defences import Defences, Defended, defences_of
+from rules.d20.powers import costs
 from rules.dice.formula import Formula
 from rules.dice.rolling import Judge, Rolled, roll
 from rules.fight import owed, turns
@@ -46,6 +49,7 @@ _NO_FACTS: dict[str, Fact] = {}
 _MOST_NOTES = 100_000
 _NEARLY_AN_HOUR = HOUR - 10 * MINUTE  # an hour's healing or an hourly save may then come due, so each round counts
 _NAMELESS_FIELDS = frozenset(("ability_damage", "ability_drain", "fate", "fate_for", "aided", "recovering", "spent"))
+_MOST_IN_A_KEY = 3  # creatures; with more, the same case seldom comes again
 _FATE = ("fate", "fate_for", "aided", "recovering")
 
 
@@ -127,9 +131,17 @@ def _initiative(system: AnyD20System, stance: Stance) -> int | None:
 
 def assess(system: AnyD20System, fighter: Fighter, options: Options) -> Status:
     points = fighter.points_left + fighter.temporary - fighter.nonlethal
-    return Status(
-        is_standing(fighter), fighter.fights_for == "foes", points, stance_of(system.health, fighter, options)
-    )
+    stance = stance_of(system.health, fighter, options)
+    return Status(*_how_it_stands(stance), points, stance)
+
+
+@lru_cache(maxsize=4096)
+def _how_it_stands(stance: Stance) -> tuple[bool, bool, bool]:
+    fighter = stance.fighter
+    stands = is_standing(fighter)
+    fights_for_foes = fighter.fights_for == "foes"
+    is_helpless = first_with("helpless", fighter, stance.options) is not None
+    return stands, fights_for_foes, not stands or is_helpless or fights_for_foes != (fighter.side == "foe")
 
 
 class BookPlay(QuietPlay):
@@ -142,9 +154,10 @@ class BookPlay(QuietPlay):
 class _Notes:
     """What a rule has done so far in the run that is being noted."""
 
-    def __init__(self, ids: tuple[int, ...], *, knows_points: bool) -> None:
+    def __init__(self, ids: tuple[int, ...], *, knows_points: bool, knows_the_actor: bool) -> None:
         self.walk = Walk(ids)
         self.knows_points = knows_points
+        self.knows_the_actor = knows_the_actor  # its key holds what the first creature has spent, and its swings left
         self.taken: list[tuple[Note, Hashable]] = []  # each with what it gave
         self.rolled: list[tuple[tuple[Points, ...], tuple[Part, ...]]] = []
         self.rolls: list[OwedRoll] = []  # those of the walk, as they stand in the play's queue
@@ -201,6 +214,34 @@ class TablePlay(QuietPlay):
         if self._walk(note, ids) is None:
             self._run(note, key, _pass_a_round, ids, (), knows_points=key[-1] is status)
 
+    def passes_its_turn(self, creature: Any) -> bool:
+        """Nothing happens in most turns of the fallen, which the tables may already know."""
+        if creature.is_dead:
+            return True
+        if creature.effects or creature.has_yet_to_act or creature.holding or self.status(creature.id).is_standing:
+            return False
+        if max(creature.hurt_for, creature.fate_for) > _NEARLY_AN_HOUR:
+            return False
+        if type(self.tables.trees.get(self._turn_key(creature, self.status(creature.id).stance))) is not Returned:
+            return False
+        self.creatures[creature.id] = replace(creature, last_turn=self.fight.round)
+        return True
+
+    def use(self, use: Use, by: int, targets: tuple[int, ...]) -> None:
+        """Its cost is paid apart, so that what it then does is the same whatever else its user has spent."""
+        user = self.creatures[by]
+        ids = tuple(dict.fromkeys((by, *targets)))
+        is_simple = not (use.power.counts_points or use.power.lasts or use.power.casting_time or use.summoned)
+        if not is_simple or len(ids) > _MOST_IN_A_KEY or user.begun or self.owed:
+            super().use(use, by, targets)
+            return
+        costs.spend(self, user, use.power, use.amount or 1)
+        stances = [self.status(id).stance for id in ids]
+        key = (identity(use), len(targets), *stances, any(each.names_others for each in stances) and ids)
+        tree = self.tables.trees.get(key)
+        if self._walk(tree, ids) is None:
+            self._run(tree, key, _use, ids, (replace(use, by=by, targets=targets, is_paid=True),))
+
     def _turn_key(self, fighter: Fighter, stance: Stance) -> tuple[Hashable, ...]:
         key: tuple[Hashable, ...] = (stance,)
         if fighter.spent or fighter.full_attack:
@@ -215,7 +256,7 @@ class TablePlay(QuietPlay):
     def _bearers_of_auras(self, but: int) -> list[int]:
         if self._bearers_listed_at != self.fight.arrivals:
             self._bearers_listed_at = self.fight.arrivals
-            self._aura_bearers = tuple(each.id for each in self.creatures.values() if _has_an_aura(each.sheet))
+            self._aura_bearers = tuple(each.id for each in self.creatures.values() if has_an_aura(each.sheet))
         return [id for id in self._aura_bearers if id != but and id in self.creatures]
 
     def recall(self, rule: Any, ids: tuple[int, ...], *arguments: Hashable) -> Any:
@@ -227,7 +268,7 @@ class TablePlay(QuietPlay):
         tree = self.tables.trees.get(key)
         self.notes = None
         try:
-            last = self._walk(tree, ids) or self._run(tree, key, rule, ids, arguments)
+            last = self._walk(tree, ids) or self._run(tree, key, rule, ids, arguments, is_a_call=True)
         finally:
             self.notes = outer
         if outer is not None and last.ending < 0:
@@ -277,11 +318,12 @@ class TablePlay(QuietPlay):
         arguments: tuple[Hashable, ...],
         *,
         knows_points: bool = False,
+        is_a_call: bool = False,
     ) -> Returned:
         """Runs the rule itself, and adds what it did to its tree."""
         if (tree is not None and self._is_untabled) or self.tables.is_full:
             return Returned(rule(self, *ids, *arguments), -1)
-        notes = _Notes(ids, knows_points=knows_points)
+        notes = _Notes(ids, knows_points=knows_points, knows_the_actor=is_a_call or rule is _pass_a_round)
         self.notes = notes
         try:
             result = rule(self, *ids, *arguments)
@@ -290,7 +332,7 @@ class TablePlay(QuietPlay):
         if not notes.is_whole or self.owed:
             notes.graft(self.tables, key, UNTABLED)
             return Returned(result, -1)
-        last = Returned(result, self.tables.number((result, self._likeness(ids))) if len(ids) == 2 else 0)
+        last = Returned(result, self.tables.number((result, self._likeness(ids))) if is_a_call else 0)
         return last if notes.graft(self.tables, key, last) else Returned(result, -1)
 
     def take(self, notes: _Notes, note: Note) -> Any:
@@ -326,7 +368,7 @@ class TablePlay(QuietPlay):
         else:
             self.creatures[id] = replace(self.creatures[id], **suffered.fields)
             self.statuses[id] = suffered.status
-        if not suffered.status.is_standing:
+        if suffered.status.has_fallen:
             self.changed[id] = None
             if key[0].is_standing:
                 dealer = self.find(by if by != id else None)
@@ -372,6 +414,16 @@ class TablePlay(QuietPlay):
             self.changed[id] = None
         return updated
 
+    def __getitem__(self, id: int) -> Any:
+        if self.notes is not None and id not in self.notes.walk.ids:
+            self.notes.is_whole = False
+        return self.creatures[id]
+
+    def bearers(self) -> list[int]:
+        if self.notes is not None:
+            self.notes.is_whole = False
+        return super().bearers()
+
     def find(self, id: int | None) -> Any:
         if self.notes is not None and id is not None and id not in self.notes.walk.ids:
             self.notes.is_whole = False  # the key says nothing of that creature
@@ -399,7 +451,7 @@ class TablePlay(QuietPlay):
         if fighter.id not in ids or moves_unknown_points or self.fleeing:
             notes.is_whole = False
             return
-        if not is_first and ("spent" in fields or "full_attack" in fields):
+        if ("spent" in fields or "full_attack" in fields) and not (is_first and notes.knows_the_actor):
             notes.is_whole = False
             return
         changed = {
@@ -495,6 +547,11 @@ def _make_save(play: TablePlay, id: int, save: OwedRoll) -> None:
     owed.roll_unasked(play)
 
 
+def _use(play: TablePlay, *ids_and_use: Any) -> None:
+    ids_and_use[-1](play)
+    owed.roll_unasked(play)
+
+
 def _pass_a_round(play: TablePlay, id: int, *_aura_bearers: int) -> None:
     turns.pass_a_round(play, id)
 
@@ -505,11 +562,6 @@ def _with_its_own_wards(fighter: Fighter, defended: Defended) -> Defended:
         return defended
     worn = {without_its_time(ward): points for ward, points in defended.wear.items()}
     return replace(defended, wear=Counter({each: worn.get(without_its_time(each), 0) for each in fighter.effects}))
-
-
-@lru_cache(maxsize=1024)
-def _has_an_aura(sheet: Sheet) -> bool:
-    return any(power.aura for power in sheet.powers)
 
 
 @lru_cache(maxsize=1024)

@@ -7,10 +7,10 @@ how hard it is to hurt. So a new spell or feat has its worth with no code here.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from rules.analysis.stances import Stance, stance_of
 from rules.d20.actions.attack import make_a_swing
@@ -22,6 +22,7 @@ from rules.d20.combat.swings import PlannedSwing
 from rules.d20.combat.trial import Ending, Rule, bare_trial
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.weapons import Attack
 from rules.d20.numbers.abilities import AVERAGE_SCORE
 from rules.d20.numbers.conditions import first_with, is_standing, why_unable
 from rules.fight import effects, turns
@@ -34,27 +35,27 @@ _MOST_GAIN = 0.6  # of a creature's strength, since its enemies turn on someone 
 _LEAST_DAMAGE = 0.5  # a round; so a creature that is harmless, or out of harm's way, still has a rating
 
 
+Means = Literal["any", "melee", "ranged", "grapple"]
+
+
 class Worth(Struct, frozen=True):
     """A gain is a negative loss."""
 
     damage: float = 0.0  # the points that its target loses
+    lethal: float = 0.0  # those of them that it cannot regenerate
     weakening: float = 0.0  # the share of its strength that its target loses in other ways
     own_weakening: float = 0.0
     summoned: float = 0.0  # the challenge weight that it brings to the user's side
+    healed: float = 0.0
+    ends: float = 0.0  # the chance that it ends an effect of its target's
+    kills: float = 0.0
     begins: frozenset[str] = frozenset()  # the effects that it may give its target
 
-    @property
-    def is_idle(self) -> bool:
-        return not (self.damage or self.weakening or self.own_weakening or self.summoned)
-
     def plus(self, other: "Worth", times: float = 1.0) -> "Worth":
-        return Worth(
-            self.damage + times * other.damage,
-            self.weakening + times * other.weakening,
-            self.own_weakening + times * other.own_weakening,
-            self.summoned + times * other.summoned,
-            self.begins | other.begins,
-        )
+        *own, begins = astuple(self)
+        *theirs, more = astuple(other)
+        sums: list[Any] = [one + times * two for one, two in zip(own, theirs, strict=True)]
+        return replace(Worth(*sums), begins=begins | more)
 
     def share_of(self, points: int) -> float:
         """Gives how much of a target with those points it takes out of the fight."""
@@ -83,7 +84,7 @@ class Appraiser:
         self._swing = lru_cache(maxsize=8192)(self._try_a_swing)
 
     def _best_attack(
-        self, attacker: Stance, target: Stance, is_full: bool, is_plain: bool = False
+        self, attacker: Stance, target: Stance, is_full: bool, means: Means, is_plain: bool = False
     ) -> AttackChoice | None:
         """Gives the weapon or the routine that promises most, or None if none can do anything.
 
@@ -92,16 +93,40 @@ class Appraiser:
         best = None
         most = 0.0
         victim = target.fighter
-        for request, plan in swings.every_plan(attacker.fighter, victim, attacker.options, is_full=is_full):
+        for request, plan in swings.every_plan(
+            attacker.fighter, victim, attacker.options, is_full=is_full and means != "grapple"
+        ):
+            if not all(is_of_the_means(weapon, means) for weapon, _ in plan):
+                continue
             worth = Worth()
             single = replace(request, full=False, weapon="")
             for planned in plan:
                 worth = worth.plus(self._swing(attacker, target, planned, single, is_plain))
             promise = worth.damage + worth.weakening * victim.points_left
+            if victim.sheet.regeneration:
+                promise += worth.lethal
             if promise > most:
-                best = AttackChoice(request, worth)
+                best = AttackChoice(replace(request, ranged=plan[0][0].ranged), worth)
                 most = promise
         return best
+
+    def stance_after(self, stance: Stance, use: Use) -> Stance:
+        """Gives how a power on its user most often leaves it."""
+        after = self._after(stance, use)
+        return stance_of(self.system.health, after, stance.options)
+
+    def lasts(self, stance: Stance, use: Use) -> int:
+        begun = [effect for effect in self._after(stance, use).effects if effect not in stance.fighter.effects]
+        return max((effect.ends or HORIZON for effect in begun), default=0)
+
+    def _after(self, stance: Stance, use: Use) -> Fighter:
+        user = stance.fighter
+        trial = bare_trial(self.system, stance.options, takes_means=True)
+        try:
+            chances = trial.endings([user], replace(use, by=user.id, targets=(user.id,), at_once=True)).chances
+        except Refusal:
+            return user
+        return max(chances, key=chances.__getitem__).creature(user.id) or user
 
     def _try_a_swing(
         self, attacker: Stance, target: Stance, planned: PlannedSwing, request: AttackRequest, is_plain: bool
@@ -122,7 +147,7 @@ class Appraiser:
         return self.try_use(user, *_apart(user, target), use)
 
     def try_use(self, stance: Stance, user: Fighter, target: Fighter, use: Use) -> Worth:
-        targets = (target.id,) if use.power.does or use.power.second else ()
+        targets = (target.id,) if use.power.has_steps else ()
         rule = replace(use, by=user.id, targets=targets, at_once=True)
         return self.try_rule(stance, user, target, rule, takes_points=use.power.counts_points)
 
@@ -146,26 +171,34 @@ class Appraiser:
         for ending, chance in endings.chances.items():
             found = Worth(_damage_to(target, ending))
             if rates:
-                found = self._appraise(stance, user, target, ending, found.damage)
+                found = self._appraise(stance, user, target, ending)
             worth = worth.plus(found, float(chance))
         return worth
 
-    def _appraise(self, stance: Stance, user: Fighter, target: Fighter, ending: Ending, damage: float) -> Worth:
+    def _appraise(self, stance: Stance, user: Fighter, target: Fighter, ending: Ending) -> Worth:
         after = ending.creature(target.id)
         own_weakening = 0.0
         if user.id != target.id:
-            own_weakening = self._weakening(stance, user, ending.creature(user.id))
+            own_weakening = self.weakening(stance, user, ending.creature(user.id))
         summoned = 0.0
         for each in ending.creatures:
             if each.id not in (user.id, target.id):
                 summoned += challenge_weight(each) * _share_of_the_horizon(each.effects)
-        begins: frozenset[str] = frozenset()
-        if after is not None:
-            damage += _points(target) - _points(after)
-            begins = frozenset(effect.name for effect in after.effects if effect not in target.effects)
-        return Worth(damage, self._weakening(stance, target, after), own_weakening, summoned, begins)
+        damage = _damage_to(target, ending)
+        lethal = sum(each.mean_lethal for each in ending.damage if each.target == target.id)
+        worth = Worth(damage, lethal, self.weakening(stance, target, after), own_weakening, summoned)
+        if after is None or after.is_dead:
+            return replace(worth, kills=1.0)
+        lost = _points(target) - _points(after)
+        return replace(
+            worth,
+            damage=damage + lost,
+            healed=max(0, after.points_left - target.points_left) if after.effects == target.effects else 0,
+            ends=float(any(effect not in after.effects for effect in target.effects)),
+            begins=frozenset(effect.name for effect in after.effects if effect not in target.effects),
+        )
 
-    def _weakening(self, scene: Stance, before: Fighter, after: Fighter | None) -> float:
+    def weakening(self, scene: Stance, before: Fighter, after: Fighter | None) -> float:
         """Strength goes as the square root of what it deals over what it takes."""
         if after is None or (after.is_dead and not before.is_dead):
             return 1.0
@@ -189,13 +222,13 @@ class Appraiser:
     def _rate(self, stance: Stance) -> Rating:
         fighter = stance.fighter
         options = stance.options
-        enemy = self._yardsticks[fighter.side != "foe"]
-        suffered = self.best_attack(enemy, stance, True, True)
+        enemy = self._yardsticks[fighter.fights_for != "foes"]
+        suffered = self.best_attack(enemy, stance, True, "any", True)
         takes = _LEAST_DAMAGE + (suffered.worth.damage if suffered else 0)
         if not fighter.is_up or why_unable(fighter, options):
             return Rating(0.0, takes)
         is_full = first_with("one_action", fighter, options) is None
-        dealt = self.best_attack(stance, enemy, is_full, True)
+        dealt = self.best_attack(stance, enemy, is_full, "any", True)
         deals = _LEAST_DAMAGE + (dealt.worth.damage if dealt else 0)
         if fighter.effects:
             for ending, chance in self._turn_starts(stance):
@@ -214,6 +247,12 @@ class Appraiser:
         trial = bare_trial(self.system, stance.options, takes_means=True)
         for ending, chance in trial.endings([stance.fighter], start).chances.items():
             yield ending, float(chance)
+
+
+def is_of_the_means(weapon: Attack, means: Means) -> bool:
+    if means == "grapple":
+        return weapon.grip in ("light", "natural") and not weapon.ranged
+    return means == "any" or weapon.ranged == (means == "ranged")
 
 
 def _apart(user: Stance, target: Stance) -> tuple[Fighter, Fighter]:

@@ -1,0 +1,190 @@
+"""Which of its powers a creature uses, and on whom.
+
+Every choice is valued in one unit: the share of a side's strength that it takes from the enemy, or adds to its own.
+"""
+
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+from rules.analysis.forecast.d20.repertoire import Move
+from rules.analysis.forecast.d20.roles import Footing, Role
+from rules.analysis.forecast.d20.worth import Worth
+from rules.analysis.stances import without_its_time
+from rules.d20.powers.casting import Casting
+from rules.dice.chances import mean
+
+if TYPE_CHECKING:
+    from rules.analysis.forecast.d20.conduct import D20Playout
+
+# These weights are our own. They were set by reading played fights.
+_HELP = 0.7  # a ward or a summoning pays only over the rounds that follow
+_LATE_HELP = 0.5  # after the first rounds, times this again
+_FIRST_ROUNDS = 2
+_EACH_MORE_HELP = 0.6  # for each helpful effect that a friend already has
+_CURE = 0.5  # of what the same points would be worth as damage
+_BADLY_HURT = 1 / 3
+_LEAST_BURDEN = 0.15  # a lighter effect is not worth an action to end
+_MOST_WEIGHED = 4  # of those that an area might catch; they stand for the rest
+_LETHAL = 0.5  # what is added for damage that a creature cannot regenerate
+
+
+class Choice(NamedTuple):
+    value: float
+    move: Move
+    targets: tuple[int, ...]  # an area catches more than these
+
+
+class Tactician:
+    """It weighs one creature's turn."""
+
+    def __init__(self, playout: "D20Playout", id: int, footing: Footing) -> None:
+        play = playout.play
+        self._playout = playout
+        self._id = id
+        self._footing = footing
+        self._role = footing.role
+        self._enemies = play.standing[not self._role.is_a_foe]
+        self._friends = play.standing[self._role.is_a_foe]
+        self._enemy_weight = self._weight(self._enemies)
+        self._friendly_weight = self._weight(self._friends)
+
+    def value(self, id: int, worth: Worth) -> float:
+        """Gives the value of what befalls one enemy. Weakening one that is nearly down, or held, is worth less."""
+        footing = self._playout.footing(id)
+        role = footing.role
+        points = max(1, self._playout.play.status(id).points)
+        share = worth.damage / points
+        if role.regenerates:
+            share += _LETHAL * worth.lethal / points
+        if worth.weakening and footing.can_act and footing.effects.isdisjoint(worth.begins):
+            share += worth.weakening * (0.4 + 0.6 * min(1, points / role.points))
+        own_loss = worth.own_weakening * self._role.weight / self._friendly_weight
+        return min(share, max(1, worth.weakening)) * role.weight / self._enemy_weight - own_loss
+
+    def stake(self, role: Role) -> float:
+        """Gives the value of taking such an enemy out of the fight."""
+        return role.weight / self._enemy_weight
+
+    def best(self, target: int | None, to_beat: float, *, is_free: bool = False) -> Choice | None:
+        """Gives its best ready move, if that is worth more than `to_beat`."""
+        choices = [*self._attacks(target), *self._help(), *self._cures(), *self._remedies()]
+        choices.sort(key=itemgetter(0), reverse=True)
+        for choice in choices:
+            if choice.value <= to_beat:
+                break
+            if choice.move.is_free == is_free and self._playout.is_ready(self._id, choice.move):
+                return choice
+        return None
+
+    def _attacks(self, target: int | None) -> Iterator[Choice]:
+        """Its damage goes to its own target. What disables, or catches several, may go to any kind of enemy."""
+        playout = self._playout
+        if not self._role.repertoire.against_enemies:
+            return
+        kinds: dict[Role, int] = {}
+        for id in self._enemies:
+            footing = playout.footing(id)
+            if footing.role not in kinds or (footing.can_act and not playout.footing(kinds[footing.role]).can_act):
+                kinds[footing.role] = id
+        if target is not None:
+            kinds[playout.footing(target).role] = target
+        spent = playout.exhausted
+        for role, id in kinds.items():
+            is_in_reach = playout.is_in_reach(self._role, id)
+            for move, worth in self._role.against(role):
+                if (self._id, move) in spent or (move.is_melee and not is_in_reach):
+                    continue
+                if id != target and target is not None and not worth.weakening and move.reaches == 1:
+                    continue
+                value = self._value_of_a_use(id, move, worth)
+                if move.reaches > 1 and len(self._enemies) > 1:
+                    value = self._value_of_an_area(id, move, value)
+                yield Choice(value if move.is_melee else value * playout.safety(self._id), move, (id,))
+
+    def _value_of_a_use(self, id: int, move: Move, worth: Worth) -> float:
+        play = self._playout.play
+        if move.power.counts_points:  # a role has no points to count
+            worth = self._playout.cast.appraiser.try_use(self._role.stance, play[self._id], play[id], move.use)
+        elif (self._id, move.power.label) in play[id].inured_to:
+            return 0.0
+        return self.value(id, worth)
+
+    def _value_of_an_area(self, first: int, move: Move, value: float) -> float:
+        playout = self._playout
+        others = [id for id in self._enemies if id != first][:_MOST_WEIGHED]
+        count = playout.field.caught(move.reaches, len(self._enemies))
+        total = 0.0
+        for id in others:
+            total += self.value(id, self._role.worth_against(playout.footing(id).role, move))
+        value += total * (count - 1) / len(others)
+        if move.power.hd_pool is not None:
+            play = playout.play
+            pool = mean(Casting(move.power, play[self._id], play.options).value(move.power.hd_pool))
+            value *= min(1, pool / (count * play[first].sheet.level))
+        return value
+
+    def _help(self) -> Iterator[Choice]:
+        """Wards, boons and summonings are worth less as the enemy wears down."""
+        playout = self._playout
+        if not self._role.repertoire.for_friends:
+            return
+        scale = _HELP * playout.share_left(not self._role.is_a_foe) / self._friendly_weight
+        if playout.rounds_of_melee > _FIRST_ROUNDS:
+            scale *= _LATE_HELP
+        shared: dict[Move, list[tuple[float, int]]] = {}
+        for id in self._friends:
+            footing = playout.footing(id)
+            if not footing.can_act:
+                continue
+            weight = footing.role.weight * scale * _EACH_MORE_HELP ** len(footing.effects)
+            for move, worth in self._role.help_for(None if id == self._id else footing.role):
+                if (self._id, move) in playout.exhausted or not footing.effects.isdisjoint(worth.begins):
+                    continue
+                value = worth.summoned * scale - weight * (worth.weakening + _CURE * worth.damage / footing.role.points)
+                if move.reaches > 1 and not worth.summoned:
+                    shared.setdefault(move, []).append((value, id))
+                else:
+                    yield Choice(value, move, () if worth.summoned else (id,))
+        for move, values in shared.items():
+            best = sorted(values, reverse=True)[: move.reaches]
+            yield Choice(sum(value for value, _ in best), move, tuple(sorted(id for _, id in best)))
+
+    def _cures(self) -> Iterator[Choice]:
+        playout = self._playout
+        for id in self._friends if self._role.cures else ():
+            role = playout.footing(id).role
+            points = playout.play.status(id).points
+            if points >= role.points * _BADLY_HURT or not playout.can_be_cured(id):
+                continue
+            for move, worth in self._role.cures:
+                if id == self._id or move.power.aim != "self":
+                    share = min(worth.healed, role.points - points) / role.points
+                    yield Choice(_CURE * share * role.weight / self._friendly_weight, move, (id,))
+
+    def _remedies(self) -> Iterator[Choice]:
+        """It frees a friend, wakes a sleeper, or strips an enemy of its wards."""
+        playout = self._playout
+        play = playout.play
+        for id in dict.fromkeys((*self._friends, *self._enemies, *play.helpless)):
+            if not play.creatures[id].effects:
+                continue
+            role = playout.footing(id).role
+            is_a_friend = (playout.play[id].side == "foe") == self._role.is_a_foe
+            stake = role.weight / (self._friendly_weight if is_a_friend else -self._enemy_weight)
+            values: dict[Move, float] = {}
+            for effect in playout.play[id].effects:
+                if effect.countdown or effect.opponent is not None:
+                    continue
+                bare = without_its_time(effect)
+                gain = role.burden(bare) * playout.share_of_the_horizon(effect)
+                if abs(gain) >= _LEAST_BURDEN:
+                    for move, worth in self._role.remedies(role, bare):
+                        values[move] = values.get(move, 0.0) + _HELP * worth.ends * gain * stake
+            for move, value in values.items():
+                if id == self._id or move.power.aim != "self":
+                    yield Choice(value, move, (id,))
+
+    def _weight(self, ids: dict[int, None]) -> float:
+        footing = self._playout.footing
+        return sum([footing(id).role.weight for id in ids]) or 1.0

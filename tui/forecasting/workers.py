@@ -1,0 +1,154 @@
+"""The other processes that share a forecast's fights."""
+
+import gc
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import redirect_stderr, suppress
+from itertools import islice
+from pathlib import Path
+from threading import Thread
+from typing import NamedTuple
+
+from rules.analysis.forecast.question import Question
+from rules.analysis.forecast.scenario import Scenario
+from rules.analysis.forecast.tally import Tally
+from saves.format.game import Game
+from saves.format.reader import read_save
+from saves.format.writer import pieces_of
+from tui.forecasting.kit import equipped
+from tui.forecasting.results import Forecast
+
+_LOTS_IN_HAND = 2  # so a worker never waits for its next one
+_LOW_PRIORITY = 10
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # the tables are many objects that all live on
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class _Job(NamedTuple):
+    """A sheet cannot be pickled, so each fight goes to a worker as its save."""
+
+    saves: tuple[bytes, ...]
+    question: Question  # without its fights
+    seed: int
+
+
+class Workers:
+    """They start at once, so that they are ready by the time that the question is."""
+
+    def __init__(self, count: int, *, is_discreet: bool = False) -> None:
+        """Discreet workers give way to other processes."""
+        self.count = 0
+        self._pool: ProcessPoolExecutor | None = None
+        self._processes: list[multiprocessing.process.BaseProcess] = []
+        if count:
+            with suppress(OSError):  # the system allows no more processes, or no more files
+                self._start(count, is_discreet)
+
+    def fill(self, forecast: Forecast, *, also_here: bool = True) -> Iterator[None]:
+        """Plays the forecast to its end, and yields whenever it has grown. With `also_here`, this process plays too."""
+        if forecast.is_done:
+            return
+        question = forecast.question
+        job = _Job(
+            tuple(b"".join(pieces_of(Game(each))) for each in question.fights),
+            question._replace(fights=()),
+            forecast.seed,
+        )
+        lots = forecast.lots()
+        pending: deque[tuple[range, Future[list[Tally]]]] = deque()
+        try:
+            while not forecast.is_done:
+                busy = sum(not future.done() for _, future in pending)
+                for numbers in islice(lots, max(0, _LOTS_IN_HAND * self.count - busy)):
+                    pending.append((numbers, self._submit(job, numbers)))
+                own = next(lots, None) if also_here and not (pending and pending[0][1].done()) else None
+                if own is not None:
+                    pending.append((own, Future()))
+                    pending[-1][1].set_result(forecast.scenario.play(job.seed, own))
+                    continue
+                if not pending:
+                    raise BrokenExecutor
+                numbers, future = pending.popleft()
+                try:
+                    forecast.add(future.result())
+                except BrokenExecutor:  # a worker has died, and the pool with it
+                    self.count = 0
+                    if not also_here:
+                        raise
+                    forecast.add(forecast.scenario.play(job.seed, numbers))
+                yield
+        finally:
+            for _, future in pending:
+                future.cancel()
+
+    def _submit(self, job: _Job, numbers: range) -> Future[list[Tally]]:
+        assert self._pool is not None
+        try:
+            return self._pool.submit(_play, job, numbers)
+        except BrokenExecutor as fault:
+            failed = Future[list[Tally]]()
+            failed.set_exception(fault)
+            return failed
+
+    def stop(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            for process in self._processes:
+                process.kill()
+
+    def _start(self, count: int, is_discreet: bool) -> None:
+        os.environ["PYTHONSAFEPATH"] = "1"  # the current folder may hold anything, so it stays off a worker's path
+        os.environ["PYTHONWARNINGS"] = (
+            "ignore::UserWarning"  # or a kill of this process would be reported on its screen
+        )
+        others = multiprocessing.active_children()
+        with Path(os.devnull).open("w") as nowhere, redirect_stderr(nowhere):  # Textual's own has no descriptor
+            self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare, (is_discreet,))
+        # Ctrl+C is for this process alone, and a child keeps the signals that are blocked as it starts.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            for _ in range(count):
+                self._pool.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+            self._processes = [each for each in multiprocessing.active_children() if each not in others]
+        self.count = count
+
+
+def tune_the_collector() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def _prepare(is_discreet: bool) -> None:
+    tune_the_collector()
+    if is_discreet:
+        os.nice(_LOW_PRIORITY)
+    Thread(target=_end_with_the_parent, daemon=True).start()
+
+
+def _end_with_the_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(0)
+
+
+_last: tuple[_Job, Scenario] | None = None
+
+
+def _play(job: _Job, numbers: range) -> list[Tally]:
+    """A worker keeps the scenario of its last job, with its tables."""
+    global _last
+    if _last is None or _last[0] != job:
+        fights = tuple(read_save(save, Path()).fight for save in job.saves)
+        _last = (job, Scenario(equipped(job.question._replace(fights=fights))))
+    return _last[1].play(job.seed, numbers)
