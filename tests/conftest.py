@@ -83,6 +83,7 @@ def home(request, tmp_path_factory, tmp_path, monkeypatch):
         if name.startswith(("LC_", "XDG_", "TMUX")) or name in _TERMINAL_VARIABLES:
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("TMPDIR", str(_new_folder(tmp_path_factory, "tmp")))
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.chdir(tmp_path)

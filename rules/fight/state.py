@@ -184,7 +184,8 @@ class Proposal(Record, frozen=True, kw_only=True):
 
     by: Count
     offer: str  # the verb, and the weapon or the power
-    words: str = ""  # the command's arguments
+    choice: str = ""
+    words: str = ""  # all of the command's arguments
     targets: tuple[Count, ...]
     seat: str
     tap: str = ""

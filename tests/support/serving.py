@@ -53,6 +53,11 @@ class Served:
         with self.response("/events") as response:
             yield (line[6:].decode().rstrip("\n") for line in response if line.startswith(b"data: "))
 
+    def wait_for(self, text):
+        while text not in self.printed:
+            assert select.select([self.process.stdout], [], [], PATIENCE)[0], f"it never printed {text}"
+            self.printed += self.process.stdout.read(2**16).decode()
+
     def stop(self, signal):
         """Gives its exit status, and whatever else it printed."""
         self.process.send_signal(signal)

@@ -47,6 +47,8 @@ class LinkPrinter:
         self._follower = follower
         self._site = site
         self._printed: set[str] = set()
+        for pc in _pcs(follower.game.fight) if follower.game else ():
+            token_for(pc.lasting_id)  # a disk that refuses is then an error at the start
 
     def print_new_ones(self) -> None:
         if self._follower.game is None:

@@ -44,6 +44,10 @@ class Figure(Struct, frozen=True, kw_only=True):
     conditions: tuple[str, ...]
 
     @property
+    def is_friend(self) -> bool:
+        return self.side != "foe"
+
+    @property
     def kind(self) -> str:
         """The name that it shares with its copies."""
         return self.name.removesuffix(f" {self.number}") if self.number else self.name

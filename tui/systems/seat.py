@@ -40,11 +40,23 @@ class Offer(Struct, frozen=True, kw_only=True):
         return f"{self.verb} {self.argument}".strip()
 
 
+class Spell(Struct, frozen=True):
+    """A spell that a player may prepare."""
+
+    name: str  # as `prepare` reads it
+    label: str
+    level: str
+    copies: int
+    has_room: bool
+
+
 class SeatPresenter(Struct, Generic[C, R], frozen=True, kw_only=True):
     without_secrets: Callable[[C], C]  # the others are given what this gives
     stats: Callable[[Words, Fight, C], Iterable[tuple[str, str]]]  # each label and its value
     offers: Callable[[Words, Fight, C], Iterable[Offer]]
     question: Callable[[Words, Fight, C, R], Question]
+    slots: Callable[[Words, C], Iterable[str]] = lambda *_: ()  # a line for each class
+    spellbook: Callable[[Words, C], Iterable[Spell]] = lambda *_: ()
     durations: Callable[[Fight, C], Mapping[str, int]] = lambda *_: {}  # the rounds left, where the party knows them
     answer_by_face: Callable[[R, int], Answer] = lambda _, face: Answer(face)
     modifier: Callable[[Fight, C, R], int] = lambda *_: 0  # what the roll adds to its die

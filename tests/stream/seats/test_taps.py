@@ -183,6 +183,24 @@ def test_every_offer_is_a_command_that_the_gm_can_take(system, language):
             desk.send("u")
 
 
+def test_a_player_prepares_spells_between_fights_up_to_the_slots_and_then_casts_them():
+    desk, _, bo, _ = seated()
+    assert [bo.tap("prepare", who="Bo", spell="Lightning bolt")[0] for _ in range(3)] == [200, 200, 409]
+    assert bo.tap("prepare", who="Bo", spell="Lightning bolt", change=-1) == DONE
+    assert [bo.tap("prepare", who="Bo", spell=name)[0] for name in ("Wish", "Bless", "web, wish")] == [409] * 3
+    assert "3rd (wizard): 1 of 2 Lightning bolt ×1" in text_of(bo)
+    desk.send("n")
+    assert bo.tap("prepare", who="Bo", spell="Web") == (409, "Spells are prepared between fights.")
+    assert "Prepare spells" not in text_of(bo)
+    bo.tap("propose", who="Bo", offer="use Lightning bolt", targets=["Crone"], numbers=[20])
+    let_the_gm_see(desk)
+    desk.send("t")
+    assert desk["Hag"]["hp"]["current"] in (70, 80)
+    assert "3rd 1/2" in text_of(bo) and "Lightning bolt 0 left" in text_of(bo)
+    desk.send(":set state=dead E\r")  # the hidden Spy still stands
+    assert "Prepare spells" in text_of(bo)
+
+
 def test_in_rhapsody_a_player_gives_successes():
     desk = Desk(example("rhapsody"))
     desk.send(":lose 2 A\r")

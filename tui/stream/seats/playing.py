@@ -15,8 +15,8 @@ from rules.systems import system_named
 from saves.fights.opening import TakenOver
 from tui.commands import registry
 from tui.session import Seat, Session
-from tui.stream.seats.taps import AnyTap, Delay, EndTurn, Errand, Propose, Rebuff, Receipt, Retract, Roll
-from tui.stream.seats.view import offers_to, own_creatures
+from tui.stream.seats.taps import AnyTap, Delay, EndTurn, Errand, Prepare, Propose, Rebuff, Receipt, Retract, Roll
+from tui.stream.seats.view import is_between_fights, offers_to, own_creatures
 from tui.systems.seat import Offer, seat_presenter
 
 _DONE = Receipt(200, "seat.done")
@@ -91,6 +91,8 @@ def _play(session: Session, lasting_id: str, tap: AnyTap) -> Receipt:
         case Retract():
             session.remove_proposal(_named(own, tap.who).id)
             return _DONE
+        case Prepare():
+            return _prepare(session, seat, _named(own, tap.who), tap)
         case _:
             assert_never(tap)
 
@@ -173,6 +175,23 @@ def _pass_the_turn(session: Session, seat: Seat, creature: Creature, tap: EndTur
     return _DONE
 
 
+# Spells.
+
+
+def _prepare(session: Session, seat: Seat, creature: Creature, tap: Prepare) -> Receipt:
+    fight = session.game.fight
+    if not is_between_fights(fight):
+        raise Rebuff(409, "seat.in-a-fight")
+    spellbook = seat_presenter(fight.system).spellbook(session.words, creature)
+    spell = next((each for each in spellbook if each.name == tap.spell), None)
+    if spell is None or spell.copies + tap.change < 0:
+        raise Rebuff(409, "seat.not-offered")
+    if tap.change > 0 and not spell.has_room:
+        raise Rebuff(409, "seat.no-room")
+    session.run(f'prepare {spell.name} x{spell.copies + tap.change} by "{creature.name}"', seat)
+    return _DONE
+
+
 # Proposals.
 
 
@@ -186,7 +205,9 @@ def _proposal(session: Session, seat: Seat, creature: Creature, tap: Propose) ->
     if offer.has_targets:
         targets = _targets(fight, creature, tap.targets)
     words = _arguments(offer, tap)
-    return Proposal(by=creature.id, offer=offer.key, words=words, targets=targets, seat=seat.name, tap=seat.tap)
+    return Proposal(
+        by=creature.id, offer=offer.key, choice=tap.choice, words=words, targets=targets, seat=seat.name, tap=seat.tap
+    )
 
 
 def _targets(fight: Fight, creature: Creature, names: Sequence[str]) -> tuple[int, ...]:

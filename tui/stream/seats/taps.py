@@ -1,6 +1,6 @@
 """What a seat may send, and what it is answered. A seat sends typed fields, and never a command line."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -46,7 +46,13 @@ class Retract(Tap, frozen=True, tag="retract"):
     who: Name
 
 
-AnyTap = Roll | EndTurn | Delay | Propose | Retract
+class Prepare(Tap, frozen=True, tag="prepare"):
+    who: Name
+    spell: Name
+    change: Literal[1, -1] = 1
+
+
+AnyTap = Roll | EndTurn | Delay | Propose | Retract | Prepare
 
 
 class Errand(Struct, frozen=True):

@@ -13,7 +13,7 @@ from saves.format.game import Game
 from tui.stream.board import Figure, figure_of, listed
 from tui.stream.known import known_game
 from tui.systems.presenter import Json, presenter_of
-from tui.systems.seat import Offer, Question, seat_presenter
+from tui.systems.seat import Offer, Question, Spell, seat_presenter
 from tui.text.safety import one_line
 from tui.wording.words import Words
 
@@ -30,7 +30,8 @@ class Character(Struct, frozen=True, kw_only=True):
 
     figure: Figure
     stats: tuple[tuple[str, str], ...]
-    durations: tuple[str, ...]
+    notes: tuple[str, ...]  # its slots, and how long its effects last
+    spellbook: tuple[Spell, ...]  # only between fights
     offers: tuple[Offer, ...]
     proposal: str  # what it has proposed, in words
     was_declined: bool
@@ -55,6 +56,13 @@ def own_creatures(fight: Fight, lasting_id: str) -> list[Creature]:
 
 def follows(creature: Creature, pc: Creature) -> bool:
     return creature.side == "ally" and fold(creature.master) in (pc.lasting_id, fold(pc.name))
+
+
+def is_between_fights(fight: Fight) -> bool:
+    """It goes by the foes that players see, or it would tell them that another is hiding."""
+    state = system_named(fight.system).state
+    foes = [each for each in fight.creatures if each.side == "foe" and not each.hidden]
+    return not fight.round or all(state(foe) != "normal" for foe in foes)
 
 
 def offers_to(words: Words, fight: Fight, creature: Creature) -> dict[str, Offer]:
@@ -111,7 +119,8 @@ def _character(words: Words, fight: Fight, creature: Creature) -> Character:
     return Character(
         figure=figure_of(words, seen),
         stats=tuple(presenter.stats(words, fight, known)),
-        durations=tuple(_durations(words, fight, known, seen)),
+        notes=(*presenter.slots(words, known), *_durations(words, fight, known, seen)),
+        spellbook=tuple(presenter.spellbook(words, known)) if is_between_fights(fight) else (),
         offers=tuple(offers.values()),
         proposal=_worded(words, fight, proposal, offers) if proposal else "",
         was_declined=proposal is not None and proposal.was_dropped,
@@ -137,9 +146,12 @@ def _json(fight: Fight, known: Any, seen: PublicCreature) -> Json:
 
 def _worded(words: Words, fight: Fight, proposal: Proposal, offers: dict[str, Offer]) -> str:
     offer = offers.get(proposal.offer)
+    what = proposal.words
+    if offer:
+        what = " · ".join(filter(None, [offer.label, offer.choices.get(proposal.choice)]))
     targets = [each for each in fight.creatures if each.id in proposal.targets and not each.hidden]
     names = [each.public_name for each in targets if offer and offer.has_targets]
-    return words("seat.proposal", what=offer.label if offer else proposal.offer, targets=listed(words, names))
+    return words("seat.proposal", what=what, targets=listed(words, names))
 
 
 def _pending(words: Words, fight: Fight, creature: Creature, roll: Owed) -> Pending:

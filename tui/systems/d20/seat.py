@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import cast
+from typing import Literal, cast
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from rules.d20.combat.health import AnyD20System, AnyHealth
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import whole_formula
 from rules.d20.model.power import Power
-from rules.d20.model.steps import AbilityCheck, OwedRoll
+from rules.d20.model.steps import AbilityCheck, Heal, Hit, OwedRoll
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import armour, offence, totals
 from rules.d20.powers import checks, costs
@@ -21,6 +21,7 @@ from rules.fight.effects import rounds_left
 from rules.fight.state import Answer, Fight
 from rules.refusal import Refusal
 from rules.systems import system_named
+from tui.systems.d20 import powers, seat_spells
 from tui.systems.seat import Offer, Question, SeatPresenter
 from tui.wording.words import Words, signed
 
@@ -55,9 +56,10 @@ def _offers(words: Words, fight: Fight, fighter: Fighter) -> Iterator[Offer]:
         yield _attack(fight, fighter, weapon)
     if fighter.sheet.weapons:
         yield from _full_attack(words, fight, fighter)
-    for power in fighter.sheet.powers:
-        if not power.is_passive:
+    for power in fighter.sheet.repertoire:
+        if not power.is_passive and not power.lends:
             yield _power(words, fight, fighter, power)
+    yield from seat_spells.other_spells(words, fighter)
     yield Offer(verb="heal", label=words("seat.heal"), number="amount")
     yield Offer(verb="stabilise", label=words("seat.stabilise"), detail=words("seat.heal-check"), number="amount")
 
@@ -96,17 +98,26 @@ def _power(words: Words, fight: Fight, fighter: Fighter, power: Power) -> Offer:
     readiness = costs.readiness(fighter, fight.options, power)
     choices = {choice: power.label_of(choice) for choice in power.choices}
     choices |= {each.value.monster: each.value.monster for each in power.summons if not each.value.number.dice}
+    if power.recalls:
+        choices = {seat_spells.typed_name(spell): spell.title for spell in fighter.sheet.prepared}
     return Offer(
         verb="use",
-        argument=power.name,
-        label=power.label,
+        argument=seat_spells.typed_name(power),
+        label=power.title,
         detail=words("seat.uses", left=readiness.left, wait=readiness.wait or None).removeprefix(" · "),
         group="powers",
         is_ready=readiness.is_ready,
-        has_targets=power.aim != "self" and not power.summons,
+        has_targets=power.aim != "self" and not power.summons and not power.recalls,
         choices=choices,
-        number="amount" if power.amount is not None else "total",
+        number=_number_for(power),
     )
+
+
+def _number_for(power: Power) -> Literal["", "total", "amount"]:
+    if power.amount is not None:
+        return "amount"
+    has_dice = any(isinstance(each.step, Hit | Heal) for each in power.on_trial(power.does))
+    return "total" if has_dice else ""
 
 
 def _question(words: Words, fight: Fight, fighter: Fighter, owed: OwedRoll) -> Question:
@@ -160,6 +171,8 @@ def _health(fight: Fight) -> AnyHealth:
 SEAT = SeatPresenter[Fighter, OwedRoll](
     without_secrets=_without_secrets,
     stats=_stats,
+    slots=lambda words, fighter: map(words.say, powers.slots_left(fighter)),
+    spellbook=seat_spells.spellbook,
     durations=_durations,
     offers=_offers,
     question=_question,

@@ -4,7 +4,7 @@ const SETTLE_MS = 400; // a card that has just appeared under a thumb was not wh
 const ANSWER_MS = 8000;
 const GIVE_UP_MS = 30000;
 const RECEIPT_MS = 5000;
-const NUMBERS = ["id", "round", "total"];
+const NUMBERS = ["id", "round", "total", "change"];
 
 const seat = document.querySelector("#seat");
 const receipt = document.querySelector("#receipt");
@@ -30,6 +30,7 @@ function place(card, next) {
   if (old) {
     const focused = old.contains(document.activeElement) && keyOf(document.activeElement);
     old.replaceWith(card);
+    card.open = old.open;
     if (card.matches("form")) carryOver(old, card, focused);
     return;
   }
