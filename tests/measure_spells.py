@@ -23,6 +23,7 @@ CLASSES = {
 }
 SAVES = {"Fortitude": "fort", "Reflex": "ref", "Will": "will"}
 DESCRIPTORS = ("mind-affecting", "fear", "death")
+LISTED_ELSEWHERE = ("adept", "assassin", "blackguard")
 HARMLESS_AIMS = ("self", "ally", "allies")
 DURATIONS = {
     "1 round/level": r"\{level\}(?! min| hours| days)",
@@ -109,7 +110,8 @@ def differences(spell, texts, french_lines):
     """Gives the field, our value and the reference's, for each that differs."""
     key = key_of(spell["name"])
     levels = heading(texts, key, "Level")
-    if spell["levels"] != expected_levels(levels):
+    in_headings = {name: level for name, level in spell["levels"].items() if name not in LISTED_ELSEWHERE}
+    if in_headings != expected_levels(levels):
         yield "levels", spell["levels"], levels
 
     # A willing target meets no save and no spell resistance, so a harmless spell may leave them out.

@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.d20.model.power import ANY_SPELL
 from rules.d20.notation.power_keys import make_power
 from rules.notation.words import fold
 from rules.systems import system_named
@@ -18,11 +19,12 @@ from tui.wording.words import Words
 BOOK = Book(built_in())
 POWERS = [make_power(BOOK.resolved(entry.given, chain=[entry])) for entry in BOOK.usable()]
 HIGHEST_LEVEL = 20
-NOTES = ["Break enchantment"]
+FOR_THEIR_USER = ("Vicious weapon", "Dispel chaos", "Dispel evil", "Dispel good", "Dispel law")
 
 LAST_BLOWS = {"vitality": 17, "hit-points": 7}
 USER = CLERIC | {"level": 20, "hp": 200, "str": 30, "int": 18, "cha": 18}
 _WEAK = THUG | {"level": 1, "hp": 100, "ac": 1, "touch": 1, "flat_footed": 1, "fort": -20, "ref": -20, "will": -20}
+_WEAK |= {"alignment": "neutral"}
 TARGETS = [
     _WEAK | {"name": "Person"},
     _WEAK | {"name": "Patient"},
@@ -32,16 +34,24 @@ TARGETS = [
     _WEAK | {"name": "Shrub", "type": "plant"},
     _WEAK | {"name": "Insect", "type": "vermin"},
     _WEAK | {"name": "Flame", "type": "elemental", "subtypes": ["fire", "extraplanar"]},
+    _WEAK | {"name": "Storm", "type": "elemental", "subtypes": ["air", "earth", "water"]},
+    _WEAK | {"name": "Bird", "type": "animal", "size": "tiny"},
+    _WEAK | {"name": "Saint", "alignment": "lawful good", "subtypes": ["extraplanar"]},
+    _WEAK | {"name": "Fiend", "alignment": "chaotic evil", "subtypes": ["extraplanar"]},
+    _WEAK | {"name": "Body", "side": "pc", "level": 3},
     _WEAK | {"name": "Victim", "hp": 5},
 ]
 AILMENTS = [
     "hit 5 on Person",
     "hit 5 on Cleric",
+    "use ray of enfeeblement on Patient",
     "use grapple on Wrestler",
     "use bestow curse on Patient",
     "use filth fever on Patient",
     *(f"effect {name} on Patient" for name in ("blinded", "deafened", "paralysed", "petrified", "invisible")),
     "use blur on Patient",
+    "use grease on Wrestler",
+    "hit 500 on Body",
     "drain 2 str on Patient",
 ]
 
@@ -65,6 +75,8 @@ def lines_for(power, level):
     words = list(power.choices) or [""]
     if power.summons:
         words = [power.summons[0].value.monster]
+    if power.choices == (ANY_SPELL,):
+        words = ["fireball"]
     return [f"use {power.name} {word} {number} now" for word in words]
 
 
@@ -92,12 +104,12 @@ def test_every_power_does_something_with_each_of_its_choices(system, at_its_high
     table = ready(system)
     idle = []
     for power in POWERS:
-        if power.holds or power.lends or power.recalls:  # these serve a spell
+        if not (power.has_steps or power.summons) or power.name in FOR_THEIR_USER:
             continue
         level = HIGHEST_LEVEL if at_its_highest else library.sample(power).level
         if not all(changes_something(table, power, line) for line in lines_for(power, level)):
             idle.append(power.name)
-    assert idle == NOTES
+    assert idle == []
 
 
 def test_there_are_more_than_two_hundred_spells_that_change_a_number_or_give_a_condition():
