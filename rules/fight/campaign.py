@@ -1,17 +1,21 @@
 """From one fight to the next, the party arrives as it left."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from rules.dice.rolling import lowest
 from rules.fight import effects, roster
 from rules.fight.action import Outcome, resolve
-from rules.fight.play import AnyPlay
+from rules.fight.play import AnyPlay, Play
 from rules.fight.state import Creature, Fight, Options
 from rules.fight.summoning import FLED
 from rules.fight.system import AnySystem
 from rules.notation.words import fold
+from rules.refusal import Message
+
+WITHIN_A_FIGHT = ("id", "handle", "seen_number", "tie")  # the fields of a creature that each fight gives anew
 
 
 def new_fight(
@@ -43,6 +47,72 @@ def new_fight(
     return resolve(system, empty, gather, lowest, preview=True)
 
 
+def awards(earned: Mapping[int, int], given: Mapping[int, int]) -> dict[int, int]:
+    """What `xp` gave stands, though a foe may have risen since. More may have been earned since."""
+    return {id: max(share, given.get(id, 0)) for id, share in earned.items()}
+
+
+def reward(system: AnySystem, fight: Fight, given: Mapping[int, int]) -> tuple[Fight, list[Message]]:
+    """Adds the fight's award to each PC's XP, as they leave it."""
+    play = Play(system, fight, lowest)
+    system.add_experience(play, awards(system.experience(fight), given))
+    return play.result(), play.warnings
+
+
+def levels_reached(system: AnySystem, fight: Fight) -> list[Message]:
+    notices = []
+    for creature in sorted(fight.creatures, key=lambda creature: creature.id):
+        level = system.level_reached(creature)
+        if level and creature.side == "pc":
+            notices.append(Message("file.level-reached", who=creature.name, level=level))
+    return notices
+
+
+def with_sheet(system: AnySystem, options: Options, creature: Creature, sheet: Any) -> Creature:
+    """What it has lost stays lost, but nobody falls or rises for a new maximum."""
+    innate, new_innate = (system.recruit(each, options, {"name": creature.name}) for each in (_sheet(creature), sheet))
+    lost = {effect.name for effect in innate.effects} - {effect.name for effect in new_innate.effects}
+    gained = [effect for effect in new_innate.effects if effect.name not in {each.name for each in innate.effects}]
+    kept = [effect for effect in creature.effects if effect.name not in lost]
+    fields = {"sheet": sheet, "effects": (*kept, *gained)}
+    changed = replace(creature, **fields)
+    pools: dict[str, Any] = {}
+    for old, new in zip(system.gauges(creature, options), system.gauges(changed, options), strict=True):
+        points = old.current
+        if system.state(creature) == "normal":
+            points = max(min(old.current, 1), old.current + new.max - old.max)
+        pools[new.name] = min(points, new.max)
+    return replace(changed, **pools)
+
+
+def _sheet(creature: Any) -> Any:
+    return creature.sheet
+
+
+def with_party(system: AnySystem, fight: Fight, old_ids: Collection[str], arrived: Fight) -> Fight:
+    """Puts the creatures of `arrived` in the place of those that have these lasting ids, before the fight starts."""
+    play = Play(system, fight, lowest)
+    play.change(clock=arrived.clock)
+    members = {member.lasting_id: member for member in sorted(arrived.creatures, key=lambda member: member.id)}
+    for old in fight.creatures:
+        if old.lasting_id not in old_ids:
+            play.creatures[old.id] = effects.on_another_clock(old, arrived.clock - fight.clock)
+            continue
+        play.owed = [roll for roll in play.owed if roll.creature != old.id]
+        if old.lasting_id in members:
+            known_as: dict[str, Any] = {key: getattr(old, key) for key in WITHIN_A_FIGHT}
+            play.creatures[old.id] = replace(members.pop(old.lasting_id), **known_as)
+        else:
+            roster.remove(play, [old.id])
+    roster.arrive(play, [replace(member, handle="", seen_number=None) for member in members.values()])
+    ids = {creature.lasting_id: creature.id for creature in play.creatures.values()}
+    for member in arrived.creatures:
+        play.owed += [
+            replace(roll, creature=ids[member.lasting_id]) for roll in arrived.owed if roll.creature == member.id
+        ]
+    return play.result()
+
+
 def _party(system: AnySystem, fight: Fight) -> list[Creature]:
     """A dead PC may yet be raised, so only dead allies and summoned creatures stay behind."""
     party = []
@@ -64,5 +134,6 @@ def moving_on(system: AnySystem, fight: Fight, creature: Creature) -> Creature:
         surprised=False,
         holding="",
         last_target=None,
+        level_in_fight=0,
         effects=tuple(effects.carried_over(effect, fight) for effect in at_ease.effects if effect.name != FLED),
     )

@@ -140,6 +140,16 @@ def carried_over(effect: Effect, fight: Fight) -> Effect:
     return replace(effect, ends=fight.clock + max(left, 1), place=TOP)
 
 
+def on_another_clock(creature: Creature, rounds: int) -> Creature:
+    """Its effects have as long to run on a clock that is that many rounds ahead."""
+    moved = []
+    for effect in creature.effects:
+        if effect.ends is not None:
+            effect = replace(effect, ends=max(0, effect.ends + rounds))
+        moved.append(effect)
+    return replace(creature, effects=tuple(moved))
+
+
 def bonus_to(creature: Creature, *stats: str, leaving_out: Collection[str] = ()) -> dict[str, int]:
     if not creature.effects:
         return {}

@@ -5,13 +5,14 @@ It copies out what is listed as public, so a new field is secret until it is nam
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.fight import public_log
+from rules.fight.campaign import awards
 from rules.fight.events import Entry
 from rules.fight.public_log import PublicEvent
 from rules.fight.state import Creature, Fight, Gauge, Options
@@ -66,11 +67,11 @@ def public_view(system: AnySystem, fight: Fight, log: Sequence[Entry], events: i
     )
 
 
-def public_experience(system: AnySystem, fight: Fight) -> dict[str, int]:
-    """Gives each PC's XP by name, as if the creatures that players never saw had not been there."""
+def public_experience(system: AnySystem, fight: Fight, given: Mapping[int, int]) -> dict[str, int]:
+    """Gives each PC's XP by name, from what `xp` has given and the foes that players have seen."""
     seen = tuple(creature for creature in fight.creatures if creature.seen_number is not None)
     defeated = dict(Counter(fight.defeated) - Counter(fight.defeated_unseen))
-    earned = system.experience(replace(fight, creatures=seen, defeated=defeated))
+    earned = awards(system.experience(replace(fight, creatures=seen, defeated=defeated)), given)
     return {each.public_name: earned[each.id] for each in sorted(seen, key=lambda each: each.id) if each.id in earned}
 
 

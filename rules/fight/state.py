@@ -79,6 +79,7 @@ class Creature(Record, frozen=True, kw_only=True, cache_hash=True):
     holding: Literal["", "delay", "ready"] = ""
     summoned: bool = False
     master: Annotated[str, Meta(max_length=limits.TEXT)] = ""  # the PC whose seat holds it
+    level_in_fight: Count = 0  # the level at which it earned this fight's XP, if it has gained one since
     last_target: Count | None = None
     tactics: Tactics | None = None  # None follows its side
     rank: Literal["front", "back"] | None = None  # in a forecast; None follows its sheet

@@ -86,6 +86,8 @@ class RuleSystem(Struct, Generic[C, Opt, R], frozen=True, kw_only=True, eq=False
     initiative: Callable[[C, Opt], int | None] = lambda *_: None  # the modifier, where it is rolled
     bounty: Callable[[C, Opt], str] = lambda *_: ""  # its worth if beaten, as a key of Fight.defeated
     experience: Callable[[Fight], dict[int, int]] = lambda _: {}  # what each PC has earned in it, by id
+    add_experience: Callable[[Play[C, Opt], Mapping[int, int]], None] = lambda *_: None  # to their totals, by id
+    level_reached: Callable[[C], int | None] = lambda _: None  # one that its XP is enough for, and it has not taken
     remarks: Callable[[C], Sequence[Message]] = lambda _: ()  # what the rules frown on in its sheet
 
     # Effects.

@@ -1,5 +1,6 @@
 """Reading a fight without holding it: from its save, or from its prep file if play has not begun."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +10,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import limits
+from rules.fight import campaign
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.refusal import Message, Refusal
+from rules.systems import system_named
 from saves.disk.atomic import backup_of
+from saves.fights import party
 from saves.fights.paths import FightPaths, is_imported, locate
 from saves.fights.rescue import Rescue, rescue_of, rescues
-from saves.format.game import Game, Links, Origin, link_to
+from saves.format.game import Game, Links, Origin, Source, link_to
 from saves.format.reader import NewerFormat, fingerprint_as_written, read_save, salvage_log
 from saves.format.writer import fingerprint
 from saves.prep.conversion import are_of_one_family, party_under
@@ -23,6 +27,9 @@ from saves.prep.defaults import Defaults, asked_system, under_system
 from saves.prep.prep_file import ChainTooLong, read_prep
 from saves.text.decoding import exists, read_bytes, read_text
 from saves.text.syntax import MergeConflict
+
+# The notices about an earlier fight that also matter to the one that takes its party.
+_PASSED_ON = ("file.rescued", "file.rescue-diverged", "file.rescue-newer", "file.edits-unread")
 
 
 class Loaded(NamedTuple):
@@ -39,6 +46,15 @@ class Newest(Struct, frozen=True):
     has_diverged: bool = False  # the save and the copy each hold something that the other lacks
 
 
+class Departure(Struct, frozen=True):
+    """A party as it leaves a fight for the next."""
+
+    fight: Fight
+    links: Links  # for the next fight
+    last_roll_id: int = 0
+    notices: tuple[Message, ...] = ()
+
+
 def load(place: FightPaths, defaults: Defaults) -> Loaded:
     return load_newest(place, defaults).loaded
 
@@ -49,6 +65,15 @@ def load_newest(place: FightPaths, defaults: Defaults) -> Newest:
 
 def load_prep(path: Path, defaults: Defaults) -> Loaded:
     return _Loader(defaults).prep(path)
+
+
+def next_game(save: Path, game: Game, title: str, defaults: Defaults) -> Loaded:
+    """Gives the fight that `new` begins beside this one."""
+    left = _Loader(defaults, system=game.fight.system).departure(locate(save), game, save.parent)
+    options = replace(game.fight.options, tutorial=False)
+    fight = campaign.new_fight(game.system, title, options, after=left.fight).fight
+    links = replace(left.links, continues=left.links.previous)
+    return Loaded(_arriving(Game(fight, links=links), left), left.notices)
 
 
 def load_backup(save: Path) -> tuple[Path, Game] | None:
@@ -120,49 +145,105 @@ class _Loader(Struct, frozen=True):
         return Newest(Loaded(loaded.game, (*loaded.notices, notice)), rescue, has_diverged=True)
 
     def prep(self, path: Path) -> Loaded:
-        notices: list[Message] = []
-        links = Links()
-        last_roll_id = 0
+        left: Departure | None = None
 
         def read_party(named: Path, system: AnySystem) -> Fight:
-            nonlocal links, last_roll_id
+            nonlocal left
             if is_imported(named):
-                from saves.importers.party import import_party
-
-                members, skipped = import_party(named, system)
-                notices.extend(skipped)
-                return members
-            place = locate(named)
-            party = self._party(path, place, system)
-            notices.extend(_notices_about_party(place, party))
-            links = party.game.links_for_next_fight(link_to(place.save, path.parent))
-            last_roll_id = party.game.last_roll_id
-            fight = party.game.fight
-            is_asked_for = system.name == asked_system(self.defaults)
-            if is_asked_for and fight.system != system.name and are_of_one_family(fight.system, system.name):
-                notices.append(Message("file.party-converted", theirs=fight.system, ours=system.name))
-                return party_under(system, fight)
-            return fight
+                left = _imported_party(named, system, path.parent)
+            else:
+                left = self._party(path, locate(named), system)
+            return left.fight
 
         text = read_text(path)
         outcome = read_prep(text, path, under_system(self.defaults, self.system), read_party)
+        fight = outcome.fight
+        left = left or Departure(replace(fight, creatures=()), Links(sources=()))
+        notices = [*left.notices, *outcome.warnings]
         if not text.strip():
             notices.append(Message("file.empty", file=path))
-        notices.extend(outcome.warnings)
         origin = Origin(path.name.encode(errors="replace").decode(), _checksum(text))
-        if asked_system(self.defaults) == outcome.fight.system:
-            origin = replace(origin, asked_system=outcome.fight.system)
-        game = Game(outcome.fight, origin, links=links, last_roll_id=last_roll_id).with_fight(outcome.fight)
-        return Loaded(game, tuple(dict.fromkeys(notices)))
+        if asked_system(self.defaults) == fight.system:
+            origin = replace(origin, asked_system=fight.system)
 
-    def _party(self, prep: Path, party: FightPaths, system: AnySystem) -> Loaded:
+        game = _arriving(Game(fight, origin, links=left.links), left)
+        own = [each for each in fight.creatures if each.lasting_id and each.lasting_id not in game.links.arrived]
+        sources = (*(game.links.sources or ()), party.describe_source(path, path.parent, own))
+        return Loaded(replace(game, links=replace(game.links, sources=sources)), tuple(dict.fromkeys(notices)))
+
+    def departure(self, place: FightPaths, game: Game, next_folder: Path) -> Departure:
+        """The award comes before the edits, so that XP which the GM has written in a file is the total."""
+        folder = place.save.parent
+        fight, rewards = campaign.reward(game.system, game.fight, party.experience_given(game))
+        fight, sources, edits = self._with_edits(fight, self._sources(place, game), folder)
+        links = game.links_for_next_fight(link_to(place.save, next_folder))
+        links = replace(links, sources=party.seen_from(sources, folder, next_folder))
+        levels = campaign.levels_reached(game.system, fight)
+        return Departure(fight, links, game.last_roll_id, (*rewards, *edits, *levels))
+
+    def _sources(self, place: FightPaths, game: Game) -> tuple[Source, ...]:
+        """An earlier release did not note them, so they are taken as they now stand."""
+        if game.links.sources is not None:
+            return tuple(source for source in game.links.sources if source.members)
+        with suppress(Refusal):
+            loader = self._beyond(place.save, game.system)
+            if place.prep:
+                return loader.prep(place.prep).game.links.sources or ()
+            if game.links.previous:
+                earlier = locate(place.save.parent / game.links.previous)
+                return loader._party(place.save, earlier, game.system).links.sources or ()
+        return ()
+
+    def _with_edits(
+        self, fight: Fight, sources: Iterable[Source], folder: Path
+    ) -> tuple[Fight, tuple[Source, ...], tuple[Message, ...]]:
+        """A file that has a fault keeps its edits for a later fight."""
+        system = system_named(fight.system)
+        new_sources = []
+        notices: list[Message] = []
+        for source in sources:
+            try:
+                if party.was_edited(source, folder):
+                    fresh, new = self._read_source(folder / source.file, system, folder)
+                    fight, edits = party.take_edits(system, fight, source, new, fresh)
+                    notices += edits
+                    source = new
+            except Refusal as refusal:
+                notices.append(Message("file.edits-unread", file=Path(source.file).name, cause=refusal))
+            new_sources.append(source)
+        return fight, tuple(new_sources), tuple(notices)
+
+    def _read_source(self, path: Path, system: AnySystem, folder: Path) -> tuple[Fight, Source]:
+        if is_imported(path):
+            imported = _imported_party(path, system, path.parent)
+            fight, links = imported.fight, imported.links
+        else:
+            game = replace(self, system=system.name).prep(path).game
+            fight, links = game.fight, game.links
+        if fight.system != system.name:
+            raise Refusal("file.other-system", theirs=fight.system, ours=system.name)
+        return fight, party.seen_from(links.sources or (), path.parent, folder)[-1]
+
+    def _party(self, file: Path, earlier: FightPaths, system: AnySystem) -> Departure:
         """A party file that has not been played is read under the system of the fight that it is for."""
-        chain = (*self.chain, prep)
-        if party.prep in chain:
+        loader = self._beyond(file, system)
+        if earlier.prep in loader.chain or earlier.save in loader.chain:
             raise Refusal("file.party-loop")
-        if len(chain) > limits.LIST and not exists(party.save):
-            raise ChainTooLong("file.party-chain", file=chain[0], most=limits.LIST)
-        return _Loader(self.defaults, chain, system.name).newest(party).loaded
+        loaded = loader.newest(earlier).loaded
+        left = loader.departure(earlier, loaded.game, file.parent)
+        notices = [*_notices_about_party(loaded), *left.notices]
+        fight = left.fight
+        is_asked_for = system.name == asked_system(self.defaults)
+        if is_asked_for and fight.system != system.name and are_of_one_family(fight.system, system.name):
+            notices.append(Message("file.party-converted", theirs=fight.system, ours=system.name))
+            fight = party_under(system, fight)
+        return replace(left, fight=fight, notices=tuple(notices))
+
+    def _beyond(self, file: Path, system: AnySystem) -> "_Loader":
+        """Gives the loader of the files that this one names."""
+        if len(self.chain) > limits.LIST:
+            raise ChainTooLong("file.party-chain", file=self.chain[0], most=limits.LIST)
+        return _Loader(self.defaults, (*self.chain, file), system.name)
 
     def _own_files(self, place: FightPaths) -> Loaded:
         if place.prep and not exists(place.save):
@@ -173,7 +254,61 @@ class _Loader(Struct, frozen=True):
             raise
         except Refusal as refusal:
             raise _with_a_way_out(refusal, place) from None
-        return Loaded(game, _notices_about_prep(place, game))
+        if party.is_following(game):
+            with suppress(Refusal):  # the save stands alone
+                return self._followed(place, game)
+        return Loaded(game, (*_notices_about_prep(place, game), *self._notices_about_earlier_files(place, game)))
+
+    def _followed(self, place: FightPaths, game: Game) -> Loaded:
+        """A prepared fight takes its party from the earlier one again. Any other takes the edits of its files."""
+        folder = place.save.parent
+        own = tuple(source for source in game.links.sources or () if folder / source.file == place.prep)
+        earlier = _earlier_fight(place, game)
+        if earlier:
+            left = self._party(place.prep or place.save, earlier, game.system)
+            if left.fight.system != game.fight.system:
+                raise Refusal("file.other-system", theirs=left.fight.system, ours=game.fight.system)
+        else:
+            members = tuple(each for each in game.fight.creatures if each.lasting_id in game.links.arrived)
+            others = [source for source in game.links.sources or () if source not in own]
+            fight, sources, notices = self._with_edits(replace(game.fight, creatures=members), others, folder)
+            if not notices:
+                return Loaded(game, _notices_about_prep(place, game))
+            left = Departure(fight, replace(game.links, sources=sources), notices=notices)
+        links = replace(left.links, arrived=game.links.arrived, sources=(*(left.links.sources or ()), *own))
+        game = replace(game, links=links, last_roll_id=max(game.last_roll_id, left.last_roll_id))
+        return Loaded(party.with_new_arrival(game, left.fight), (*_notices_about_prep(place, game), *left.notices))
+
+    def _notices_about_earlier_files(self, place: FightPaths, game: Game) -> list[Message]:
+        """They no longer change this fight. Only the fight that is opened has such notices, and not those before it."""
+        if self.chain:
+            return []
+        notices = []
+        folder = place.save.parent
+        for source in game.links.sources or ():
+            with suppress(Refusal):
+                if folder / source.file != place.prep and party.was_edited(source, folder):
+                    notices.append(Message("file.edits-wait", file=Path(source.file).name))
+        earlier = _earlier_fight(place, game)
+        if earlier and exists(earlier.save):
+            with suppress(Refusal):
+                if read_save(read_bytes(earlier.save), earlier.save).has_changed_since(game.links):
+                    notices.append(Message("file.earlier-changed", file=earlier.save.name))
+        return notices
+
+
+def _earlier_fight(place: FightPaths, game: Game) -> FightPaths | None:
+    """Gives the fight that a prepared one names as its party, if it is still there."""
+    if game.origin is None or not game.links.previous:
+        return None
+    earlier = locate(place.save.parent / game.links.previous)
+    return earlier if earlier.exists else None
+
+
+def _arriving(game: Game, left: Departure) -> Game:
+    members = [member.lasting_id for member in left.fight.creatures if member.lasting_id]
+    links = replace(game.links, arrived=party.checksums_on_arrival(game.fight, members))
+    return replace(game, links=links, last_roll_id=left.last_roll_id).with_fight(game.fight)
 
 
 def _from_rescue(place: FightPaths, rescue: Rescue, game: Game) -> Newest:
@@ -211,15 +346,18 @@ def _notices_about_prep(place: FightPaths, game: Game) -> tuple[Message, ...]:
     return ()
 
 
-def _notices_about_party(place: FightPaths, party: Loaded) -> list[Message]:
-    notices = []
-    for notice in party.notices:
-        if notice.key == "file.prep-changed":
-            notices.append(Message("file.party-changed", file=notice.facts["file"], save=place.save.name))
-        elif notice.key in ("file.rescued", "file.rescue-diverged", "file.rescue-newer"):
-            notices.append(notice)
-    foes = [creature.name for creature in party.game.fight.creatures if creature.side == "foe"]
-    if foes and not party.game.entries:  # perhaps `side` was forgotten
+def _imported_party(path: Path, system: AnySystem, folder: Path) -> Departure:
+    from saves.importers.party import import_party  # the importers are slow to load
+
+    fight, notices = import_party(path, system)
+    source = party.describe_source(path, folder, [member for member in fight.creatures if member.lasting_id])
+    return Departure(fight, Links(sources=(source,)), notices=notices)
+
+
+def _notices_about_party(loaded: Loaded) -> list[Message]:
+    notices = [notice for notice in loaded.notices if notice.key in _PASSED_ON]
+    foes = [creature.name for creature in loaded.game.fight.creatures if creature.side == "foe"]
+    if foes and not loaded.game.entries:  # perhaps `side` was forgotten
         notices.append(Message("file.left-behind", who=foes[: limits.LIST]))
     return notices
 

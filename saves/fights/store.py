@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from rules.fight.state import Fight
 from rules.refusal import Message, Refusal
 from saves.disk import folders
 from saves.disk.reserve import Reserve
-from saves.fights import recent
+from saves.fights import party, recent
 from saves.fights.loading import Loaded
 from saves.fights.opening import FightFile, Opened, TakenOver, beside
 from saves.fights.paths import slug_of, stem_of
@@ -257,9 +256,11 @@ class Store:
     def save_as(self, path: Path) -> None:
         """Play goes on in the new file, and the old one is left as it stands."""
         self.save()
-        links = msgspec.structs.replace(self.game.links, continues=link_to(self.path, path.parent))
+        links = replace(self.game.links, continues=link_to(self.path, path.parent))
         if links.previous:
-            links = msgspec.structs.replace(links, previous=link_to(self.path.parent / links.previous, path.parent))
+            links = replace(links, previous=link_to(self.path.parent / links.previous, path.parent))
+        if links.sources:
+            links = replace(links, sources=party.seen_from(links.sources, self.path.parent, path.parent))
         game = within_the_limit(replace(self.game, origin=None, links=links), is_new_action=False)
         file = FightFile.create(path)
         try:
@@ -273,17 +274,10 @@ class Store:
         if was_on_air:
             self.go_on_air()
 
-    def begin_next(self, fight: Fight) -> None:
+    def begin_next(self, game: Game) -> None:
         """Goes on to a new fight beside this one, whose party came from it."""
-
-        def open_next() -> Opened:
-            link = link_to(self.path, self.path.parent)
-            links = msgspec.structs.replace(self.game.links_for_next_fight(link), continues=link)
-            game = Game(fight, links=links, last_roll_id=self.game.last_roll_id)
-            return beside(self.path.parent, game.with_fight(fight))
-
-        refuse_if_unreadable(fight)
-        self.switch_to(open_next)
+        refuse_if_unreadable(game.fight)
+        self.switch_to(lambda: beside(self.path.parent, game))
         self._was_played = True
 
     def switch_to(self, open_other: Callable[[], Opened]) -> None:

@@ -1,7 +1,8 @@
 """A game is a fight with its log and its undo history: all that a save holds."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 from zlib import crc32
@@ -32,6 +33,14 @@ class Origin(Record, frozen=True):
     asked_system: str = ""  # by `--system`
 
 
+class Source(Record, frozen=True):
+    """A file that describes members of the party, as it was when they were last read from it."""
+
+    file: Link
+    checksum: Count
+    members: dict[str, str]  # by lasting id, the checksum of each of their keys
+
+
 class Links(Record, frozen=True):
     """Where a fight came from."""
 
@@ -39,6 +48,8 @@ class Links(Record, frozen=True):
     previous_actions: Count = 0  # these two tell that fight from another that has since taken its name
     previous_checksum: Count = 0
     continues: Link = ""  # the file that play left for this one, by `new` or by `save NAME`
+    arrived: dict[str, Count] = {}  # by lasting id, a checksum of each member of the party as it came
+    sources: tuple[Source, ...] | None = None  # None in a save of format 1 or 2
 
 
 def link_to(save: Path, folder: Path) -> str:
@@ -73,6 +84,13 @@ class Game(Struct, frozen=True):
     def log_checksum(self, actions: int) -> int:
         """Gives the checksum of the first actions in the log."""
         return crc32(b"".join(entry.text for entry in self.entries[:actions]))
+
+    def has_changed_since(self, links: Links) -> bool:
+        """Says whether an action has changed it since the fight with these links took its party."""
+        if self.log_checksum(links.previous_actions) != links.previous_checksum:
+            return True
+        later = len(self.entries) - links.previous_actions
+        return later > 0 and any(step.value.changes for step in self.undos[-later:])
 
     def links_for_next_fight(self, link: str) -> Links:
         """Gives the links of a fight whose party comes from this one, which it finds at `link`."""
@@ -113,6 +131,17 @@ class Game(Struct, frozen=True):
             raise Refusal("command.nothing-to-redo")
         fight = take_step(self.system, self.fight, step)
         return replace(self._forward(fight, step.entry), redos=self.redos[:-1])
+
+    def rewritten(self, rewrite: Callable[[Fight], Fight]) -> "Game":
+        """Changes the fight, and each state that undo leads back to. Nothing is left to redo."""
+        game = self.with_fight(rewrite(self.fight))
+        states = [game.fight]
+        earlier = self
+        while earlier.undos and earlier.entries:
+            earlier = earlier.undone()
+            states.append(rewrite(earlier.fight))
+        undos = [Chunk.of("undo", UndoStep(step_between(later, before))) for later, before in pairwise(states)]
+        return replace(game, undos=tuple(reversed(undos)), redos=())
 
     def _forward(self, fight: Fight, entry: Entry) -> "Game":
         game = self.with_fight(fight)

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from rules.notation.words import fold
 from rules.refusal import Refusal
+from rules.systems import system_named
 from saves.format.history import Change, Chunk, UndoStep, change_between, changed
 from saves.text.document import Table
 
@@ -65,7 +66,7 @@ def _move_spell_under_way(creature: Table, _system: str) -> None:
 
 def _write_default_numbers(sheet: Table, system: str) -> None:
     """An AC of 10 and a save of +0 used to be left out. Now what is left out follows from the rest."""
-    if system != "rhapsody":
+    if "ac" in system_named(system).sheet_keys.words:
         for key, usual in (("ac", 10), ("fort", 0), ("ref", 0), ("will", 0)):
             sheet.setdefault(key, usual)
 

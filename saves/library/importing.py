@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import tomli_w
+
 from rules import limits
 from rules.fight.system import AnySystem
 from rules.notation.words import fold
@@ -11,7 +13,6 @@ from rules.refusal import Message
 from saves.disk import folders
 from saves.disk.atomic import back_up, replace_file
 from saves.disk.lock import Lock
-from saves.format.history import array_item
 from saves.library.monsters import read_library
 from saves.text.decoding import LARGEST_FILE, exists, fault_in, read_text, reason_for
 from saves.text.document import Document
@@ -48,7 +49,8 @@ def add_to_library(system: AnySystem, entries: Entries, *, replace: bool) -> lis
 
 def _entry_text(entry: Mapping[str, Any]) -> bytes:
     """Each power gets one line, for the GM to edit. JSON writes its values as TOML does."""
-    text = array_item("creature", {key: value for key, value in entry.items() if key != "powers"})
+    table = tomli_w.dumps({"creature": {key: value for key, value in entry.items() if key != "powers"}})
+    text = ("\n[[creature]]" + table.removeprefix("[creature]").replace("\n\n", "\n")).encode()
     if not entry.get("powers"):
         return text
     lines = []

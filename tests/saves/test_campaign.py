@@ -93,7 +93,7 @@ def test_a_party_file_changed_since_it_was_played_gets_a_notice():
     played("hit 1 A")
     PREP.write_text(FORD.replace("14", "16"))
     Path("crypt.toml").write_text('party = "ford.toml"')
-    assert notices("crypt") == ["file.party-changed"]
+    assert notices("crypt") == ["file.member-edited"]
 
 
 def test_a_member_keeps_its_name_when_a_newcomer_has_the_same():

@@ -4,9 +4,6 @@ import os
 import time
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from rules.fight.campaign import new_fight
 from rules.fight.events import Entry
 from rules.notation import values
 from rules.notation.phrases import unquoted
@@ -137,10 +134,9 @@ def _new(session: CommandSession, request: Request) -> list[Message]:
     title = values.label(unquoted(request.text))
     if not title:
         raise request.usage()
-    last = store.game.fight
-    fight = new_fight(store.game.system, title, replace(last.options, tutorial=False), after=last).fight
-    store.begin_next(fight)
-    return [Message("command.begun", title=title, file=store.path, party=len(fight.creatures))]
+    game, notices = loading.next_game(store.path, store.game, title, session.defaults)
+    store.begin_next(game)
+    return [Message("command.begun", title=title, file=store.path, party=len(game.fight.creatures)), *notices]
 
 
 COMMANDS = (

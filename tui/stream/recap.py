@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rules.fight.public import PublicCreature, public_experience
 from rules.fight.public_log import PublicEvent
+from saves.fights.party import experience_given
 from saves.format.game import Game
 from tui.stream.board import moment_of
 from tui.stream.known import players_view
@@ -78,7 +79,7 @@ def recap_of(game: Game) -> FightRecap:
         title=view.title,
         rounds=view.round,
         party=party,
-        xp=public_experience(game.system, game.fight),
+        xp=public_experience(game.system, game.fight, experience_given(game)),
         friends={each.name for each in party},
     )
     for whole in view.events:

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from rules.fight.clock import DAY, HOUR, MINUTE
+from rules.fight.shared_keys import CREATURE_KEYS
 from rules.notation import french
 from rules.notation.lengths import french_metres
 from rules.notation.words import Choice
@@ -154,6 +155,9 @@ class Words(Struct, frozen=True):
                 return self._agreeing(int(dice) if dice.isdecimal() else _SEVERAL, style)
             case str() as listed, "word":
                 return self._listed_words(listed)
+            case str() as key, "key":
+                keys = (CREATURE_KEYS | system_named(self.system).sheet_keys).words
+                return keys.spelling(key, self.is_french)
             case str() as guard, "guard":
                 return "".join(self.word(piece) for piece in _GUARD_JOINTS.split(guard))
             case str() as listed, "state":

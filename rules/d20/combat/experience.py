@@ -1,15 +1,20 @@
 """Experience, from the challenge ratings of the foes that were beaten."""
 
 from collections import Counter
+from collections.abc import Mapping
 from fractions import Fraction
 from math import floor
+
+from msgspec.structs import replace
 
 from rules.d20.combat.health import AnyHealth, D20Play, health_of
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.numbers.conditions import is_standing
+from rules.fight.events import Fact
 from rules.fight.state import Fight, Options
-from rules.refusal import Refusal
+from rules.refusal import Message, Refusal
 
+_XP_A_LEVEL = 1000  # times the level that a character has, to gain the next
 _MOST_FOR_CR_1 = 300
 _AT_LEVEL_4 = {5: 1600, 7: 3200, 9: 6400, 11: 12800}  # where the usual table departs from its own formula
 
@@ -40,7 +45,43 @@ def tell_experience(play: D20Play) -> None:
     play.tell("defeated", count=beaten.total(), ratings=", ".join(ratings))
     for fighter in party:
         whole = _worth(beaten, fighter)
-        play.tell("xp", fighter, xp=whole // len(party), whole=whole, level=fighter.sheet.level, party=len(party))
+        share = whole // len(party)
+        facts: dict[str, Fact] = {"whole": whole, "level": _level_in_fight(fighter), "party": len(party)}
+        if fighter.sheet.xp is not None:
+            facts["total"] = fighter.sheet.xp + share
+        reached = level_reached(fighter, share)
+        play.tell("xp", fighter, xp=share, member=fighter.lasting_id, reached=reached, **facts)
+
+
+def add_experience(play: D20Play, awards: Mapping[int, int]) -> None:
+    gains = []
+    for id, share in sorted(awards.items()):
+        if share:
+            total = _total(play[id]) + share
+            play.update(play[id], sheet=replace(play[id].sheet, xp=total))
+            gains.append(Message("file.xp-gain", who=play[id].name, xp=share, total=total))
+    if gains:
+        play.warn("file.xp-added", gains=gains)
+
+
+def level_reached(fighter: Fighter, award: int = 0) -> int | None:
+    """Levels are gained one at a time."""
+    level = fighter.sheet.level + 1
+    return level if _total(fighter) + award >= needed_for(level) else None
+
+
+def note_new_level(play: D20Play, fighter: Fighter) -> None:
+    """The foes that it has beaten stay worth what they were. A table may give levels for other deeds than XP."""
+    share = shares(health_of(play), play.result()).get(fighter.id, 0)
+    if share:
+        play.update(fighter, level_in_fight=_level_in_fight(fighter))
+    needed = needed_for(fighter.sheet.level + 1)
+    if fighter.sheet.xp is not None and fighter.sheet.xp + share < needed:
+        play.warn("rule.too-little-xp", who=fighter.name, xp=fighter.sheet.xp + share, needed=needed)
+
+
+def needed_for(level: int) -> int:
+    return _XP_A_LEVEL * level * (level - 1) // 2
 
 
 def shares(health: AnyHealth, fight: Fight) -> dict[int, int]:
@@ -54,6 +95,17 @@ def bounty(health: AnyHealth, fighter: Fighter, options: Options) -> str:
     return health.challenge_rating(fighter.sheet, options) if is_defeated(fighter) else ""
 
 
+def _level_in_fight(fighter: Fighter) -> int:
+    return fighter.level_in_fight or fighter.sheet.level
+
+
+def _total(fighter: Fighter) -> int:
+    """A sheet that gives no XP has the least that its level takes."""
+    if fighter.sheet.xp is None:
+        return needed_for(_level_in_fight(fighter))
+    return fighter.sheet.xp
+
+
 def _beaten(health: AnyHealth, fight: Fight) -> Counter[str]:
     """Counts the beaten foes by their CR, with those that have left the fight."""
     beaten = Counter(fight.defeated) + Counter(bounty(health, each, fight.options) for each in fighters_of(fight))
@@ -62,7 +114,7 @@ def _beaten(health: AnyHealth, fight: Fight) -> Counter[str]:
 
 
 def _worth(beaten: Counter[str], fighter: Fighter) -> int:
-    return sum(count * award(fighter.sheet.level, Fraction(cr)) for cr, count in beaten.items())
+    return sum(count * award(_level_in_fight(fighter), Fraction(cr)) for cr, count in beaten.items())
 
 
 def _usual_award(level: int, cr: int) -> int:

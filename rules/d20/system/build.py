@@ -88,6 +88,8 @@ def d20_system(
         initiative=lambda fighter, options: totals.initiative(fighter, options).total,
         bounty=partial(experience.bounty, health),
         experience=partial(experience.shares, health),
+        add_experience=experience.add_experience,
+        level_reached=experience.level_reached,
         remarks=lambda fighter: [*remarks(fighter), *riders.unmatched_riders(fighter), *_sheet_remarks(fighter)],
         condition_words=CONDITION_WORDS,
         stats=stats.STATS,

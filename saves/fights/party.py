@@ -1,0 +1,177 @@
+"""The party between two fights: the XP that it was given, the edits of its files, and the fight that follows it."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import msgspec
+from msgspec.structs import replace
+
+from rules.fight import campaign
+from rules.fight.state import Creature, Fight
+from rules.fight.system import AnySystem
+from rules.refusal import Message
+from saves.format import tables
+from saves.format.game import Game, Source, link_to
+from saves.library.sheets import with_powers
+from saves.text.decoding import read_bytes
+
+_OWN_KEYS = ("name", "side", "alias", "notes", "tactics")  # those of a file that are not on the creature's sheet
+_SEQUELA = "sequelae:"  # before the checksum that tells one sequela from another
+
+
+def experience_given(game: Game) -> dict[int, int]:
+    """Gives what the last `xp` gave each PC, by id."""
+    for entry in reversed(game.entries):
+        if b'kind = "xp"' not in entry.text:  # a long log is not parsed
+            continue
+        shares = {}
+        for event in entry.value.events:
+            for creature in game.fight.creatures if event.kind == "xp" else ():
+                if event.facts.get("member", event.who) in (creature.lasting_id, creature.name):
+                    shares[creature.id] = int(str(event.facts.get("xp", 0)))
+        return shares
+    return {}
+
+
+# The files that describe its members.
+
+
+def describe_source(path: Path, folder: Path, members: Iterable[Creature]) -> Source:
+    """Notes what the file says today, so that what is edited in it can be told from what play has changed."""
+    described = {}
+    for member in members:
+        checksums = [f"{key}={_checksum(value):x}" for key, value in _written_keys(member).items()]
+        described[member.lasting_id] = " ".join(checksums)
+    return Source(link_to(path, folder), crc32(read_bytes(path)), described)
+
+
+def was_edited(source: Source, folder: Path) -> bool:
+    """A file that has been moved away has no edit to give."""
+    path = folder / source.file
+    return path.is_file() and crc32(read_bytes(path)) != source.checksum
+
+
+def seen_from(sources: Iterable[Source], old_folder: Path, folder: Path) -> tuple[Source, ...]:
+    return tuple(replace(source, file=link_to(old_folder / source.file, folder)) for source in sources)
+
+
+def take_edits(system: AnySystem, fight: Fight, old: Source, new: Source, fresh: Fight) -> tuple[Fight, list[Message]]:
+    """Changes only what the file says otherwise than it did. `fresh` holds the members as it now gives them."""
+    file = Path(new.file).name
+    written = {each.lasting_id: each for each in fresh.creatures if each.lasting_id in new.members}
+    new_ids = _ids_after_renaming(old, new)
+    own_powers = {power["name"]: power for power in (*fight.powers, *fresh.powers)}
+    fight = replace(fight, powers=tuple(own_powers.values()))
+    creatures = []
+    notices = []
+    for creature in fight.creatures:
+        if creature.lasting_id not in old.members:
+            creatures.append(creature)
+        elif creature.lasting_id not in new_ids:
+            notices.append(Message("file.member-left", who=creature.name, file=file))
+        else:
+            new_id = new_ids[creature.lasting_id]
+            keys = _differing_keys(old.members[creature.lasting_id], new.members[new_id])
+            creature = _edited(system, fight, creature, written[new_id], keys)
+            creatures.append(replace(creature, lasting_id=new_id))
+            names = sorted({key.partition(":")[0] for key in keys})
+            if names:
+                notices.append(Message("file.member-edited", who=creature.name, file=file, keys=names))
+
+    known = {*new_ids.values(), *(creature.lasting_id for creature in creatures)}
+    for lasting_id, member in written.items():
+        if lasting_id not in known:
+            last_id = max([fight.arrivals, *(creature.id for creature in creatures)])
+            creatures.append(replace(member, id=last_id + 1))
+            notices.append(Message("file.member-joined", who=member.name, file=file))
+    return replace(fight, creatures=tuple(creatures)), notices
+
+
+def _written_keys(member: Creature) -> dict[str, Any]:
+    table = tables.table_of(member)
+    keys: dict[str, Any] = {key: table[key] for key in _OWN_KEYS if key in table} | table["sheet"]
+    keys.pop("features", None)  # they follow from the other keys
+    for sequela in table.get("sequelae", ()):
+        keys[_key_of_sequela(sequela)] = sequela
+    return keys
+
+
+def _key_of_sequela(sequela: Mapping[str, Any]) -> str:
+    return f"{_SEQUELA}{_checksum([sequela.get(key) for key in ('name', 'track', 'severity')]):x}"
+
+
+def _differing_keys(old: str, new: str) -> set[str]:
+    return {pair.partition("=")[0] for pair in set(old.split()) ^ set(new.split())}
+
+
+def _ids_after_renaming(old: Source, new: Source) -> dict[str, str]:
+    """A member that the file has lost was renamed, if a new one has the same keys but for a few."""
+    ids = {id: id for id in old.members if id in new.members}
+    for id, keys in old.members.items():
+        newcomers = [other for other in new.members if other not in ids.values()]
+        if id in ids or not newcomers:
+            continue
+        nearest = min(newcomers, key=lambda other: len(_differing_keys(keys, new.members[other])))
+        if len(_differing_keys(keys, new.members[nearest])) <= 1 + len(keys.split()) // 8:
+            ids[id] = nearest
+    return ids
+
+
+def _edited(system: AnySystem, fight: Fight, creature: Creature, written: Creature, keys: set[str]) -> Creature:
+    given = _written_keys(written)
+    creature = replace(creature, **{key: getattr(written, key) for key in keys.intersection(_OWN_KEYS)})
+    if any(key.startswith(_SEQUELA) for key in keys):
+        table = tables.table_of(creature)
+        sequelae = [each for each in table.get("sequelae", ()) if _key_of_sequela(each) not in keys]
+        sequelae += [value for key, value in given.items() if key in keys and key.startswith(_SEQUELA)]
+        creature = tables.read_creature(system, fight.options, table | {"sequelae": sequelae})
+    on_sheet = {key for key in keys if key in system.sheet_keys.words}
+    if not on_sheet:
+        return creature
+
+    table = {key: value for key, value in tables.table_of(tables.sheet_of(creature)).items() if key not in on_sheet}
+    table |= {key: value for key, value in given.items() if key in on_sheet}
+    sheet = system.make_sheet(with_powers(system, system.sheet_keys.read(table), fight))
+    return campaign.with_sheet(system, fight.options, creature, sheet)
+
+
+# A prepared fight, which follows the one before it.
+
+
+def checksums_on_arrival(fight: Fight, lasting_ids: Iterable[str]) -> dict[str, int]:
+    """Gives a checksum of each of these members, which leaves out what only names it in this fight."""
+    wanted = set(lasting_ids)
+    checksums = {}
+    for creature in fight.creatures:
+        if creature.lasting_id in wanted:
+            table = tables.table_of(creature)
+            nameless = {key: value for key, value in table.items() if key not in campaign.WITHIN_A_FIGHT}
+            rolls = [replace(roll, id=0, creature=0) for roll in fight.owed if roll.creature == creature.id]
+            checksums[creature.lasting_id] = _checksum([nameless, rolls, fight.clock])
+    return checksums
+
+
+def is_following(game: Game) -> bool:
+    """Says whether its party is still as it arrived."""
+    arrived = game.links.arrived
+    has_begun = game.fight.round or game.fight.starting
+    return bool(arrived) and not has_begun and checksums_on_arrival(game.fight, arrived) == arrived
+
+
+def with_new_arrival(game: Game, party: Fight) -> Game:
+    """Gives the game as it would be, had its party come from that fight."""
+    system = game.system
+    arrived = campaign.new_fight(system, "", game.fight.options, after=party).fight
+    lasting_ids = [member.lasting_id for member in arrived.creatures]
+    if checksums_on_arrival(arrived, lasting_ids) == game.links.arrived:
+        return game
+    old_ids = game.links.arrived
+    game = game.rewritten(lambda fight: campaign.with_party(system, fight, old_ids, arrived))
+    tables.refuse_if_unreadable(game.fight)
+    return replace(game, links=replace(game.links, arrived=checksums_on_arrival(game.fight, lasting_ids)))
+
+
+def _checksum(value: object) -> int:
+    return crc32(msgspec.json.encode(value, enc_hook=str))
