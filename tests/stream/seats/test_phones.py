@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 FORD = Path("ford.toml")
 PHONE = (360, 740)
 NAMES = ("Ayla", "Bo", "Cy", "Di", "Eve")
-TOO_SMALL = """[...document.querySelectorAll("button, input:not([type=hidden]), select")].filter((each) => {
+TOO_SMALL = """[...document.querySelectorAll("button, input, select")].filter((each) => {
     const box = each.getBoundingClientRect();
     return box.width && (box.width < 44 || box.height < 44 || box.right > innerWidth);
 }).map((each) => each.outerHTML)"""

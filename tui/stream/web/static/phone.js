@@ -4,7 +4,7 @@ const SETTLE_MS = 400; // a card that has just appeared under a thumb was not wh
 const ANSWER_MS = 8000;
 const GIVE_UP_MS = 30000;
 const RECEIPT_MS = 5000;
-const NUMBERS = ["id", "round", "total", "change"];
+const NUMBERS = ["total", "change"];
 
 const seat = document.querySelector("#seat");
 const receipt = document.querySelector("#receipt");
@@ -46,7 +46,7 @@ function keyOf(field) {
 
 function carryOver(old, form, focused) {
   const before = new Map([...old.elements].map((field) => [keyOf(field), field]));
-  const fields = [...form.querySelectorAll("input:not([type=hidden]), select")];
+  const fields = [...form.querySelectorAll("input, select")];
   for (const field of fields.filter((each) => before.has(keyOf(each)))) {
     const { checked, value } = before.get(keyOf(field));
     Object.assign(field, { checked, value });
@@ -81,7 +81,7 @@ function tell(message, tone) {
 function fieldsOf(form, button) {
   const data = new FormData(form);
   if (button.name) data.set(button.name, button.value);
-  const fields = {};
+  const fields = JSON.parse(form.dataset.fields);
   for (const [name, value] of data) {
     if (name == "targets") fields.targets = data.getAll(name);
     else if (name == "numbers") fields.numbers = data.getAll(name).filter(Boolean).map(Number);
