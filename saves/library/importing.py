@@ -48,19 +48,23 @@ def add_to_library(system: AnySystem, entries: Entries, *, replace: bool) -> lis
 
 
 def _entry_text(entry: Mapping[str, Any]) -> bytes:
-    """Each power gets one line, for the GM to edit. JSON writes its values as TOML does."""
+    """Each power gets one line, for the GM to edit."""
     table = tomli_w.dumps({"creature": {key: value for key, value in entry.items() if key != "powers"}})
     text = ("\n[[creature]]" + table.removeprefix("[creature]").replace("\n\n", "\n")).encode()
     if not entry.get("powers"):
         return text
-    lines = []
-    for power in entry["powers"]:
-        if isinstance(power, str):
-            lines.append(json.dumps(power, ensure_ascii=False))
-        else:
-            pairs = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in power.items())
-            lines.append(f"{{ {', '.join(pairs)} }}")
-    return text + "".join(["powers = [\n", *(f"    {line},\n" for line in lines), "]\n"]).encode()
+    lines = [f"    {_on_one_line(power)},\n" for power in entry["powers"]]
+    return text + "".join(["powers = [\n", *lines, "]\n"]).encode()
+
+
+def _on_one_line(value: object) -> str:
+    """JSON writes a text, a number or a flag as TOML does."""
+    if isinstance(value, Mapping):
+        pairs = [f"{key} = {_on_one_line(inner)}" for key, inner in value.items()]
+        return f"{{ {', '.join(pairs)} }}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_on_one_line, value))}]"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _without_namesakes(document: Document, old_names: list[str], entries: Entries) -> str:

@@ -11,7 +11,7 @@ from rules.refusal import Refusal
 from rules.systems import SYSTEMS, system_named
 from saves.library.monsters import Match, find, matches
 from saves.prep.defaults import options_with
-from tui.cli.framework import FILE, Group, Invocation, json_option, library_system_option
+from tui.cli.framework import FILE, Group, Invocation, json_option, library_system_option, system_option
 from tui.cli.standard_streams import write, write_json
 from tui.reports.as_json import creature_json
 from tui.reports.as_text import creature_text, table
@@ -60,6 +60,7 @@ def show_monster(invocation: Invocation, name: tuple[str, ...], system: str, as_
 @bestiary.command("import")
 @click.argument("files", type=FILE, nargs=-1, required=True)
 @click.option("--replace", is_flag=True)
+@system_option
 @click.pass_obj
 def import_blocks(invocation: Invocation, files: tuple[Path, ...], replace: bool) -> None:
     from tui.cli.importing import import_files

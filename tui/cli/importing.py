@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from rules.fight.system import AnySystem
 from rules.notation.words import fold
 from rules.refusal import Message, Refusal, Refusals, causes_of
 from rules.systems import DEFAULT_SYSTEM, system_named
 from saves.disk import folders
+from saves.importers.any_system import from_prep_file, is_prep_file, system_of
 from saves.importers.candidates import Candidate, from_any_text
 from saves.importers.containers.files import read_texts
 from saves.library.importing import add_to_library
@@ -40,7 +43,6 @@ class _Progress:
 
 def import_files(invocation: Invocation, files: Sequence[Path], replace: bool) -> None:
     """The library is written once, after every file is read. The command fails only if it imports nothing."""
-    system = system_named(DEFAULT_SYSTEM)
     progress = _Progress(invocation, files)
     left: list[Refusal] = []
     texts: list[tuple[Path, str]] = []
@@ -50,11 +52,13 @@ def import_files(invocation: Invocation, files: Sequence[Path], replace: bool) -
             texts += [(file, text) for text in _texts_of(file, progress)]
         except Refusal as refusal:
             left.append(refusal)
+    system = _system_of_files(invocation, texts)
+    invocation.system = system.name
     vault = tuple(text for _, text in texts)  # a note may inherit from any other
     kept: dict[str, Candidate] = {}
     for file, text in texts:
         progress.start(file)
-        left += _read_creatures(file, text, vault, progress, kept)
+        left += _read_creatures(system, file, text, vault, progress, kept)
     already: list[str] = []
     if kept:
         already = add_to_library(system, [candidate.table for candidate in kept.values()], replace=replace)
@@ -75,17 +79,31 @@ def import_files(invocation: Invocation, files: Sequence[Path], replace: bool) -
         invocation.tell([Message("statblock.tally", imported=len(kept), left=len(left))])
 
 
+def _system_of_files(invocation: Invocation, texts: Sequence[tuple[Path, str]]) -> AnySystem:
+    """One call fills one library: that of `--system`, or else that of the first file."""
+    if invocation.asked_system:
+        return system_named(invocation.asked_system)
+    for file, text in texts[:1]:
+        with suppress(Refusal):  # it is named when the file is read
+            return system_of(file, text)
+    return system_named(DEFAULT_SYSTEM)
+
+
 def _read_creatures(
-    file: Path, text: str, vault: Sequence[str], progress: _Progress, kept: dict[str, Candidate]
+    system: AnySystem, file: Path, text: str, vault: Sequence[str], progress: _Progress, kept: dict[str, Candidate]
 ) -> list[Refusal]:
     """Adds the text's creatures to those that are kept, and says why any are not."""
-    system = system_named(DEFAULT_SYSTEM)
+    options = system.options_type()
     try:
-        found = from_any_text(
-            system, system.options_type(), text, progress=progress, file_name=file.stem, neighbours=vault
-        )
+        theirs = system_of(file, text)
+        if theirs.family != system.family:
+            raise Refusal("file.other-library", theirs=theirs.name, ours=system.name)
+        if is_prep_file(file):
+            found = from_prep_file(system, file, text)
+        else:
+            found = from_any_text(system, options, text, progress=progress, file_name=file.stem, neighbours=vault)
     except Refusal as refusal:
-        return [fault_in(file, cause) for cause in causes_of(refusal)]
+        return [cause if cause.key == "file.at" else fault_in(file, cause) for cause in causes_of(refusal)]
     left = []
     for candidate in found:
         if candidate.fault:
