@@ -8,7 +8,7 @@ from saves.importers.labels import any_of, labels, opens_with_a_label
 LONGEST_HEADING = 1_500
 
 _SIZE = rf"(?P<size>{any_of(SIZES)})(?:\+|[\s-]{{1,2}}sized?)?"
-_FRENCH_SIZE = any_of(spelling for size in SIZES for spelling in SIZES.french(size))
+_FRENCH_SIZE = any_of(["Col", *(spelling for size in SIZES for spelling in SIZES.french(size))])
 _TYPE = any_of([*TYPES.spellings(), "beast", "shapechanger"])
 _SUBTYPES = r"(?:\s?\([^()]{0,150}\)){0,3}"
 KIND = re.compile(
@@ -65,7 +65,7 @@ def is_only_a_kind(title: str) -> bool:
 
 def looks_like_a_name(name: str) -> bool:
     is_a_sentence = (
-        len(name.split()) > 10 or name.endswith((".", "!", "?")) or re.search(r"[a-z]{4}\. |[;=<>{}|]", name)
+        len(name.split()) > 10 or name.endswith((".", "!", "?")) or re.search(r"[a-z]{4}\. |[;=<>{}|¶§\\^~]", name)
     )
     is_cut = name[0].islower() or is_unfinished(name) or name.count("(") != name.count(")")
     is_a_field = re.search(r"[0-9]d[0-9]|[+-][0-9]+\b(?!-)|://|\b(?:AC|CA|hp|pv|XP|PX|CR|FP) ?[0-9]", name)

@@ -18,6 +18,9 @@ _FORUM_TAG = re.compile(
 )
 _WIKI_BOLD = re.compile(r"'{3,5}|(?<![0-9])''|(?<=\+[0-9])''")  # after another number, two quotes are inches
 _FOOTNOTE = re.compile(r"(?<=[a-z)])\[[A-Z]{1,4}\]")  # Hero Lab names the book of a feat or a spell
+_HEADING_LINK = re.compile(
+    r" ?(?:¶|🔗|\[ ?(?:edit|modifier)[\w |]{0,30}\])$", re.M
+)  # a site puts one after each heading
 _BULLET = re.compile(r"^ {0,12}(?:[•◦▪■►●\uf0a7\uf0b7]|\. \.) ?", re.M)
 _RULED_LINE = re.compile(r"^ *(?:[-=_~─━]{3,400}|(?=.{0,400}\|)[-:|][-:| ]{3,400}) *\n", re.M)
 _WATERMARK = re.compile(r"^(?:[0-9]{1,7} ?\n){0,3}paizo\.com #[0-9].*\n(?:[0-9]{1,7} ?\n){0,3}", re.M)
@@ -37,7 +40,7 @@ def cleaned(text: str) -> str:
     """Gives typewriter characters and single spaces, with no footnote marks. Tabs and line ends stay."""
     text = _LINE_END.sub("\n", text)
     text = _MISREAD_DASH.sub("-", re.sub("Ã[—\x97]", "x", text))
-    for noise in (_UNPRINTABLE, _FORUM_TAG, _WIKI_BOLD, _FOOTNOTE, _BULLET, _RULED_LINE, _WATERMARK):
+    for noise in (_UNPRINTABLE, _FORUM_TAG, _WIKI_BOLD, _FOOTNOTE, _HEADING_LINK, _BULLET, _RULED_LINE, _WATERMARK):
         text = noise.sub("", text)
     # Normalising the whole text would take quadratic time on a heap of accents.
     text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)

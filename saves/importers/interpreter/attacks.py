@@ -3,6 +3,7 @@
 import re
 
 from rules import limits
+from rules.d20.notation import weapon_names
 from rules.d20.notation.attack_lines import read_attack_line, split_attack_line
 from rules.refusal import Refusal
 from saves.importers.block import Block, field_name
@@ -31,6 +32,10 @@ _COMMA_BEFORE_MODE = re.compile(r"(?<=[0-9]),(?= (?:corps à corps|(?:à )?dista
 _LOST_JOINT = re.compile(
     rf"(?<=[0-9]\)) (?!(?:or|ou|and|et|plus|melee|ranged)\b)"
     rf"(?=(?:[0-9] )?[^\W\d][\w' ]{{2,30}},? {_BONUSES} ?\([0-9]+d)"
+)
+# One weapon may have two routines: "shortbow +11/+6 or +9/+9/+4 (1d4/x3)".
+_OTHER_BONUSES = re.compile(
+    rf"(?:^|(?<=\bor ))(?P<weapon>[^(),;]{{3,60}}? )(?P<first>{_BONUSES}) or (?P<second>{_BONUSES}) (?P<hit>\([^()]*\))"
 )
 _LOST_DASH = re.compile(r"(?<=[0-9]/1[0-9])(?=20\b)")
 # PCGen repeats a ranged attack with the bonuses of Point Blank Shot.
@@ -114,6 +119,7 @@ def _lines(text: str, draft: Draft, mode: str = "") -> list[str]:
     text = _GLUED_JOINT.sub(r"\g<0> ", text)
     text = _COMMA_BEFORE_MODE.sub("", text)
     text = _LOST_JOINT.sub(", ", text.replace("+/+", "/+"))
+    text = _OTHER_BONUSES.sub(r"\g<weapon>\g<first> \g<hit> or \g<weapon>\g<second> \g<hit>", text)
     text = _LOST_DASH.sub("-", text)
     text = _MODE_IN_A_NAME.sub(r" \2 \1", text)
     text = _NAME_BEFORE_DAMAGE.sub(r"\g<bonus> (\g<damage>, \g<name>)", text)
@@ -145,7 +151,8 @@ def _check(printed: str, draft: Draft) -> None:
     is_nameless = attack.name in ("melee", "ranged")
     if re.match("[0-9]*d[0-9]", attack.name) or (is_nameless and re.match("[0-9]*d[0-9]", attack.rider)):
         draft.warn("statblock.rolled-count", text=excerpt(printed))
-    if not (attack.damage or attack.rider or attack.touch or attack.ranged or "(0)" in printed):
+    is_a_snare = attack.ranged and not weapon_names.tags_of(attack.name)  # as a web or a net is
+    if not (attack.damage or attack.rider or attack.touch or is_a_snare or "(0)" in printed):
         draft.warn("statblock.no-damage", text=excerpt(printed))
 
 

@@ -113,7 +113,9 @@ def _clauses(block: Block) -> list[str]:
                 found.append(member)
             else:
                 found.append(f"{block.labels.get(field, field)} {member}")
-    found += [f"DR {reduction}" for reduction in cut(block["dr"], "[,;](?= ?[0-9])") if not is_blank(reduction)]
+    for reduction in cut(block["dr"], "(?:[,;]| and| et)(?= ?[0-9])"):
+        if not is_blank(reduction):
+            found += cut(f"DR {reduction}", " (?=Immune |Resist |SR )")
     if not is_blank(block["sr"].strip("0")):
         found.append(f"SR {block['sr']}")
     return found + cut(block["senses"], "[,;]")

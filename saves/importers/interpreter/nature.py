@@ -54,7 +54,7 @@ def read_nature(block: Block, draft: Draft) -> None:
 def _size_and_type(text: str, heading: re.Match[str] | None, draft: Draft) -> str | None:
     """Puts the size on the sheet, and gives the type. Notes may give the two apart."""
     if heading:
-        draft.put("size", heading["size"] or heading["size_fr"] or heading["size_before"])
+        draft.put("size", re.sub("^Col$", "C", heading["size"] or heading["size_fr"] or heading["size_before"]))
         return _TYPES.get(letters(heading["type"] or heading["type_fr"]))
     size = LONE_SIZE.search(text)
     if size:

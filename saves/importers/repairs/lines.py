@@ -25,7 +25,9 @@ _LABEL_AFTER_A_WORD = (
     r"(?<=[a-z0-9)]) (?<!Special )(?=Abilities:? Str [-0-9])"
     r"|(?<=[a-zé0-9).])(?=(?:Init|Base Atk) [+-]|Hit Dice:|Melee [a-z0-9+]|Special Attacks |Corps à corps )"
 )
-_NUMBER_AFTER_ITS_LABEL = r"\b(AC|CA|HP|hp|PV|pv|HD|DV|Init?|Spd|VD|BBA|BAB|BMO|DMD|SR|RM|DR|RD)(?: ?:)?(?=[+-]?[0-9])"
+_NUMBER_AFTER_ITS_LABEL = (
+    r"\b(AC|CA|HP|hp|PV|pv|HD|DV|Init?|Spd|VD|BBA|BAB|BMO|DMD|SR|RM|DR|RD|Space|Reach|Speed)(?: ?:)?(?=[+-]?[0-9])"
+)
 _SMALL_LABEL = (
     r"(?m)^(?:init?|ca|ac|vd|r[ée]f|vig|fort|bba)(?= ?:? ?[+-]?[0-9])"
     r"|^(?:corps à corps|attaques spéciales|special attacks)(?= ?:| [^\W\d])"
