@@ -23,7 +23,7 @@ SIZES = ["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "garg
 FRENCH_SIZES = dict(zip(["I", "Min", "TP", "P", "M", "G", "TG", "Gig", "C"], SIZES, strict=True))
 SIGNS = str.maketrans({"–": "-", "—": "-", "−": "-", "×": "x", "\uf0d7": "x", "\xa0": " ", "*": "", "½": "1/2"})
 NAMED_BY = {
-    "name": "column-names|no-name",
+    "name": "column-names|no-name|odd-name",
     "hp": "field-(hp|hit-dice)",
     "con": "field-(con|abilities)",
     "saves": "field-(fort|ref|will|saves)",

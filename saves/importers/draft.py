@@ -5,7 +5,7 @@ from typing import Any
 
 from rules import limits
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
-from rules.d20.notation.sheet_keys import SHEET_KEYS
+from rules.d20.notation.sheet_keys import POWER_LISTS, SHEET_KEYS
 from rules.refusal import Message, Refusal
 from saves.library.powers.book import Book
 from saves.library.powers.entries import built_in
@@ -18,7 +18,9 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     descriptions: list[str] = field(default_factory=list)  # the notes that are whole paragraphs
     leftovers: list[str] = field(default_factory=list)  # the notes that matter least
-    powers: list[str | dict[str, Any]] = field(default_factory=list)  # as a prep file would write them
+    # The powers and the spells, as a prep file would write them.
+    lists: dict[str, list[str | dict[str, Any]]] = field(default_factory=lambda: {key: [] for key in POWER_LISTS})
+    already_cast: list[str] = field(default_factory=list)
     special_attacks: dict[str, str] = field(default_factory=dict)  # what each became: "power", "weapon" or "note"
 
     def put(self, key: str, value: object) -> None:
@@ -33,9 +35,9 @@ class Draft:
         if items:
             self.put(key, tuple(dict.fromkeys((*self.values.get(key, ()), *items))))
 
-    def add_power(self, power: str | dict[str, Any]) -> bool:
+    def add_power(self, power: str | dict[str, Any], key: str = "powers") -> bool:
         """Keeps a power if it can be played and the sheet has room for it, and says whether it did."""
-        if len(self.powers) == limits.LIST:
+        if len(self.lists[key]) == limits.LIST:
             return False
         book = Book(built_in())
         try:
@@ -45,7 +47,7 @@ class Draft:
                 make_power(book.resolved(POWER_KEYS.read(power)))
         except Refusal:
             return False
-        self.powers.append(power)
+        self.lists[key].append(power)
         return True
 
     def describe(self, title: str, paragraph: str) -> None:

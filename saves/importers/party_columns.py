@@ -3,6 +3,8 @@
 import re
 
 from rules import limits
+from rules.d20.model.classes import CLASS_WORDS
+from rules.d20.model.spells_per_day import SPELLCASTING
 from rules.notation.words import plain
 from rules.refusal import Message
 from saves.importers.labels import any_of, labels
@@ -147,16 +149,26 @@ def join_attack(cells: dict[str, str], name: str) -> list[Message]:
     return []
 
 
-def take_spells(cells: dict[str, str], name: str) -> tuple[list[str], list[Message]]:
-    """A spell that is not built in does not keep its caster out of the fight."""
+def take_spells(cells: dict[str, str], name: str) -> list[Message]:
+    """A caster's spells spend its slots. Those of anyone else have one use a day each time that they are listed."""
     if SPELLS not in cells:
-        return [], []
+        return []
     from saves.importers.powers.spell_lists import spells_in_a_cell
 
-    powers, unknown = spells_in_a_cell(cells.pop(SPELLS))
+    copies, unknown = spells_in_a_cell(cells.pop(SPELLS))
+    classes = [CLASS_WORDS.exact(word) for word in re.findall(r"[^\W\d]+", cells.get("class", ""))]
+    casters = [SPELLCASTING[each] for each in classes if each in SPELLCASTING]
+    if not casters:
+        key, spells = "powers", [f"{spell} {count}/day" for spell, count in copies.items()]
+    elif any(caster.prepares for caster in casters):
+        key, spells = "prepared", [f"{spell} x{count}" for spell, count in copies.items()]
+    else:
+        key, spells = "known", list(copies)
+    if spells:
+        cells[key] = ", ".join(filter(None, [cells.get(key), *spells]))
     if not unknown:
-        return powers, []
-    return powers, [_skipped("statblock.spells-skipped", name, unknown)]
+        return []
+    return [_skipped("statblock.spells-skipped", name, unknown)]
 
 
 def _skipped(key: str, name: str, texts: list[str]) -> Message:

@@ -234,7 +234,7 @@ def _sift(cells: dict[str, str], name: str, keys: Keys) -> tuple[dict[str, Any],
         return given, faults, []
     party_columns.drop_modifiers(cells)
     party_columns.split_armour_class(cells)
-    spells, notices = party_columns.take_spells(cells, name)
+    notices = party_columns.take_spells(cells, name)
     notices += party_columns.drop_bare_modifiers(cells, name)
     notices += party_columns.drop_remarks(cells, name)
     notices += party_columns.take_saves(cells, name)
@@ -242,13 +242,11 @@ def _sift(cells: dict[str, str], name: str, keys: Keys) -> tuple[dict[str, Any],
     notices += party_columns.join_attack(cells, name)
     notices += party_columns.add_weapons(cells, name)
     given, faults = keys.sift(cells)
-    if spells:
-        given["powers"] = (*given.get("powers", ()), *spells)
-    unknown_class = [fault for fault in faults if isinstance(fault, KeyRefusal) and fault.spelling == "class"]
-    if unknown_class and "level" in given:  # without a level, the class is needed for it
-        faults = [fault for fault in faults if fault not in unknown_class]
-        notices.append(Message("statblock.class-skipped", who=excerpt(name), text=excerpt(cells["class"], 40)))
-    return given, faults, notices
+    # A character can fight without these. It needs its class only where nothing else gives its level.
+    optional = {"race", "speed", "xp", "domains", "specialty"} | ({"class"} if "level" in given else set())
+    skipped = [fault for fault in faults if isinstance(fault, KeyRefusal) and fault.spelling in optional]
+    notices += [Message("statblock.cell-skipped", who=excerpt(name), cause=fault) for fault in skipped]
+    return given, [fault for fault in faults if fault not in skipped], notices
 
 
 def _cells(cells: list[str], columns: dict[int, str]) -> dict[str, str]:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.desk import Desk
@@ -118,7 +120,7 @@ def test_a_column_of_spells_gives_each_its_uses(cell):
     desk = Desk("")
     desk.paste(f"Name\tClass\tHP\tCon\tInt\tSpells\nOrla\twizard 4\t15\t12\t18\t{cell}")
     screen = desk.type("\r")
-    assert "Magic missile, 2 left" in screen and "Web, Ref 16, 1 left" in screen
+    assert "Magic missile, 2 left" in screen and re.search("Web, Ref 16, .*1 left", screen)
 
 
 def test_a_spell_that_is_not_built_in_is_named_and_its_caster_still_joins():
@@ -151,7 +153,7 @@ def test_an_attack_may_be_spread_over_columns(cells, attack):
     [
         ("Attack,Damage", "axe +3 (1d8),2d6", "were skipped: 2d6"),
         ("Weapon,Damage", "axe,2d6", "Columns skipped: Weapon, Damage"),
-        ("Class,Level", "Warlock,5", "Orla is given no class"),
+        ("Class,Level", "Wizzard,5", "A cell of Orla was skipped"),
     ],
 )
 def test_what_a_row_cannot_use_is_named_and_the_pc_still_joins(headers, cells, notice):
@@ -162,4 +164,4 @@ def test_what_a_row_cannot_use_is_named_and_the_pc_still_joins(headers, cells, n
 
 
 def test_an_unknown_class_is_a_fault_where_nothing_else_gives_the_level():
-    assert "is not a class" in Desk("").paste("Name,HP,Con,Class\nOrla,30,14,Warlock 5")
+    assert "is not a class" in Desk("").paste("Name,HP,Con,Class\nOrla,30,14,Wizzard 5")

@@ -1,15 +1,18 @@
 """A PDF places pieces of text on pages. They are put in reading order, without the running titles."""
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import pairwise
-from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.refusal import Refusal
 from saves.importers.block import LONGEST_TEXT
 from saves.importers.containers.confined import run_confined
+from saves.importers.labels import opens_with_a_label
+from saves.text.decoding import LARGEST_FILE
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfPage
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
 MOST_PAGES = 1_000
 _MOST_CHARACTERS_ON_A_PAGE = 50_000
 _FEWEST_CHARACTERS_ON_A_PAGE = 40  # a scan may bear a stamp
+_CHUNK = 2_048
+_FEWEST_ROWS = 4
 _MARGIN = 0.09
 _NARROWEST_COLUMN = 0.27
 
@@ -40,6 +45,7 @@ class _Piece(NamedTuple):
 
 def read_pdf(data: bytes, tell: Callable[[int, int], None]) -> str:
     """`tell` is told how many pages are read, and of how many."""
+    _refuse_swollen_streams(data)
     pages = []
     for count, pieces in run_confined(_pages, data):
         pages.append(pieces)
@@ -50,9 +56,31 @@ def read_pdf(data: bytes, tell: Callable[[int, int], None]) -> str:
     running = {words for words, count in margins.items() if words and count >= max(2, len(pages) // 4)} | {"#"}
     lines = []
     for page in pages:
-        for column in _columns([piece for piece in page if _margin_words(piece) not in running]):
-            lines.append(_text(column))
+        pieces = [piece for piece in page if _margin_words(piece) not in running]
+        gutter = _gutter(pieces)
+        if gutter is None:
+            lines.append(_text(_with_rows(pieces)))
+        else:
+            lines += map(_text, _columns(pieces, gutter))
     return "\n".join(lines)
+
+
+def _refuse_swollen_streams(data: bytes) -> None:
+    """This finds the usual cause at once, where the reader would first fill its memory. Pictures are never opened."""
+    room = 8 * LARGEST_FILE
+    for stream in re.finditer(rb">>\s{0,9}stream\r?\n", data):
+        if b"/Image" in data[max(0, stream.start() - 500) : stream.start()].rpartition(b"endobj")[2]:
+            continue
+        size = 0
+        inflater = zlib.decompressobj()
+        with suppress(zlib.error):
+            for start in range(stream.end(), len(data), _CHUNK):
+                size += len(inflater.decompress(data[start : start + _CHUNK]))
+                if inflater.eof or size > LARGEST_FILE:
+                    break
+        room -= size + _CHUNK
+        if size > LARGEST_FILE or room < 0:
+            raise Refusal("statblock.swells")
 
 
 def _pages(data: bytes) -> Iterator[tuple[int, list[_Piece]]]:
@@ -114,11 +142,33 @@ def _margin_words(piece: _Piece) -> str:
     return re.sub("[0-9]+", "#", piece.text)
 
 
-def _columns(pieces: list[_Piece]) -> list[list[_Piece]]:
-    """A page of one column keeps the file's order, which gives a table cell by cell."""
-    gutter = _gutter(pieces)
-    if gutter is None:
-        return [pieces]
+def _with_rows(pieces: list[_Piece]) -> list[_Piece]:
+    """A file draws a table cell by cell. Each row becomes one piece, with tabs between its cells."""
+    rows = pieces[:1]
+    for last, piece in pairwise(pieces):
+        is_next_cell = piece.left > max(last.right, rows[-1].left + _MARGIN) and piece.top < last.bottom
+        if is_next_cell:
+            while (
+                len(rows) > 1
+                and "\t" not in rows[-2].text
+                and piece.top < rows[-2].bottom - piece.height / 2 < last.top
+            ):
+                rows[-2:] = [_joined(rows[-2], " ", rows[-1])]  # the first cell took several lines
+            rows[-1] = _joined(rows[-1], "\t", piece)
+        elif "\t" in rows[-1].text and piece.left > rows[-1].left + _MARGIN and piece.right > last.left:
+            rows[-1] = _joined(rows[-1], " ", piece)
+        else:
+            rows.append(piece)
+    return rows
+
+
+def _joined(first: _Piece, gap: str, second: _Piece) -> _Piece:
+    if gap == " " and re.search("[a-z0-9][-–]$", first.text):
+        gap = ""
+    return first._replace(text=first.text + gap + second.text, bottom=max(first.bottom, second.bottom))
+
+
+def _columns(pieces: list[_Piece], gutter: float) -> list[list[_Piece]]:
     columns: list[list[_Piece]] = [[], []]
     for piece in sorted(pieces, key=lambda piece: piece.top):
         if piece.left < gutter < piece.right:  # a title across the page ends both columns
@@ -138,11 +188,16 @@ def _gutter(pieces: list[_Piece]) -> float | None:
     left = [piece for piece in full if piece.right <= gutter]
     right = [piece for piece in full if piece.left >= gutter]
     across = len(full) - len(left) - len(right)
-    # A table of two creatures has its labels further left than its cells.
-    labels = [piece for piece in pieces if left and piece.right < median(each.left for each in left)]
-    if min(len(left), len(right)) < 3 or across > len(left) + len(right) or len(labels) > 5:
+    if min(len(left), len(right)) < 3 or across > len(left) + len(right) or _is_a_table(pieces, gutter):
         return None
     return gutter
+
+
+def _is_a_table(pieces: list[_Piece], gutter: float) -> bool:
+    """A table of two creatures is drawn across the page, row by row, and has its labels on the left only."""
+    crossings = sum(last.left < gutter < piece.left for last, piece in pairwise(pieces))
+    labels = [piece.left < gutter for piece in pieces if opens_with_a_label(piece.text) and ":" in piece.text]
+    return crossings > _FEWEST_ROWS and sum(labels) > _FEWEST_ROWS and all(labels)
 
 
 def _by_lines(column: list[_Piece]) -> list[_Piece]:

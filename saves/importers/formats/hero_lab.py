@@ -141,10 +141,10 @@ def _spells(character: "Element") -> Iterator[tuple[str, str]]:
         spells = character.findall(f"{tag}/spell")
         by_level = defaultdict(list)
         for spell in spells:
-            left = spell.get("castsleft", "1")
-            detail = "already cast" if left == "0" else left
+            detail = spell.get("castsleft", "").strip("0")  # it joins rested
             by_level[spell.get("level", "0")].append(
                 records.listed_spell(spell.get("name", ""), detail, spell.get("dc"))
             )
         if spells:
-            yield "spells", records.spell_list(title, spells[0].get("casterlevel", ""), by_level)
+            caster = spells[0].get("class", "")
+            yield "spells", records.spell_list(f"{caster} {title}", spells[0].get("casterlevel", ""), by_level)

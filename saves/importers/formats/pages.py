@@ -16,6 +16,7 @@ from saves.importers.repairs.mending import mended
 from saves.importers.text import cleaned, one_line
 
 _ONCE_A_CREATURE = re.compile(r"Init(?:iative)?[^\w.,;)]{1,10}[0-9]|d12\+[0-9]+ \([0-9]+\)\t[0-9]+\t")
+_NEAR = 200
 _LONGEST_PROSE_ABOVE = 6_000
 # The compact layout takes what these leave.
 _LAYOUTS = (pcgen.places, myth_weavers.places, dragons.places, pathfinder_dragons.places, classic.places)
@@ -66,7 +67,9 @@ def _blocks(text: str, headings: list[str]) -> list[Block]:
             give_title(group[0], text[floor : place.start], titles)
         for block in group:
             block.prose_above = text[max(floor, place.start - _LONGEST_PROSE_ABOVE) : place.start]
-            block.fault = unread.other_edition(block.text)
+            block.fault = unread.other_edition(
+                text[max(floor, place.start - _NEAR) : min(end, place.claimed + _NEAR + len(block.text))]
+            )
         blocks += group + unread.find_unread(text[place.start : end], group)
         floor = place.claimed
     _share_prose(groups)

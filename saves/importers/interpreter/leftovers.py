@@ -31,7 +31,7 @@ _NO_RULE = re.compile(
 
 
 def keep_leftovers(block: Block, draft: Draft) -> None:
-    read = [block.name, *draft.notes, *draft.descriptions, str(draft.values), str(draft.powers)]
+    read = [block.name, *draft.notes, *draft.descriptions, str(draft.values), str(draft.lists)]
     read += [value for field, value in block.fields.items() if field not in _NUMBERS]
     read += [f"{paragraph.title} {paragraph.text}" for paragraph in block.described]
     known = _usual_words() | _words(" ".join([*read, *block.labels.values()]))

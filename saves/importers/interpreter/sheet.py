@@ -60,7 +60,7 @@ def interpret(block: Block) -> Reading:
             draft.notes.append(block[field])
     doubt_misfits(name, block, draft)
     keep_leftovers(block, draft)
-    table = draft.values | {"powers": tuple(draft.powers), "notes": _notes(draft)}
+    table = draft.values | {key: tuple(listed) for key, listed in draft.lists.items()} | {"notes": _notes(draft)}
     missing = tuple(field_name(key) for key in _NEEDED if key not in draft.values)
     if block.is_hidden:
         table["hidden"] = True

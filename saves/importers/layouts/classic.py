@@ -12,7 +12,7 @@ from saves.importers.heading import LONGEST_HEADING
 from saves.importers.labels import any_of, by_letters, labels, letters
 from saves.importers.layouts import column_names, columns
 from saves.importers.layouts.column_names import Heading
-from saves.importers.paragraphs import TITLE, titled
+from saves.importers.paragraphs import titled
 from saves.importers.text import excerpt, first_paragraph, one_line
 
 _ONCE = {"hit_dice", "init", "ac", "saves", "abilities"}
@@ -141,9 +141,7 @@ def _rows_of(text: str, run: list[_Label], end: int) -> str:
     is_rated = False
     for label, following in pairwise(run):
         is_rated = is_rated or label.field == "cr"
-        if is_rated and (
-            following.start - label.end > _LONGEST_LAST_ROW or TITLE.search(text, label.end, following.end)
-        ):
+        if is_rated and following.start - label.end > _LONGEST_LAST_ROW:
             last = label
             break
     return text[run[0].start : last.end] + text[last.end : end].lstrip("\n").partition("\n")[0][:LONGEST_FIELD]

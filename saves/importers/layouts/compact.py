@@ -67,7 +67,11 @@ def places(text: str, start: int, end: int) -> Iterator[BlockStart]:
         is_next = sign.lastgroup in seen or sign.start() - last > _FARTHEST_SIGN
         opens_the_first = not seen and (has_heading or start == 0)
         opens_another = (is_next and has_heading) or (rating and len(seen) > 1)
-        if opens_the_first or opens_another or (is_next and _stands_between_two(text, opened, sign.start(), end)):
+        if not (opens_the_first or opens_another) and is_next and _stands_between_two(text, opened, sign.start(), end):
+            opens_another = True
+            floor += _last_title(above)
+            above = text[floor : sign.start()]
+        if opens_the_first or opens_another:
             opened = sign.start()
             seen = set()
             yield _place(text, floor, above, rating)
@@ -83,6 +87,12 @@ def _stands_between_two(text: str, opened: int, position: int, end: int) -> bool
     has_scores_above = unread.SCORES.search(text, max(opened, position - _LONGEST_BLOCK), position)
     has_own_scores = unread.SCORES.search(text, position, min(end, position + _FARTHEST_SIGN))
     return bool(has_scores_above and has_own_scores and not is_a_variant)
+
+
+def _last_title(above: str) -> int:
+    lines = re.finditer(r"(?m)^[A-ZÉ].*", above)
+    titles = [line.start() for line in lines if could_be_name(line[0]) and not opens_with_a_label(line[0])]
+    return max(titles, default=len(above))
 
 
 def _opening_rating(above: str) -> re.Match[str] | None:

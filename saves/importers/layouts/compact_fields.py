@@ -103,7 +103,8 @@ def _own_lines(body: str, found: list[_Label]) -> str:
         if numbers and label.start < numbers[-1]:
             continue
         if not label.printed and label.field == "skipped":
-            return body[: label.start]
+            first = TITLE.search(body, label.start, label.start + _LONGEST_STRAY_TEXT)
+            return body[: first.start() if first else label.start]
         value = body[label.end : following.start if following else None]
         own = re.split(r"(?<!ft)\.\s|\n\t*\n(?!\Z)", value, maxsplit=1)
         if following is None or len(value) - len(own[0]) > _LONGEST_STRAY_TEXT:

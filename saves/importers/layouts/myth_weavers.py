@@ -12,7 +12,7 @@ _HEAD = re.compile(
     r"(?P<numbers>Init\b.{0,20}, HP\b.{0,200}\n+AC\b.{0,300})$",
     re.M,
 )
-_LAST_LINES = re.compile(r"^(?:Abilities:? )?(Str\b.*)(?:\n+Condition.*)?", re.M)
+_LAST_LINES = re.compile(r"^(?:Abilities:? )?(Str\b.*)(?:(?:\n+.{1,200}){0,2}?\n+Condition.*)?", re.M)
 _WEAPON = re.compile(
     r"(?P<name>.+?)(?: ?\([^()]*\))? (?P<bonus>[+-]?[0-9]+(?: ?/ ?[+-]?[0-9]+)*) ?\((?P<hit>[0-9].*)\)"
 )

@@ -11,10 +11,10 @@ from saves.importers.block import Block
 from saves.importers.draft import Draft
 from saves.importers.paragraphs import Paragraph, paragraphs, untagged_paragraph
 from saves.importers.powers import facts
+from saves.importers.powers.casters import add_spells
 from saves.importers.powers.commands import Table, with_commands
 from saves.importers.powers.recipes import RECIPES
 from saves.importers.powers.special_attack import SpecialAttack, stem
-from saves.importers.powers.spell_lists import spell_powers
 from saves.importers.powers.unusual import unusual
 from saves.importers.text import cut, excerpt, is_blank
 
@@ -39,13 +39,14 @@ def read_special_attacks(block: Block, listed: list[str], draft: Draft) -> None:
         elif not facts.says("see_text", facts.simplified(attack.name)):
             _read_attack(block, attack, kind, draft)
     for name, spells in spell_lists:  # they come last, since they may be more than a sheet holds
-        _read_spells(name, spells, draft)
+        add_spells(name, spells, draft)
     _keep_other_abilities(block, draft)
 
 
 def _lists_in_prose(block: Block, attack: SpecialAttack) -> list[tuple[str, str]]:
     """A caster of two classes has two paragraphs. Those that stand among its numbers are read already."""
     own = [each for each in paragraphs(block.prose) if block.owns_prose and _kind(each.title) == _kind(attack.name)]
+    own = [each for each in own if each.title not in ("Spells", "Sorts")]  # these only lead to a list
     found = [(each.title, each.text) for each in own] or [(attack.name, attack.paragraph)]
     if not block["spells"]:
         return found
@@ -244,11 +245,3 @@ def _check_dc(block: Block, attack: SpecialAttack, table: Table, draft: Draft) -
         draft.warn("statblock.dc-worked-out", name=table["name"], dc=table["dc"])
     elif block.shares_prose and attack.usual_dc not in (None, table["dc"], table["dc"] - 2):
         draft.warn("statblock.dc-shared", name=table["name"], dc=table["dc"], usual=attack.usual_dc)
-
-
-def _read_spells(name: str, listed: str, draft: Draft) -> None:
-    """The whole list stays in the notes, since not every spell is built in."""
-    powers = spell_powers(f"{name}: {listed}", draft.values.get("level", 1))
-    added = [power for power in powers if draft.add_power(power)]
-    draft.special_attacks[name] = "power" if added else "note"
-    draft.describe(name, listed)

@@ -35,7 +35,7 @@ _SMALL_LABEL = (
 _POINTS_IN_BRACKETS = r"; \(((?:pv|hp) [0-9]+)((?:, (?:pv |hp )?[0-9]+)+)\)"
 _SHORT_LINE = r"(?m)^[A-ZÉ](?:[^\W\d]| ){5,20}:?$"
 _WIKI_HEADING = r"(?m)^(={2,6}) ?([^=\n]{1,120}?) ?\1$"
-_CUT_LABEL = r"(?m)^(?P<first>[A-ZÉ]\w+ (?:de|à))\n(?P<cells>(?:[^\n:]{1,80}\n){1,12}?)(?P<rest>[\w/]+) ?:"
+_CUT_LABEL = r"(?m)^(?P<first>[A-ZÉ]\w+ (?:de|à))[\n\t](?P<cells>(?:[^\n:]{1,200}\n){1,12}?)(?P<rest>[\w/]+) ?:"
 _HYPHENATED = r"-(?<=[a-zà-ÿ]-) ?\n(?=[a-zà-ÿ])"
 _OWN_HYPHEN = re.compile(
     r"\b(?:[0-9]+(?:st|nd|rd|th)|psi|flat|low|mind|spell|morts?|non|half|demi|loup|ours|homme|two|good|evil|mille|rat"
@@ -67,7 +67,7 @@ def _join_label(found: re.Match[str]) -> str:
     label = f"{found['first']} {found['rest']}"
     if letters(label) not in by_letters("full"):
         return found[0]
-    return f"{label}:\n{found['cells']}"
+    return f"{label}:{found[0][len(found['first'])]}{found['cells']}"
 
 
 def _join_word(dash: re.Match[str]) -> str:

@@ -37,7 +37,11 @@ def check(text):
         assert refusal.key.removeprefix("statblock.") in WORDING
         return
     for name, table, missing, warnings, *_, fault, _ in readings:
-        sheet = {key: value for key, value in table.items() if key not in ("notes", "powers", "from", "hidden")}
+        sheet = {
+            key: value
+            for key, value in table.items()
+            if key not in ("notes", "powers", "prepared", "known", "from", "hidden")
+        }
         assert SHEET_KEYS.read(sheet) == sheet
         assert 0 < len(name) <= 80
         assert not re.search("[\x00-\x1f]", name + table["notes"])

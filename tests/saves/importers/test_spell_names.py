@@ -2,7 +2,7 @@
 
 import pytest
 
-from saves.importers.powers.spell_lists import spell_named, spell_powers
+from saves.importers.powers.spell_lists import read_spell_list, spell_named
 from saves.library.powers.entries import built_in
 
 
@@ -13,8 +13,14 @@ def test_every_spell_that_starts_from_another_is_found_by_both_its_names():
 
 
 def test_such_a_spell_joins_a_monsters_powers():
-    powers = spell_powers("3/day—hold monster (DC 18), cure serious wounds. Caster level 9th.", hit_dice=4)
-    assert powers == ["Hold monster 3/day level 9 dc 18", "Cure serious wounds 3/day level 9"]
+    listed = read_spell_list(
+        "3/day-hold monster (DC 18), cure serious wounds, invisibility, greater. Caster level 9th."
+    )
+    assert [(spell.name, spell.dc) for spell in listed.spells] == [
+        ("Hold monster", 18),
+        ("Cure serious wounds", None),
+        ("Greater invisibility", None),
+    ]
 
 
 @pytest.mark.parametrize("name", ["trip", "rage of the sea"])
