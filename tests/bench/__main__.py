@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tests.bench import forecasting, measuring
+from tests.bench import forecasting, measuring, seating
 
 
 class Row(NamedTuple):
@@ -44,13 +44,17 @@ FORECAST_ROWS = (
     Row("Forecast: each attack, at ten times the creatures", "horde attack", "µs", 2, 1.2, "usual attack"),
     Row("Forecast: peak memory, at five times the fights", "long forecast memory", "MB", 1.2, 1.05, "forecast memory"),
 )
+SEAT_ROWS = (
+    Row("A tap on a seat, saved and drawn on the GM's screen", "tap", "ms", 3, None, "unwatched hit"),
+    Row("Five of the GM's keys, with 50 viewers", "watched keys", "ms", 1.2, None, "unwatched keys"),
+)
 
 
 def main():
-    """The argument `dashboard` or `forecast` measures only that half."""
-    halves = sys.argv[1:] or ["dashboard", "forecast"]
-    if not set(halves) <= {"dashboard", "forecast"}:
-        sys.exit("Usage: python -m tests.bench [dashboard | forecast]")
+    """The argument `dashboard`, `forecast` or `seats` measures only that part."""
+    parts = sys.argv[1:] or ["dashboard", "forecast", "seats"]
+    if not set(parts) <= {"dashboard", "forecast", "seats"}:
+        sys.exit("Usage: python -m tests.bench [dashboard | forecast | seats]")
     figures = {}
     rows = ()
     if not Path("/proc/self/status").exists():
@@ -60,14 +64,17 @@ def main():
         path = os.environ["PATH"]
         os.environ.clear()
         os.environ.update(PATH=path, HOME=folder, LANG="C.UTF-8", TERM="xterm-256color", PYTHONPYCACHEPREFIX=folder)
-        if "dashboard" in halves:
+        if "dashboard" in parts:
             figures |= measuring.medians()
             rows += ROWS
-        if "forecast" in halves:
+        if "forecast" in parts:
             figures |= forecasting.medians()
             rows += FORECAST_ROWS
+        if "seats" in parts:
+            figures |= seating.medians()
+            rows += SEAT_ROWS
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}.")
-    if "dashboard" in halves:
+    if "dashboard" in parts:
         launch = figures["bare launch"]
         print(f"The bare app launches in {launch:.0f} ms, and answers a key in {figures['bare key']:.1f} ms.")
     print("\n| | Median | Ratio | Must reach | Aim | Verdict |\n|---|---|---|---|---|---|")

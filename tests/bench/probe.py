@@ -45,10 +45,13 @@ class Probe:
         os.close(self._master)
 
     def press(self, keys):
+        return self.time(lambda: os.write(self._master, keys.encode()))
+
+    def time(self, act):
         began = perf_counter()
-        os.write(self._master, keys.encode())
+        act()
         size, ended = len(self._read(_PATIENCE)), perf_counter()
-        assert size, f"{keys!r} drew nothing"
+        assert size, "it drew nothing"
         while data := self._read(uniform(0.03, 0.05)):  # uneven, so as not to beat with a timer
             size, ended = size + len(data), perf_counter()
         return Answer(1000 * (ended - began), size)
