@@ -13,7 +13,7 @@ from rules.fight.state import Creature, Fight, Options
 from rules.fight.summoning import FLED
 from rules.fight.system import AnySystem
 from rules.notation.words import fold
-from rules.refusal import Message
+from rules.refusal import Message, Refusal
 
 WITHIN_A_FIGHT = ("id", "handle", "seen_number", "tie")  # the fields of a creature that each fight gives anew
 
@@ -45,6 +45,17 @@ def new_fight(
     if after:
         empty = replace(empty, clock=after.clock, powers=after.powers)
     return resolve(system, empty, gather, lowest, preview=True)
+
+
+def rolls_left_behind(system: AnySystem, fight: Fight) -> list[Refusal]:
+    """Names each roll that may yet harm the party, and that no other fight can settle."""
+    party = {member.id: member for member in fight.creatures if member.side != "foe" and not member.summoned}
+    owed = []
+    for roll in fight.owed:
+        member = party.get(roll.creature)
+        if member and roll.roll != "initiative" and roll.target is None and system.carried_over(roll) is None:
+            owed.append(Refusal("rule.roll-owed", who=member.name, roll=roll.roll))
+    return owed
 
 
 def awards(earned: Mapping[int, int], given: Mapping[int, int]) -> dict[int, int]:

@@ -69,6 +69,8 @@ def load_prep(path: Path, defaults: Defaults) -> Loaded:
 
 def next_game(save: Path, game: Game, title: str, defaults: Defaults) -> Loaded:
     """Gives the fight that `new` begins beside this one."""
+    for refusal in campaign.rolls_left_behind(game.system, game.fight):
+        raise refusal
     left = _Loader(defaults, system=game.fight.system).departure(locate(save), game, save.parent)
     options = replace(game.fight.options, tutorial=False)
     fight = campaign.new_fight(game.system, title, options, after=left.fight).fight
@@ -232,6 +234,8 @@ class _Loader(Struct, frozen=True):
         loaded = loader.newest(earlier).loaded
         left = loader.departure(earlier, loaded.game, file.parent)
         notices = [*_notices_about_party(loaded), *left.notices]
+        for refusal in campaign.rolls_left_behind(loaded.game.system, loaded.game.fight):
+            notices.append(Message("file.at", file=earlier.save, cause=refusal))
         fight = left.fight
         is_asked_for = system.name == asked_system(self.defaults)
         if is_asked_for and fight.system != system.name and are_of_one_family(fight.system, system.name):

@@ -7,7 +7,7 @@ import pytest
 
 from saves.fights import loading
 from saves.fights.paths import locate
-from tests.support.fights import SAVE, loaded, played, ran
+from tests.support.fights import SAVE, complaint, loaded, played, ran
 from tests.support.frozen import frozen_text
 from tests.support.processes import estocade
 from tests.support.table import Table
@@ -71,6 +71,7 @@ def test_new_adds_the_award_once_and_says_who_has_reached_a_level():
     assert totals(played("new Cave", file="tower")) == {"Korg": 6400, "Sylf": 3900}
 
 
+@pytest.mark.slow
 def test_a_prepared_fight_gets_the_award_once_however_often_it_is_read():
     played(WIN, file=BRIDGE)
     played("note x on Orc", file=CELLAR)
@@ -78,12 +79,14 @@ def test_a_prepared_fight_gets_the_award_once_however_often_it_is_read():
     assert totals(loaded(CELLAR)) == {"Korg": 5950, "Sylf": 3450}
 
 
+@pytest.mark.slow
 def test_the_award_is_kept_under_another_system():
     played(WIN, file=BRIDGE)
     ran("note x on Orc", "--system", "vitality", file=CELLAR)
     assert totals(loaded(CELLAR))["Korg"] == 5950
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     "commands",
     [
@@ -97,6 +100,7 @@ def test_the_recap_and_the_next_fight_have_what_xp_gave(commands):
     assert (recap_xp(BRIDGE), totals(loaded(CELLAR))["Korg"]) == ({"Korg": 450, "Sylf": 450}, 5950)
 
 
+@pytest.mark.slow
 def test_a_foe_that_players_never_saw_counts_in_the_recap_only_once_xp_has_given_it():
     played(WIN, "add ogre name=Lurker hidden=true", "set state=dead on Lurker", file=BRIDGE)
     assert recap_xp(BRIDGE)["Korg"] == 450
@@ -105,6 +109,7 @@ def test_a_foe_that_players_never_saw_counts_in_the_recap_only_once_xp_has_given
     assert "Lurker" not in estocade("recap", BRIDGE).stdout
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("system", ["hit-points", "vitality"])
 def test_a_level_changes_all_that_follows_from_it_and_leaves_the_damage(system):
     table = Table(PARTY.replace("hit-points", system))
@@ -126,6 +131,7 @@ def test_a_level_is_refused_where_its_class_is_in_doubt():
     assert "fighter" in table.refusal("levelup figter 4 on Korg")
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("way", ["new", "prepared", "prepared and opened", "new and then edited"])
 def test_an_edit_reaches_the_next_fight_and_leaves_damage_effects_uses_and_corrections(way):
     played(
@@ -169,6 +175,7 @@ def test_members_join_leave_and_are_renamed_by_the_file():
     assert {name: each.hp for name, each in members(game).items()} == {"Korg the Bold": 21, "Ann": 9}
 
 
+@pytest.mark.slow
 def test_a_file_with_a_fault_is_named_and_its_edits_come_once_it_is_mended():
     played("hit 1 on Korg", file=BRIDGE)
     edit("ac = 18", "ac = 20\nacc = 1")
@@ -177,6 +184,7 @@ def test_a_file_with_a_fault_is_named_and_its_edits_come_once_it_is_mended():
     assert members(played("new Cave", file="tower"))["Korg"].sheet.ac == 20
 
 
+@pytest.mark.slow
 def test_an_edit_of_a_spreadsheet_reaches_the_next_fight_too():
     table = Path("party.csv")
     table.write_text("Name,HP,Con,AC\nKorg,30,14,18\n")
@@ -195,6 +203,7 @@ def test_a_sequela_that_the_file_gains_or_loses_leaves_those_of_play():
     assert [each.name for each in aude.sequelae] == ["cut", "doubt"]
 
 
+@pytest.mark.slow
 def test_a_save_of_an_earlier_release_takes_the_edits_that_are_made_from_now_on():
     SAVE.write_text(frozen_text(2, "casting"), encoding="utf-8")
     prep = Path("ford.toml")
@@ -225,14 +234,22 @@ def test_once_a_member_is_changed_it_keeps_its_party_and_says_if_the_earlier_fig
     assert notices(CELLAR)[0].startswith("bridge.fight.toml has changed since the party left it")
 
 
+@pytest.mark.slow
 def test_a_fight_begun_by_new_keeps_its_party_when_the_earlier_one_is_played_afresh():
     played("hit 9 plain on Korg", "new Tower", file=BRIDGE)
     ran("--fresh", file=BRIDGE)
     assert members(loaded("tower"))["Korg"].hp == 21
 
 
+@pytest.mark.slow
 def test_prepared_fights_that_follow_each_other_in_a_loop_still_open():
     played("note x on Ogre", file=BRIDGE)
     played("note x on Orc", file=CELLAR)
     edit('previous = "party.fight.toml"', 'previous = "cellar.fight.toml"', Path("bridge.fight.toml"))
     assert sorted(members(loaded(CELLAR))) == ["Korg", "Sylf"]
+
+
+def test_damage_that_waits_for_a_save_is_not_left_behind_in_silence():
+    played("hit 9 fire ref 15 on Korg", file=BRIDGE)
+    assert "Korg" in complaint(lambda: played("new Tower", file=BRIDGE))
+    assert notices(CELLAR)[0].startswith("bridge.fight.toml: Korg")

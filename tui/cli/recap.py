@@ -1,17 +1,16 @@
 """`estocade recap`: the evening on one page, for the players."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from rules.refusal import Message, Refusal
+from saves.fights.campaign import fights_back_from
 from tui.cli.framework import Invocation, Subcommand, json_option, system_option
 from tui.cli.reporting import existing_fight, fight_argument, refuse_another_system
 from tui.cli.standard_streams import write, write_json
-
-if TYPE_CHECKING:
-    from tui.stream.recap import Evening
+from tui.reports.recap import recap_json, recap_markdown
+from tui.stream.recap import Evening, FightRecap, recap_of
 
 
 @click.command(cls=Subcommand)
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
 @system_option
 @click.pass_obj
 def recap(invocation: Invocation, file: Path, last: int | None, as_json: bool) -> None:
-    from tui.reports.recap import recap_json, recap_markdown
-
     refuse_another_system(invocation, file)
     evening = _read_evening(invocation, file, last)
     if not evening.is_whole:
@@ -33,11 +30,8 @@ def recap(invocation: Invocation, file: Path, last: int | None, as_json: bool) -
         write(recap_markdown(invocation.config.language, evening))
 
 
-def _read_evening(invocation: Invocation, file: Path, last: int | None) -> "Evening":
+def _read_evening(invocation: Invocation, file: Path, last: int | None) -> Evening:
     """The fault in a file is not told, since it may name a secret."""
-    from saves.fights.campaign import fights_back_from
-    from tui.stream.recap import Evening, FightRecap, recap_of
-
     place = existing_fight(file)
     latest: FightRecap | None = None
     fights: list[FightRecap] = []

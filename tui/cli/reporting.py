@@ -1,23 +1,32 @@
 """The subcommands that read a fight and change nothing: `show`, `log`, `odds` and `check`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from rules.fight.waves import least_in
 from rules.refusal import Refusal, Refusals
+from rules.systems import SYSTEMS, system_named
+from saves.disk import folders
+from saves.fights import loading, recent
+from saves.fights.paths import FightPaths, full_path, locate
+from saves.format.game import Game
+from saves.library.monsters import read_library
+from saves.text.decoding import read_text
+from saves.text.document import Document
 from tui.cli.framework import FILE, Invocation, Subcommand, json_option, system_option
 from tui.cli.standard_streams import write, write_json
+from tui.reports import as_json as json_reports
+from tui.reports import as_text
+from tui.reports.as_json import odds_json
+from tui.reports.as_markdown import markdown, whole_log
+from tui.reports.as_text import odds_text
+from tui.stream.board import board_of
+from tui.stream.known import players_view
 
-if TYPE_CHECKING:
-    from saves.fights.paths import FightPaths
-    from saves.format.game import Game
 
-
-def read_fight(invocation: Invocation, file: Path, *, is_public: bool = False) -> "Game":
+def read_fight(invocation: Invocation, file: Path, *, is_public: bool = False) -> Game:
     """A notice or a fault may name a path or a hidden creature, so players get none."""
-    from saves.fights import loading
-
     place = existing_fight(file)
     try:
         game, notices = loading.load(place, invocation.config.options)
@@ -36,7 +45,6 @@ def refuse_another_system(invocation: Invocation, file: Path | None) -> None:
     """This is for a subcommand that reads the fight by itself, and has its own way with one that cannot be read."""
     if file is None or invocation.asked_system is None:
         return
-    from saves.fights import loading
 
     try:
         place = existing_fight(file)
@@ -46,9 +54,7 @@ def refuse_another_system(invocation: Invocation, file: Path | None) -> None:
     loading.refuse_another_system(place, game, invocation.asked_system)
 
 
-def existing_fight(file: Path) -> "FightPaths":
-    from saves.fights.paths import locate
-
+def existing_fight(file: Path) -> FightPaths:
     place = locate(file)
     if not place.exists:
         raise Refusal("file.at", file=file, cause=Refusal("file.missing"))
@@ -57,8 +63,6 @@ def existing_fight(file: Path) -> "FightPaths":
 
 def last_fight(context: click.Context, argument: click.Parameter) -> Path:
     """A fight that was begun with no file is saved in a folder that its GM may never have seen."""
-    from saves.fights import recent
-
     is_for_players = context.params.get("public") or context.command.name == "recap"
     place = recent.last("aired" if is_for_players else "fights")
     if place is None:
@@ -84,11 +88,6 @@ fight_argument = click.argument("file", type=FILE, required=False, callback=_nam
 @system_option
 @click.pass_obj
 def show(invocation: Invocation, file: Path, public: bool, as_json: bool) -> None:
-    from tui.reports import as_json as json_reports
-    from tui.reports import as_text
-    from tui.stream.board import board_of
-    from tui.stream.known import players_view
-
     game = read_fight(invocation, file, is_public=public)
     if public:
         view = players_view(game)
@@ -108,10 +107,6 @@ def show(invocation: Invocation, file: Path, public: bool, as_json: bool) -> Non
 @system_option
 @click.pass_obj
 def log(invocation: Invocation, file: Path, public: bool) -> None:
-    from tui.reports.as_markdown import markdown, whole_log
-    from tui.stream.board import board_of
-    from tui.stream.known import players_view
-
     game = read_fight(invocation, file, is_public=public)
     words = invocation.words
     if public:
@@ -127,9 +122,6 @@ def log(invocation: Invocation, file: Path, public: bool) -> None:
 @system_option
 @click.pass_obj
 def odds(invocation: Invocation, file: Path, as_json: bool) -> None:
-    from tui.reports.as_json import odds_json
-    from tui.reports.as_text import odds_text
-
     fight = read_fight(invocation, file).fight
     if as_json:
         write_json(odds_json(fight))
@@ -156,14 +148,6 @@ def check(invocation: Invocation, files: tuple[Path, ...]) -> None:
 
 def _check(invocation: Invocation, file: Path) -> int | None:
     """Refuses a faulty file, and gives the number of creatures in a sound one."""
-    from rules.fight.waves import least_in
-    from rules.systems import SYSTEMS, system_named
-    from saves.disk import folders
-    from saves.fights.paths import full_path
-    from saves.library.monsters import read_library
-    from saves.text.decoding import read_text
-    from saves.text.document import Document
-
     if full_path(file) == full_path(folders.config_file()) and file.exists():
         if invocation.config.mistakes:
             raise Refusals(invocation.config.mistakes)
@@ -175,11 +159,8 @@ def _check(invocation: Invocation, file: Path) -> int | None:
     return len(fight.creatures) + sum(least_in(wave.count) for wave in fight.waves)
 
 
-def _check_fight(invocation: Invocation, file: Path) -> "Game":
+def _check_fight(invocation: Invocation, file: Path) -> Game:
     """A prep file is checked itself, even once it has a save."""
-    from saves.fights import loading
-    from saves.fights.paths import full_path
-
     place = existing_fight(file)
     if place.prep and full_path(file) != place.save:
         game, notices = loading.load_prep(place.prep, invocation.config.options)
