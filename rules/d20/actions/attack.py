@@ -113,7 +113,7 @@ class MakeAttack(Struct, frozen=True):
 
 def last_used(attacker: Fighter) -> Attack | None:
     """Gives the weapon that the GM last chose for it, if it still has it."""
-    return next((weapon for weapon in attacker.sheet.weapons if weapon.label == attacker.last_weapon), None)
+    return next((weapon for weapon in attacker.likely_weapons if weapon.label == attacker.last_weapon), None)
 
 
 def go_on(play: D20Play) -> bool:
@@ -349,8 +349,6 @@ def _warn(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Seq
             play.warn("rule.already-dead", who=play[id].name)
         elif request.sneak and sight.miss_chance(attacker, play[id], play.options):
             play.warn("rule.concealed", who=play[id].name)
-        elif not request.sneak and _could_sneak(attacker, play[id], play.options, request, weapon):
-            play.warn("rule.could-sneak", who=play[id].name)
 
 
 def _warn_of_the_grapple(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
@@ -363,13 +361,3 @@ def _warn_of_the_grapple(play: D20Play, attacker: Fighter, request: AttackReques
     opponents = grappling.opponents(attacker)
     if opponents and any(id not in opponents for id in targets):
         play.warn("rule.grapple-other-target", who=attacker.name)
-
-
-def _could_sneak(attacker: Fighter, target: Fighter, options: Options, request: AttackRequest, weapon: Attack) -> bool:
-    """Only the GM knows whether it is within reach of a vital spot, so the dice are not added unasked."""
-    if attacker.sheet.sneak_attack is None or not weapon.damage or not immunities.takes_sneak_attacks(target.sheet):
-        return False
-    if sight.miss_chance(attacker, target, options):
-        return False
-    is_flanking = request.flanking and not weapon.ranged
-    return is_flanking or request.unaware or swings.following(attacker, target, options, request).sneak

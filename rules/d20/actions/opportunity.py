@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.d20.actions.attack import MakeAttack, last_used
+from rules.d20.actions.attack import MakeAttack
 from rules.d20.combat import swings
 from rules.d20.combat.health import D20Play
 from rules.d20.numbers.contests import why_no_opportunity
@@ -30,10 +30,8 @@ class Opportunity(Struct, frozen=True):
         if reason:
             play.warn(f"rule.no-opportunity-{reason}", who=attacker.name)
         request = self.attack.request
-        if not request.weapon:
-            weapons = [last_used(attacker), *attacker.sheet.weapons]
-            names = [weapon.name for weapon in weapons if weapon and not weapon.ranged]
-            request = replace(request, weapon="".join(names[:1]))
+        if not request.weapon and attacker.melee_weapon is not None:
+            request = replace(request, weapon=attacker.melee_weapon.name)
         if swings.planned(attacker, request)[0][0].ranged:
             raise Refusal("rule.one-melee-attack")
         return replace(self.attack, request=request)

@@ -61,6 +61,8 @@ class Strike(Struct, frozen=True, kw_only=True):
                 struck = Struck(has_hit=True, is_critical=taken.critical, has_wounded=through > 0)
                 breaking.after_attack(play, self.by, id)
                 hits.follow_hit(play, self.by, id, self.weapon, named, struck)
+        if self.by is not None and self.weapon is not None and play[self.by].is_disabled:
+            health_of(play).exert(play, play[self.by])
 
     def preview(self, play: D20Play) -> None:
         """A preview shows the worst, and warns of the rolls that may spare the target."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.numbers.conditions import conditions, why_unable
+from rules.d20.powers import manoeuvres
 from rules.d20.powers.casting import Casting
 
 _LIKELY_BOOST = 2  # to a caster level, from an item or a feat that the sheet does not have
@@ -17,6 +18,8 @@ def warn_of_targets(play: D20Play, casting: Casting, targets: Sequence[int], *, 
     for id in targets:
         if play[id].is_dead and not power.is_for_the_dead:
             play.warn("rule.already-dead", who=play[id].name)
+    if casting.user is not None:
+        manoeuvres.warn_of_opportunity(play, power, casting.user, targets)
     if targets and power.summons and not power.does:
         play.warn("rule.unused-targets", power=power.label)
     if power.most_targets is not None and casting.known_level is not None and not until_full:

@@ -95,17 +95,30 @@ def in_full_attack(sheet: Sheet, weapon: Attack) -> Attack:
 def planned(attacker: Fighter, request: AttackRequest) -> list[PlannedSwing]:
     """Gives each swing that the request calls for. An extra one, such as haste's, is at the best bonus."""
     weapon = chosen(attacker.sheet, request, attacker.name)
+    lost = attacker.lost_weapons if attacker.effects else ()
+    if weapon.name in lost:
+        request = _with_another_weapon(attacker, request, weapon)
+        weapon = chosen(attacker.sheet, request, attacker.name)
     if not request.full:
         return [(weapon, max(weapon.bonuses, default=None))]
     routines = attacker.sheet.routines
     if request.weapon or request.ranged:
         routines = tuple(each for each in routines if any(attack.identity == weapon.identity for attack in each))
     plan: list[PlannedSwing] = [(attack, bonus) for attack in routines[0] for bonus in attack.bonuses or (None,)]
-    plan = _with_higher_base_attack(attacker, plan)
+    plan = _with_higher_base_attack(attacker, [each for each in plan if each[0].name not in lost])
     extra = max([0, *bonus_to(attacker, "swings").values()])
     if plan[0][1] is None:
         return plan
     return [plan[0]] * min(extra, len(plan) + 1) + plan
+
+
+def _with_another_weapon(attacker: Fighter, request: AttackRequest, lost: Attack) -> AttackRequest:
+    """A creature that has lost its first weapon takes its next, unless the GM has named the lost one."""
+    others = [weapon for weapon in attacker.likely_weapons if weapon.ranged or not request.ranged]
+    if request.weapon or not others:
+        effect = next(each.name for each in attacker.effects if each.weapon == lost.name and not each.pool)
+        raise Refusal("rule.weapon-lost", who=attacker.name, weapon=lost.name, effect=effect)
+    return replace(request, weapon=others[0].name, ranged=others[0].ranged)
 
 
 def _with_higher_base_attack(attacker: Fighter, plan: list[PlannedSwing]) -> list[PlannedSwing]:
@@ -125,24 +138,33 @@ def every_plan(
     """Gives each different way in which it can attack that target, with the request that asks for it."""
     plans: list[tuple[AttackRequest, list[PlannedSwing]]] = []
     for weapon in attacker.sheet.weapons:
-        asked = AttackRequest(weapon=weapon.name, ranged=weapon.ranged, full=is_full)
-        request = following(attacker, target, options, asked)
+        request = AttackRequest(weapon=weapon.name, ranged=weapon.ranged, full=is_full)
         try:
             plan = planned(attacker, request)
-        except Refusal:  # two weapons answer to that name
+        except Refusal:  # two weapons answer to that name, or it has lost this one
             continue
         if all(plan != other for _, other in plans):
             plans.append((request, plan))
     return plans
 
 
+def is_open_to_sneak_attack(
+    attacker: Fighter, target: Fighter, options: Options, attack: Attack, request: AttackRequest
+) -> bool:
+    """The target must be flanked, or denied its Dex bonus. A ranged attack is taken to be within 30 feet."""
+    if attacker.sheet.sneak_attack is None or request.plain or not attack.bonuses:
+        return False
+    is_flanking = request.flanking or any(effect.answers_to("flanking") for effect in attacker.effects)
+    if is_flanking and not attack.ranged:
+        return True
+    unaware = request.unaware or sight.is_invisible_to(target, attacker, options)
+    return armour.why_denied_dex(target, options, unaware=unaware, opponent=attacker, ranged=attack.ranged) is not None
+
+
 def following(attacker: Fighter, target: Fighter, options: Options, request: AttackRequest) -> AttackRequest:
-    """Gives the same request, as a sneak attack if the attacker has one and this target is denied its Dex bonus."""
-    if attacker.sheet.sneak_attack is None:
-        return request
-    is_unseen = sight.is_invisible_to(target, attacker, options)
-    reason = armour.why_denied_dex(target, options, unaware=is_unseen, opponent=attacker)
-    return replace(request, sneak=reason is not None)
+    """Gives the same request, as a sneak attack if this target is open to one."""
+    weapon = chosen(attacker.sheet, request, attacker.name)
+    return replace(request, sneak=is_open_to_sneak_attack(attacker, target, options, weapon, request))
 
 
 def swing(
@@ -168,7 +190,8 @@ def swing(
         unaware=request.unaware or sight.is_invisible_to(target, attacker, options),
         opponent=ac_against,
     )
-    parts = _damage_parts(attacker, options, attack, sneak=request.sneak, opponent=bonus_against)
+    sneak = request.sneak or is_open_to_sneak_attack(attacker, target, options, attack, request)
+    parts = _damage_parts(attacker, options, attack, sneak=sneak, opponent=bonus_against)
     if miss_chance:  # concealment stops a sneak attack
         parts = damage.without_sneak_attack(parts)
     return Swing(_sharpened(attacker, attack), bonus, ac, miss_chance, parts, images)
@@ -246,7 +269,7 @@ def roll_to_hit(
         is_an_image = swing.images > 0 and roll_die(swing.images + 1, play.dice, swing.picks_an_image) <= swing.images
         if is_an_image:
             _strike_an_image(play, attacker, target, swing.attack, swing.bonus.total, given)
-            _discharge(play, attacker, target)
+            _discharge(play, attacker, target, swing.attack)
             return "miss"
         result = _result(play, target, swing, swing.bonus, given, facts)
     if result == "miss":
@@ -254,7 +277,7 @@ def roll_to_hit(
     else:
         play.tell("attack-hits", target, attacker, rider=swing.attack.rider, **facts, **more)
     if swing.bonus is not None:
-        _discharge(play, attacker, target)
+        _discharge(play, attacker, target, swing.attack)
     return result
 
 
@@ -313,8 +336,11 @@ def pop_an_image(play: D20Play, attacker: Fighter | None, target: Fighter, **fac
         effects.amend(play, target.id, effect, replace(effect, images=effect.images - 1))
 
 
-def _discharge(play: D20Play, attacker: Fighter, target: Fighter) -> None:
+def _discharge(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack) -> None:
     breaking.after_attack(play, attacker.id, target.id)
+    feint = sight.feint_by(attacker, play[target.id])
+    if feint is not None and not attack.ranged:
+        effects.end_one(play, target.id, feint)
     for effect in play[attacker.id].effects:
         if effect.once:
             effects.end_one(play, attacker.id, effect)

@@ -6,7 +6,8 @@ from msgspec import Meta
 
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import ABILITIES, Sheet, modifier
-from rules.d20.model.steps import Ability, D20Effect, Small
+from rules.d20.model.steps import DISARMED, SUNDERED, Ability, D20Effect, Small
+from rules.d20.model.weapons import Attack
 from rules.dice.formula import Formula
 from rules.fight.effects import bonus_to
 from rules.fight.state import Answer, Camp, Count, Creature, Fight, Gauge, Number, Options, Record
@@ -27,7 +28,8 @@ class AttackRequest(Record, frozen=True, kw_only=True, cache_hash=True):
 
     weapon: str = ""
     full: bool = False
-    sneak: bool = False
+    sneak: bool = False  # for a reason that the app does not know
+    plain: bool = False  # no sneak attack, as when the target is too far
     modifier: Number = 0
     touch: bool = False
     ranged: bool = False  # of a weapon that may also be thrown
@@ -174,6 +176,26 @@ class Fighter(Creature, frozen=True, kw_only=True):
 
     def is_enemy_of(self, other: Creature) -> bool:
         return self.fights_for != other.fights_for
+
+    @property
+    def lost_weapons(self) -> list[str]:
+        return [effect.weapon for effect in self.effects if effect.name in (DISARMED, SUNDERED)]
+
+    @property
+    def likely_weapons(self) -> list[Attack]:
+        """Gives those that it still has, with the one that the GM last chose for it first."""
+        weapons = [weapon for weapon in self.sheet.weapons if weapon.name not in self.lost_weapons]
+        return sorted(weapons, key=lambda weapon: weapon.label != self.last_weapon)
+
+    @property
+    def melee_weapon(self) -> Attack | None:
+        return next((weapon for weapon in self.likely_weapons if not weapon.ranged and weapon.bonuses), None)
+
+    @property
+    def weapon_in_hand(self) -> Attack | None:
+        """It is what a disarm or a sunder is aimed at, so no claw and no touch."""
+        held = [weapon for weapon in self.likely_weapons if weapon.grip != "natural" and not weapon.touch]
+        return next((weapon for weapon in held if weapon.bonuses and weapon.damage), None)
 
     def points_lost(self, ability: Ability) -> int:
         index = ABILITIES.index(ability)

@@ -9,7 +9,17 @@ from msgspec import Struct, json
 
 from rules.d20.model.metamagic import METAMAGIC_WORDS, ordinal
 from rules.d20.model.spells import SpellDuration
-from rules.d20.model.steps import SAVES_TO_CURE, AnyStep, Apply, DrainLevels, PowerKind, SaveKind, SavingThrow, Simple
+from rules.d20.model.steps import (
+    SAVES_TO_CURE,
+    AnyStep,
+    Apply,
+    ContestKind,
+    DrainLevels,
+    PowerKind,
+    SaveKind,
+    SavingThrow,
+    Simple,
+)
 from rules.d20.model.weapons import singular
 from rules.dice.formula import Formula
 from rules.fight.clock import MINUTE
@@ -132,7 +142,8 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     most_targets: Scaled[int] | None = None
     sr: bool = False
     attack: Scaled[PowerAttack] | None = None
-    contest: Literal["", "grapple", "trip", "turning"] = ""
+    contest: ContestKind | Literal["", "turning"] = ""
+    provokes: str = ""  # an attack of opportunity from its target, unless its user has the feat of this name
     bonus: Scaled[int] | None = None
     save: SaveKind | None = None
     dc: Scaled[int] | None = None

@@ -140,6 +140,8 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     # Attacks.
     bab: int | None = None
     grapple: int | None = None
+    bluff: int | None = None
+    sense_motive: int | None = None
     attacks: tuple[Parsed[tuple[Routine, ...]], ...] = ()
     full_attack: tuple[Parsed[tuple[Routine, ...]], ...] = ()  # only where it is more than the attacks' own lines say
     strikes_as: tuple[str, ...] = ()  # tags that all its weapons have, such as a demon's evil

@@ -27,6 +27,7 @@ STATS = Vocabulary(
         "grapple": "lutte",
         "fear": "terreur",
         "poison": "",
+        "gaze": "regard",
         "ranged_miss": "raté_à_distance",
         "swings": "coups",
         "size": "taille",

@@ -22,11 +22,16 @@ SaveKind = Literal["fort", "ref", "will"]
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 PowerKind = Literal["spell", "supernatural", "extraordinary"]
 Distraction = Literal["defensive", "grappling", "pinned", "entangled", "damage"]
+ContestKind = Literal["grapple", "trip", "bull-rush", "overrun", "disarm", "sunder", "feint"]
 Small = Annotated[int, Meta(ge=0, le=9_999)]
 
 FEARS = ("shaken", "frightened", "panicked")
 CASTING = "casting"  # the effect that times a spell which takes a round or more
 DOMINATED = "dominated"
+FEINTED = "feinted"
+DISARMED = "disarmed"
+SUNDERED = "sundered"
+DAMAGED_WEAPON = "damaged weapon"
 SAVES_TO_CURE = 2
 # The spell's level is added to each, and the damage to the last.
 CONCENTRATION_DCS = {"defensive": 15, "grappling": 20, "pinned": 20, "entangled": 15, "damage": 10}
@@ -110,6 +115,7 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     strikes_as: tuple[str, ...] = ()
     adds: tuple[Part, ...] = ()
     serves: Camp | None = None  # the side of whoever has dominated its bearer
+    weapon: str = ""  # the one that its bearer has dropped, or that is broken
     # A grapple.
     opponent: Count | None = None
     holds: bool = False  # its bearer began the grapple
@@ -136,6 +142,8 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     @property
     def variety(self) -> frozenset[str]:
         """A ward against cold does not replace one against fire, nor a weaker spell a stronger one."""
+        if self.weapon:
+            return frozenset([self.weapon])
         if self.is_a_spell:
             return frozenset(map(repr, (*self.immune, *self.resist, *self.bonuses, *self.conditions, *self.clauses)))
         return frozenset((*self.immune, *(resistance.energy for resistance in self.resist)))
@@ -287,7 +295,19 @@ class Simple(Step, frozen=True, tag="simple"):
     """A consequence that needs no figure."""
 
     what: Literal[
-        "hold", "escape", "stabilise", "kill", "flee", "lose-level", "levels-due", "cured", "unaffected", "inured"
+        "hold",
+        "escape",
+        "push",
+        "disarm",
+        "sunder",
+        "stabilise",
+        "kill",
+        "flee",
+        "lose-level",
+        "levels-due",
+        "cured",
+        "unaffected",
+        "inured",
     ]
 
 
@@ -365,9 +385,10 @@ class AttackRoll(Step, frozen=True, tag="attack"):
 
 
 class Contest(Step, frozen=True, tag="contest"):
-    kind: Literal["grapple", "trip"]
+    kind: ContestKind
     won: "Steps"
     bonus: Number | None = None  # the user's usual modifier, if it is not the sheet's
+    circumstances: tuple[Number, Number] = (0, 0)  # on the user's roll, and on the target's
 
 
 class Aimed(Record, frozen=True):

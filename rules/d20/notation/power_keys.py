@@ -36,7 +36,19 @@ _KINDS = Vocabulary(
     {"spell-like": "spell", "sp": "spell", "su": "supernatural", "ex": "extraordinary"},
 )
 _AIMS = Vocabulary("value", {"foe": "ennemi", "area": "zone", "self": "soi", "ally": "allié", "allies": "alliés"})
-_CONTESTS = Vocabulary("value", {"grapple": "lutte", "trip": "croc-en-jambe", "turning": "renvoi"})
+_CONTESTS = Vocabulary(
+    "value",
+    {
+        "grapple": "lutte",
+        "trip": "croc-en-jambe",
+        "bull-rush": "bousculade",
+        "overrun": "renversement",
+        "disarm": "désarmement",
+        "sunder": "destruction",
+        "feint": "feinte",
+        "turning": "renvoi",
+    },
+)
 _TRIGGERS = Vocabulary("value", {"hit": "coup réussi", "grapple": "lutte", "death": "mort", "start": "début"})
 _ATTACKS = Vocabulary(
     "value", {"touch": "contact", "ray": "rayon", "melee": "mêlée", "ranged": "distance", "conjured": "invoqué"}
@@ -167,6 +179,7 @@ POWER_KEYS: Keys = Keys(
         "sr": Key(values.flag, "rm"),
         "attack": Key(_line, "attaque"),
         "contest": Key(_or_nothing(values.choice(_CONTESTS)), "test opposé"),
+        "provokes": Key(values.label, "provoque"),
         "bonus": Key(_line),
         "save": Key(_or_nothing(values.choice(SAVES)), "sauvegarde, js"),
         "dc": Key(_line, "dd"),

@@ -195,6 +195,8 @@ SHEET_KEYS = (
             "cha": Key(_score_or_none, "charisme", ("charisma",)),
             "caster_level": Key(values.whole(1, 999), "niveau de lanceur, nls"),
             "bab": Key(_BONUS, "bba", ("base attack",)),
+            "bluff": Key(_BONUS),
+            "sense_motive": Key(_BONUS, "psychologie"),
             "grapple": Key(_BONUS, "lutte"),
             "sr": Key(values.whole(0, 999), "rm, résistance à la magie", ("spell resistance",)),
             "turn_resistance": Key(values.whole(0, 999), "résistance au renvoi"),

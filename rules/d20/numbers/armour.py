@@ -3,9 +3,11 @@
 from rules.d20.model.creature import Fighter
 from rules.d20.model.sheet import SIZE_TO_AC, Sheet
 from rules.d20.model.stats import BONUS_TYPES
+from rules.d20.model.steps import FEINTED
 from rules.d20.numbers import abilities
 from rules.d20.numbers.abilities import Modifiers, usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS, amounts, conditions, first_with
+from rules.d20.numbers.sight import feint_by
 from rules.d20.numbers.totals import Total, dex_changes, effects_against, is_grappling_with, total_of
 from rules.fight.effects import bonuses_from
 from rules.fight.state import Options
@@ -26,7 +28,7 @@ def armour_class(
     dex = dex_changes(fighter, options, at_zero_if="no_dex")
     left_out = list(_NOT_AGAINST_TOUCH) if touch else []
     lost = {}
-    reason = why_denied_dex(fighter, options, unaware=unaware, opponent=opponent)
+    reason = why_denied_dex(fighter, options, unaware=unaware, opponent=opponent, ranged=ranged)
     if reason:
         left_out.append("dodge")
         bonus_now = _own_dodge(sheet) + max(0, usual_modifier(sheet, "dex") + sum(dex.values()))
@@ -56,13 +58,15 @@ def image_armour_class(fighter: Fighter, options: Options) -> int:
 
 
 def why_denied_dex(
-    fighter: Fighter, options: Options, *, unaware: bool = False, opponent: Fighter | None = None
+    fighter: Fighter, options: Options, *, unaware: bool = False, opponent: Fighter | None = None, ranged: bool = False
 ) -> str | None:
     """Surprise cannot take away the Dex bonus of a creature with uncanny dodge."""
     sheet = fighter.sheet
     reasons = [name for name in conditions(fighter, options) if name in CONDITIONS and CONDITIONS[name].no_dex_bonus]
     if unaware:
         reasons.append("flat-footed")
+    if not ranged and feint_by(opponent, fighter):
+        reasons.append(FEINTED)
     has_uncanny_dodge = sheet.has_uncanny_dodge and usual_modifier(sheet, "dex") > 0
     for reason in reasons:
         if reason == "flat-footed" and has_uncanny_dodge:

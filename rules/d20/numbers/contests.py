@@ -1,16 +1,41 @@
-"""A creature's modifiers in a grapple, in a trip, in a turning check and in a Concentration check."""
+"""A creature's modifiers in an opposed check, in a turning check and in a Concentration check."""
 
 from rules.d20.model.creature import Fighter
-from rules.d20.model.steps import Ability, Distraction
+from rules.d20.model.sheet import SIZE_TO_AC
+from rules.d20.model.steps import Ability, Contest, ContestKind, Distraction
+from rules.d20.model.weapons import Attack
 from rules.d20.numbers.abilities import Modifiers, modifier_changes, usual_modifier
 from rules.d20.numbers.conditions import amounts, conditions, first_with
+from rules.d20.numbers.offence import attack_bonus
 from rules.d20.numbers.totals import MODIFIER_AT_ZERO, Total, dex_changes, level_penalty, total_of
 from rules.fight.effects import bonus_to
 from rules.fight.state import Options
 
-_CHECK_BONUS_A_SIZE = 4  # in a grapple or a trip
+CHECK_BONUS_A_SIZE = 4
 _STABILITY = 4
+_CHARGE = 2
+_BY_GRIP = {"two-handed": 4, "light": -4, "natural": -4}
+_NO_MELEE_WEAPON = -4
 _RANKS_ABOVE_LEVEL = 3
+
+
+def opposed(fighter: Fighter, options: Options, contest: Contest, *, is_user: bool) -> Total:
+    """Gives one side's modifier."""
+    usual = contest.bonus if is_user else None
+    match contest.kind:
+        case "grapple":
+            check = grapple(fighter, options, usual)
+        case "trip" | "overrun" if not is_user:
+            check = against_trip(fighter, options)
+        case "bull-rush" if not is_user:
+            check = _resisting(fighter, options, "str")
+        case "trip" | "overrun" | "bull-rush":
+            check = _shoving(fighter, options, contest.kind, usual)
+        case "disarm" | "sunder":
+            check = _fencing(fighter, options, contest.kind, is_user=is_user)
+        case "feint":
+            check = _bluff(fighter, options) if is_user else _sense_motive(fighter, options)
+    return total_of(check.usual, check.modifiers, {"circumstances": contest.circumstances[0 if is_user else 1]})
 
 
 def grapple(fighter: Fighter, options: Options, usual: int | None = None) -> Total:
@@ -19,7 +44,7 @@ def grapple(fighter: Fighter, options: Options, usual: int | None = None) -> Tot
     if usual is None:
         usual = sheet.grapple
     if usual is None:
-        usual = sheet.base_attack + usual_modifier(sheet, "str") + _CHECK_BONUS_A_SIZE * sheet.size_steps
+        usual = sheet.base_attack + usual_modifier(sheet, "str") + CHECK_BONUS_A_SIZE * sheet.size_steps
     return total_of(
         usual,
         _strength(fighter, options),
@@ -30,22 +55,64 @@ def grapple(fighter: Fighter, options: Options, usual: int | None = None) -> Tot
     )
 
 
-def trip(fighter: Fighter, options: Options, usual: int | None = None) -> Total:
+def _shoving(fighter: Fighter, options: Options, kind: ContestKind, usual: int | None) -> Total:
     """The attacker makes a Strength check."""
     if usual is None:
-        usual = usual_modifier(fighter.sheet, "str") + _CHECK_BONUS_A_SIZE * fighter.sheet.size_steps
-    return _check(fighter, options, usual, _strength(fighter, options))
+        usual = usual_modifier(fighter.sheet, "str") + CHECK_BONUS_A_SIZE * fighter.sheet.size_steps
+    modifiers = _strength(fighter, options) | _training(fighter, options, kind)
+    if kind == "bull-rush" and any(effect.answers_to("charge") for effect in fighter.effects):
+        modifiers["Charge"] = _CHARGE
+    return _check(fighter, options, usual, modifiers)
 
 
 def against_trip(fighter: Fighter, options: Options) -> Total:
     """The defender makes the better of a Strength and a Dexterity check."""
+    return max(_resisting(fighter, options, "str"), _resisting(fighter, options, "dex"), key=lambda check: check.total)
+
+
+def _resisting(fighter: Fighter, options: Options, ability: Ability) -> Total:
     sheet = fighter.sheet
-    usual = _CHECK_BONUS_A_SIZE * sheet.size_steps
-    if sheet.stable:
+    usual = CHECK_BONUS_A_SIZE * sheet.size_steps + usual_modifier(sheet, ability)
+    stability = _training(fighter, options, "stability")
+    if sheet.stable and not stability:
         usual += _STABILITY
-    by_strength = _check(fighter, options, usual + usual_modifier(sheet, "str"), _strength(fighter, options))
-    by_dex = _check(fighter, options, usual + usual_modifier(sheet, "dex"), dex_changes(fighter, options))
-    return max(by_strength, by_dex, key=lambda check: check.total)
+    changes = _strength(fighter, options) if ability == "str" else dex_changes(fighter, options)
+    return _check(fighter, options, usual, changes | stability)
+
+
+def _fencing(fighter: Fighter, options: Options, kind: ContestKind, *, is_user: bool) -> Total:
+    """Each side makes an attack roll with its weapon. An unarmed strike is a light one."""
+    sheet = fighter.sheet
+    weapon = fighter.melee_weapon if is_user else fighter.weapon_in_hand
+    if weapon is None:
+        unarmed = sheet.base_attack + usual_modifier(sheet, "str") + SIZE_TO_AC[sheet.size]
+        weapon = Attack(name="", bonuses=(unarmed,), grip="light")
+    bonus = attack_bonus(fighter, options, weapon, max(weapon.bonuses))
+    grip = _BY_GRIP.get(weapon.grip, 0)
+    if weapon.ranged and kind == "disarm":
+        grip = _NO_MELEE_WEAPON
+    return total_of(bonus.usual + grip, bonus.modifiers, _training(fighter, options, kind) if is_user else {})
+
+
+def _bluff(fighter: Fighter, options: Options) -> Total:
+    return _skill(fighter, options, fighter.sheet.bluff, "cha", 0)
+
+
+def _sense_motive(fighter: Fighter, options: Options) -> Total:
+    """Against a feint, it adds its base attack bonus."""
+    return _skill(fighter, options, fighter.sheet.sense_motive, "wis", fighter.sheet.base_attack)
+
+
+def _skill(fighter: Fighter, options: Options, printed: int | None, ability: Ability, more: int) -> Total:
+    """A skill that the sheet does not give has no ranks."""
+    usual = usual_modifier(fighter.sheet, ability) if printed is None else printed
+    changes = modifier_changes(fighter, options, ability)
+    return total_of(usual + more, changes, amounts("checks", fighter, options), level_penalty(fighter))
+
+
+def _training(fighter: Fighter, options: Options, kind: str) -> Modifiers:
+    """Gives what its feats and effects add, as Improved Trip does."""
+    return bonus_to(fighter, kind.replace("-", "_"))
 
 
 def why_no_opportunity(fighter: Fighter, options: Options) -> str | None:
@@ -100,7 +167,7 @@ def _check(fighter: Fighter, options: Options, usual: int, ability: Modifiers) -
 
 
 def _size_in_checks(fighter: Fighter) -> Modifiers:
-    return {name: _CHECK_BONUS_A_SIZE * steps for name, steps in bonus_to(fighter, "size").items()}
+    return {name: CHECK_BONUS_A_SIZE * steps for name, steps in bonus_to(fighter, "size").items()}
 
 
 def _strength(fighter: Fighter, options: Options) -> Modifiers:

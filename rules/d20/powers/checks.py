@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec.structs import replace
 
@@ -18,6 +18,7 @@ from rules.d20.model.steps import (
     Cause,
     Concentration,
     Contest,
+    ContestKind,
     Counterspell,
     OwedRoll,
     Repeat,
@@ -30,14 +31,15 @@ from rules.d20.numbers import abilities, contests, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
 from rules.d20.powers import aiming, concentration, hit_dice, ongoing, riders
-from rules.d20.powers.interpreter import check_bonus, contest_bonus, play_steps
+from rules.d20.powers.interpreter import check_bonus, play_steps
 from rules.dice.chances import chance
 from rules.dice.rolling import roll
 from rules.fight.events import Fact
 from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
 
-ROLLS = ("save", "caster-level", "grapple", "trip", "turning", "concentration", "ability-check")
+ROLLS = ("save", "caster-level", *get_args(ContestKind), "turning", "concentration", "ability-check")
+_FEET = 5  # a bull rush goes one square further for each 5 points by which it wins
 
 
 def margin(face: int | None, total: int, dc: int) -> int:
@@ -73,7 +75,7 @@ def owed_bonus(fighter: Fighter, options: Options, owed: OwedRoll, source: Fight
         case CasterCheck(bonus=bonus):
             return Total(bonus, {})
         case Contest() as contest:
-            return contest_bonus(fighter, options, contest, is_user=fighter.id == cause.by)
+            return contests.opposed(fighter, options, contest, is_user=fighter.id == cause.by)
         case Counterspell():
             return Total(owed.check.bonus or 0, {})
         case Concentration(distraction=distraction):
@@ -214,8 +216,8 @@ def _answer_contest(
         return (total > owed.opposed) - (total < owed.opposed)
 
     _, total, facts = _roll(play, fighter, owed, given, judge)
-    own = contest_bonus(fighter, play.options, contest, is_user=fighter.id == cause.by).total
-    theirs = contest_bonus(other, play.options, contest, is_user=other.id == cause.by).total
+    own = contests.opposed(fighter, play.options, contest, is_user=fighter.id == cause.by).total
+    theirs = contests.opposed(other, play.options, contest, is_user=other.id == cause.by).total
     play.tell("opposed-check", fighter, check=contest.kind, **facts)
     if owed.opposed is None:
         dc = total if theirs > own else total + 1
@@ -234,12 +236,22 @@ def _answer_contest(
         target = fighter
         user_wins = total < owed.dc
     if not user_wins:
-        may_react = contest.kind == "trip" and not cause.weapon
-        play.tell("contest-lost", target, user, check=contest.kind, power=cause.power, may_react=may_react)
+        may_trip = contest.kind in ("trip", "overrun") and not cause.weapon
+        facts = {"may_react": may_trip, "may_disarm": contest.kind == "disarm" and _may_disarm_in_return(user, target)}
+        play.tell("contest-lost", target, user, check=contest.kind, power=cause.power, **facts)
         return
     play_steps(play, cause, target.id, contest.won)
+    further = abs(total - owed.opposed) // _FEET * _FEET
+    if contest.kind == "bull-rush" and further:
+        play.tell("may-push-further", target, user, feet=further)
     if Simple("hold") in contest.won and not cause.follows_a_grapple:
         riders.play_hold_riders(play, user.id, target.id)
+
+
+def _may_disarm_in_return(user: Fighter, target: Fighter) -> bool:
+    its_weapon = target.weapon_in_hand
+    is_fencing = its_weapon is not None and not its_weapon.ranged and user.weapon_in_hand is not None
+    return is_fencing and not user.sheet.has_feat("Improved Disarm")
 
 
 def _answer_turning(

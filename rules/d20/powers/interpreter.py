@@ -42,7 +42,7 @@ from rules.d20.model.steps import (
 )
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import contests, immunities, sight, totals
-from rules.d20.powers import dispelling, effect_steps, grappling
+from rules.d20.powers import dispelling, effect_steps, grappling, manoeuvres
 from rules.dice.formula import Formula
 from rules.dice.rolling import Dice, roll, roll_die
 from rules.fight import effects, summoning
@@ -367,6 +367,12 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
             grappling.hold(play, cause, user, target)
         case "escape" if user is not None:
             grappling.escape(play, user, target)
+        case "push":
+            play.tell("pushes", target, user, feet=5)
+        case "disarm" if user is not None:
+            manoeuvres.disarm(play, user, target)
+        case "sunder" if user is not None:
+            manoeuvres.sunder(play, user, target)
         case "stabilise" if target.state != "normal":
             fallen.aid(play, target)
         case "kill":
@@ -383,7 +389,7 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
             play.tell("unaffected", target, user, power=cause.power, largest=_size_passed(user, cause, target))
         case "inured" if user is not None:
             play.update(target, inured_to=(*target.inured_to, (user.id, cause.power)))
-        case "hold" | "escape" | "stabilise" | "lose-level" | "inured":
+        case "hold" | "escape" | "disarm" | "sunder" | "stabilise" | "lose-level" | "inured":
             pass  # there is nothing for it to do
         case _:
             assert_never(step.what)
@@ -396,11 +402,3 @@ def _size_passed(user: Fighter | None, cause: Cause, target: Fighter) -> str | N
         if power.label == cause.power and limit is not None and totals.size_steps(target) > limit:
             return power.largest
     return None
-
-
-def contest_bonus(fighter: Fighter, options: Options, contest: Contest, *, is_user: bool) -> totals.Total:
-    if contest.kind == "grapple":
-        return contests.grapple(fighter, options, contest.bonus if is_user else None)
-    if is_user:
-        return contests.trip(fighter, options, contest.bonus)
-    return contests.against_trip(fighter, options)

@@ -42,10 +42,10 @@ from rules.d20.model.steps import (
     Targeted,
     Within,
 )
-from rules.d20.numbers import immunities, totals
+from rules.d20.numbers import immunities, sight, totals
 from rules.d20.numbers.abilities import usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS
-from rules.d20.powers import dispelling, effect_steps, ongoing, targeting, wards
+from rules.d20.powers import dispelling, effect_steps, manoeuvres, ongoing, targeting, wards
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
 from rules.fight.clock import MINUTE
@@ -54,7 +54,6 @@ from rules.fight.effects import bonus_to
 
 UNAFFECTED = Simple("unaffected")
 _HARMLESS_AIMS = ("self", "ally", "allies")
-_MOST_SIZES_LARGER = 1  # for a trip or a hold
 
 
 def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True) -> Steps:
@@ -124,6 +123,7 @@ def _plan_alone(casting: Casting, target: Target, *, with_user_steps: bool = Tru
         steps = does
         if not is_willing:
             steps = _add_delay(casting, fighter, _add_save(casting, target, does))
+            steps = _add_averted_eyes(casting, fighter, steps)
             steps = _add_decoys(casting, fighter, _add_contest(casting, fighter, steps, does))
     if is_willing or reason in ("magic", "one target"):
         return steps * target.shots
@@ -382,19 +382,30 @@ def _merge_hits(hits: Sequence[Hit]) -> Hit | None:
     return replace(hits[0], parts=tuple(part for hit in hits for part in hit.parts))
 
 
+def _add_averted_eyes(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
+    chance = sight.chance_to_avert(fighter) if sight.is_a_gaze(casting.power) else 0
+    if not chance:
+        return steps
+    return (Chance(100, (Row(100 - chance, steps), Row(100, (UNAFFECTED,)))),)
+
+
 def _add_contest(casting: Casting, fighter: Fighter, won: Steps, does: Steps) -> Steps:
     power = casting.power
-    if power.contest not in ("grapple", "trip"):
+    if not power.contest or power.contest == "turning":
         return won
     user = casting.require_user("")
     if power.is_an_escape and immunities.first_among(user, ["grapple"]):
         return won
     is_new_hold = Simple("hold") in does and not totals.is_grappling_with(user, fighter)
-    is_too_large = totals.size_steps(fighter) - totals.size_steps(user) > _MOST_SIZES_LARGER
-    if is_too_large and not power.sets_a_size and (power.contest == "trip" or is_new_hold):
-        return (Immune("too large"),)
+    reason = manoeuvres.why_impossible(power.contest, user, fighter)
+    if is_new_hold and manoeuvres.is_too_large(user, fighter):
+        reason = "too large"
+    if reason and not (reason == "too large" and power.sets_a_size):
+        return (Immune(reason),)
     bonus = None if power.bonus is None else casting.value(power.bonus)
-    return (Contest(power.contest, won, bonus),)
+    return (
+        Contest(power.contest, won, bonus, manoeuvres.circumstances(power.contest, user, fighter, casting.options)),
+    )
 
 
 def _add_attack(casting: Casting, fighter: Fighter, hit: Steps) -> Steps:

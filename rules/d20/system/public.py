@@ -79,7 +79,7 @@ PUBLIC_EVENTS = {
     "levels-drained": Shown(("amount",), names_the_source=False, merges=True, in_a_power="too"),
     "restored": Shown(("ability", "amount"), about_foes=False, in_a_power="too"),
     "levels-restored": Shown(("amount",), about_foes=False, in_a_power="too"),
-    **dict.fromkeys(("grabs", "escapes"), Shown(in_a_power="too")),
+    **dict.fromkeys(("grabs", "escapes", "pushes", "disarms", "sunders"), Shown(in_a_power="too")),
 }
 
 

@@ -31,6 +31,7 @@ _MANNERS = Vocabulary(
     {
         "full": "outrance",
         "sneak": "sournoise",
+        "plain": "simple",
         "touch": "contact",
         "flat-footed": "dépourvu",
         "ranged": "distance",
@@ -205,6 +206,7 @@ def _read_attack(request: Request, attacker: Fighter) -> tuple[AttackRequest, tu
         ranged="ranged" in manners,
         full="full" in manners,
         sneak="sneak" in manners,
+        plain="plain" in manners,
         modifier=modifier,
         touch="touch" in manners,
         unaware="flat-footed" in manners,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rules.d20.actions.attack import last_used
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import TAGS, is_weapon
 from rules.d20.model.weapons import Attack, singular
@@ -35,9 +34,7 @@ def take_weapon(actor: Fighter | None, words: Sequence[str]) -> Named:
 
 def usual_weapon(actor: Fighter, tags: Sequence[str]) -> Attack | None:
     """It is the last used, else the first. But `hit 14 silver` means the silver one, if it has one."""
-    last = last_used(actor)
-    weapons = [last, *actor.sheet.weapons] if last else list(actor.sheet.weapons)
-    weapons = [weapon for weapon in weapons if weapon.damage and is_weapon(weapon.damage[0].tags)]
+    weapons = [weapon for weapon in actor.likely_weapons if weapon.damage and is_weapon(weapon.damage[0].tags)]
     for weapon in weapons:
         if set(tags) <= set(weapon.damage[0].tags):
             return weapon

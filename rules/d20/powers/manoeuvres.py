@@ -1,0 +1,129 @@
+"""What a disarm and a sunder do to a weapon, and whom a manoeuvre provokes."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.d20.combat import swings
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import at_least_one
+from rules.d20.model.power import Power
+from rules.d20.model.steps import DAMAGED_WEAPON, DISARMED, SUNDERED, D20Effect
+from rules.d20.model.weapons import Attack
+from rules.d20.numbers import abilities, contests, totals
+from rules.d20.numbers.conditions import why_unable
+from rules.dice.rolling import roll
+from rules.fight import effects
+from rules.fight.state import Options
+from rules.notation.words import fold
+
+
+class Sturdiness(NamedTuple):
+    hardness: int
+    hp: int
+
+
+# The SRD's table, for a Medium weapon.
+_BLADES = {"light": Sturdiness(10, 2), "one-handed": Sturdiness(10, 5), "two-handed": Sturdiness(10, 10)}
+_METAL_HAFTED = {"light": Sturdiness(10, 10), "one-handed": Sturdiness(10, 20)}
+_HAFTED = {"light": Sturdiness(5, 2), "one-handed": Sturdiness(5, 5), "two-handed": Sturdiness(5, 10)}
+_PROJECTILE = Sturdiness(5, 5)
+_IS_A_BLADE = re.compile(r"sword|blade|dagger|kukri|rapier|scimitar|falchion|epee|dague|rapiere|cimeterre|\blame")
+_IS_METAL_HAFTED = re.compile(r"\b(?:mace|masse|sai)\b")
+_A_PLUS = Sturdiness(2, 10)  # what each point of enhancement adds
+_ADAMANTINE_HARDNESS = 20
+_MOST_SIZES_LARGER = 1
+
+
+def why_impossible(kind: str, user: Fighter, target: Fighter) -> str | None:
+    """Gives the reason why this opposed check cannot even be tried. A grapple's size limit is its own."""
+    if kind in ("trip", "bull-rush", "overrun"):
+        return "too large" if is_too_large(user, target) else None
+    if kind == "feint":
+        return "mindless" if "mindless" in target.sheet.traits else None
+    if kind in ("disarm", "sunder") and target.weapon_in_hand is None:
+        return "no weapon"
+    weapon = user.melee_weapon
+    if kind == "sunder" and (weapon is None or not weapon.damage or _only_pierces(weapon)):
+        return "no edge"
+    return None
+
+
+def is_too_large(user: Fighter, target: Fighter) -> bool:
+    return totals.size_steps(target) - totals.size_steps(user) > _MOST_SIZES_LARGER
+
+
+def circumstances(kind: str, user: Fighter, target: Fighter, options: Options) -> tuple[int, int]:
+    """Gives what the user's and the target's rolls each get from who the other is."""
+    if kind in ("disarm", "sunder"):
+        edge = contests.CHECK_BONUS_A_SIZE * (totals.size_steps(user) - totals.size_steps(target))
+        return max(0, edge), max(0, -edge)
+    if kind != "feint":
+        return 0, 0
+    if abilities.score(target, options, "int") in (1, 2) or target.sheet.type == "animal":
+        return -8, 0
+    return (0 if "humanoid" in target.sheet.traits else -4), 0
+
+
+def warn_of_opportunity(play: D20Play, power: Power, user: Fighter, targets: Sequence[int]) -> None:
+    """The attack comes first, and may spoil the attempt, so it is the GM's to play beforehand."""
+    if not power.provokes or user.sheet.has_feat(power.provokes):
+        return
+    for target in (play[id] for id in targets):
+        can_strike = target.melee_weapon is not None and not why_unable(target, play.options)
+        if can_strike and not contests.why_no_opportunity(target, play.options):
+            play.warn("rule.provokes", who=target.name, handle=target.handle)
+
+
+def disarm(play: D20Play, user: Fighter, target: Fighter) -> None:
+    weapon = target.weapon_in_hand
+    if weapon is not None:
+        play.tell("disarms", target, user, weapon=weapon.name)
+        effects.begin(play, target, D20Effect(DISARMED, weapon=weapon.name, encounter=True), None)
+
+
+def sunder(play: D20Play, user: Fighter, target: Fighter) -> None:
+    """The weapon takes the blow's own damage, less its hardness. An effect keeps the points that it has left."""
+    weapon = target.weapon_in_hand
+    tool = user.melee_weapon
+    if weapon is None or tool is None:
+        return
+    part = swings.damage_parts(user, play.options, tool)[0]
+    hardness, hp = _sturdiness(target, weapon)
+    if "adamantine" in part.tags and hardness < _ADAMANTINE_HARDNESS:
+        hardness = 0
+    earlier = [each for each in target.effects if each.name == DAMAGED_WEAPON and each.weapon == weapon.name]
+    hp_was = earlier[0].pool or hp if earlier else hp
+    damage = at_least_one(part, roll(part.formula, play.dice).total).amount
+    left = max(0, hp_was - max(0, damage - hardness))
+    kind = "weapon-struck" if left else "sunders"
+    play.tell(kind, target, user, weapon=weapon.name, damage=damage, hardness=hardness, left=left)
+    if left == hp_was:
+        return
+    effects.set_effects(play, target.id, tuple(each for each in target.effects if each not in earlier))
+    effect = D20Effect(SUNDERED, weapon=weapon.name)
+    if left:
+        effect = D20Effect(DAMAGED_WEAPON, weapon=weapon.name, pool=left, secret=True)
+    effects.begin(play, play[target.id], effect, None)
+
+
+def _only_pierces(weapon: Attack) -> bool:
+    tags = weapon.damage[0].tags
+    return "piercing" in tags and "slashing" not in tags and "bludgeoning" not in tags
+
+
+def _sturdiness(wielder: Fighter, weapon: Attack) -> Sturdiness:
+    name = fold(weapon.name)
+    table = _HAFTED
+    if _IS_A_BLADE.search(name):
+        table = _BLADES
+    elif _IS_METAL_HAFTED.search(name):
+        table = _HAFTED | _METAL_HAFTED
+    hardness, hp = table.get(weapon.grip, _PROJECTILE)
+    if weapon.damage and "adamantine" in weapon.damage[0].tags:
+        hardness = _ADAMANTINE_HARDNESS
+        hp += hp // 3
+    hp = max(1, int(hp * 2.0 ** totals.size_steps(wielder)))
+    plus = max(map(int, re.findall(r"\+ ?([0-9]{1,2})\b(?! ?(?:str|for))", name)), default=0)
+    return Sturdiness(hardness + plus * _A_PLUS.hardness, hp + plus * _A_PLUS.hp)
