@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from tests.support.desk import Desk
@@ -120,7 +118,7 @@ def test_a_column_of_spells_gives_each_its_uses(cell):
     desk = Desk("")
     desk.paste(f"Name\tClass\tHP\tCon\tInt\tSpells\nOrla\twizard 4\t15\t12\t18\t{cell}")
     screen = desk.type("\r")
-    assert "Magic missile, 2 left" in screen and re.search("Web, Ref 16, .*1 left", screen)
+    assert all(words in screen for words in ("Magic missile, 2 left", "Web, Ref 16", "1 left, 2nd 3/3"))
 
 
 def test_a_spell_that_is_not_built_in_is_named_and_its_caster_still_joins():
