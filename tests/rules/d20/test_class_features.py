@@ -71,17 +71,18 @@ def test_immunities(classes, descriptor, is_immune):
 
 
 @pytest.mark.parametrize(
-    ("before", "attack", "is_told"),
+    ("before", "attack", "is_added"),
     [
         ("effect stunned A", "attack A", True),
         ("effect invisible B", "attack full A", True),
         ("effect shaken A", "attack flanking A", True),
         ("effect shaken A", "attack A", False),
-        ("effect stunned A", "attack sneak A", False),
+        ("effect stunned A", "attack plain A", False),
         ("effect Blur 3 stunned miss+20 A", "attack A", False),
     ],
 )
-def test_a_sneak_attack_that_was_not_asked_for_is_pointed_out(before, attack, is_told):
+def test_a_sneak_attack_comes_by_itself_where_it_counts(before, attack, is_added):
     table = duel(brute={"class": "rogue"})
-    table.run(before, attack)
-    assert any("open to a sneak attack" in warning for warning in table.warnings) == is_told
+    table.run(before)
+    table.roll_with(lambda sides: sides - 1)
+    assert ("sneak" in " ".join(table.run(attack))) == is_added

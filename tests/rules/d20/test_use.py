@@ -355,7 +355,7 @@ def test_a_potion_that_is_on_no_sheet_is_a_new_one_each_time():
     ("line", "warning"),
     [
         ("use magic missile 1 dc 15 A", "Magic missile allows no save, so the DC is not used"),
-        ("use trip 5 A", "Trip does not depend on a level, so 5 is not used"),
+        ("use feint 5 A", "Feint does not depend on a level, so 5 is not used"),
         ("use summon monster i celestial dog 3 on A", "Summon monster I takes no target"),
     ],
 )

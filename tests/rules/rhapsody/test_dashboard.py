@@ -56,3 +56,11 @@ def test_the_panel_gives_the_dice_after_penalties_and_the_worst_threat():
 )
 def test_why_names_the_rule_that_decided(keys, rule):
     assert rule in Desk(DEMO, size=(160, 50)).type(f"{keys}:why\r")
+
+
+def test_with_another_creature_selected_the_charge_key_previews_the_charge_of_whoever_acts():
+    desk = Desk(example("rhapsody"))
+    assert "Isaure charges" in desk.type("nDg")
+    assert not desk["Isaure"]["charged"]
+    desk.type("\r")
+    assert [each["name"] for each in desk.json["creatures"] if each["charged"]] == ["Isaure"]
