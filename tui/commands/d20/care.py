@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from rules.d20.actions.care import ChangeCon, Exert, GiveHealing, GiveTemporaryPoints, Stabilise, Tend
 from rules.d20.actions.level_up import LevelUp, class_to_raise, next_level
-from rules.d20.combat import experience
+from rules.d20.actions.use import Use
+from rules.d20.combat import experience, healing
 from rules.d20.model.classes import CLASS_WORDS
-from rules.d20.model.creature import Fighter
+from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.steps import Heal
 from rules.d20.notation.character_keys import read_classes
 from rules.d20.notation.power_keys import make_power
@@ -41,13 +42,13 @@ _SPELL_WORDS = Vocabulary(
 )
 
 
-def _heal(request: Request) -> GiveHealing:
+def _heal(request: Request) -> GiveHealing | Use:
     words = re.sub(r" ?\+ ?", "+", " ".join(with_sums_joined(request.words))).split()
     if not words:
         raise request.usage()
-    is_a_spell = words[0][0].isalpha() and not is_formula(words[0])
-    remedy = _spell(request, words) if is_a_spell else _amount(words)
-    return GiveHealing(remedy, request.targets, request.actor)
+    if words[0][0].isalpha() and not is_formula(words[0]):
+        return _spell(request, words)
+    return GiveHealing(_amount(words), request.targets, request.actor)
 
 
 def _amount(words: list[str]) -> Heal:
@@ -62,8 +63,8 @@ def _amount(words: list[str]) -> Heal:
     return replace(remedy, formula=Formula((), int(rolled[2])), table_roll=read_formula(rolled[1]).flat)
 
 
-def _spell(request: Request, words: list[str]) -> Heal:
-    """Gives the healing of that spell in the built-in library. `use` plays the whole of it, with its saves."""
+def _spell(request: Request, words: list[str]) -> GiveHealing | Use:
+    """Gives that spell's healing, and spends nothing. A creature that it harms gets its save, if the DC is known."""
     from saves.library.powers.book import Book
     from saves.library.powers.entries import built_in
 
@@ -72,9 +73,13 @@ def _spell(request: Request, words: list[str]) -> Heal:
     if level is None and "minor" not in name:
         raise Refusal("command.needs-caster-level")
     power = make_power(Book(built_in()).listed(name))
-    casting = Casting(power, None, request.fight.options, level or 1)
+    fighters = {each.id: each for each in fighters_of(request.fight)}
+    casting = Casting(power, fighters.get(request.actor or 0), request.fight.options, level or 1)
     steps = [casting.value(line).step for line in power.does]
-    return next(step for step in steps if isinstance(step, Heal))
+    remedy = next(step for step in steps if isinstance(step, Heal))
+    if casting.known_dc is not None and any(healing.harms(remedy, fighters[id].sheet) for id in request.targets):
+        return Use(power=power, by=request.actor, targets=request.targets, level=level, is_paid=True)
+    return GiveHealing(remedy, request.targets, request.actor)
 
 
 def _spell_name(request: Request, words: list[str]) -> str:
