@@ -115,7 +115,7 @@ def differences(spell, texts, french_lines):
         yield "levels", spell["levels"], levels
 
     # A willing target meets no save and no spell resistance, so a harmless spell may leave them out.
-    is_harmless = spell.get("aim") in HARMLESS_AIMS
+    is_harmless = spell.get("aim") in HARMLESS_AIMS or "imitates" in spell or "summons" in spell
     save = heading(texts, key, "Saving Throw")
     modes = [spell, *spell.get("parts", [])]
     saves = [mode["save"] for mode in modes if "save" in mode] or [None]

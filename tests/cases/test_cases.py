@@ -118,9 +118,10 @@ def test_what_the_text_says_follows(case, system):
         elif word == "refused":
             command, _, error = rest.partition(": ")
             assert error in table.refusal(command)
-        elif word.endswith(":"):
-            for fact in rest.split(", "):
-                check_fact(table, word.removesuffix(":"), fact)
+        elif word[0].isupper():
+            name, _, facts = line.strip().partition(": ")
+            for fact in facts.split(", "):
+                check_fact(table, name, fact)
         else:
             log = go_to_turn(table, rest) if word == "turn" else table.run(line.strip())
             said = "\n".join(log + table.warnings)

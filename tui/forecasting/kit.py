@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from rules.analysis.forecast.question import Kit, Question, everyone_in
-from rules.d20.actions.use import Summoned
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.notation.power_keys import make_power
+from rules.d20.powers.calling import Summoned
 from rules.fight.shared_keys import recruits
 from rules.fight.state import Fight
 from rules.refusal import Refusal

@@ -49,6 +49,8 @@ class Words(Struct, frozen=True):
         """Translates one of the rules' words. Any other, such as the name of the GM's own effect, is left alone."""
         if self.knows(f"word.{word}"):
             return self(f"word.{word}")
+        if word.startswith("(") and word.endswith(")") and word.count("(") == 1:  # a suppressed effect
+            return f"({self.word(word[1:-1])})"
         if self.is_french:
             for vocabulary in system_named(self.system).vocabularies:
                 if word in vocabulary and vocabulary.french(word):

@@ -7,7 +7,19 @@ from rules.d20.combat import fallen
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
-from rules.d20.model.steps import AnyStep, Apply, Cause, Drain, DrainLevels, End, Immune, SaveKind, SavingThrow, Steps
+from rules.d20.model.steps import (
+    UNAFFECTED,
+    AnyStep,
+    Apply,
+    Cause,
+    Drain,
+    DrainLevels,
+    End,
+    Immune,
+    SaveKind,
+    SavingThrow,
+    Steps,
+)
 from rules.d20.numbers import immunities
 from rules.d20.powers import effect_steps, outlook, planning
 from rules.d20.powers.casting import Casting
@@ -38,7 +50,7 @@ class Imitation(Struct, frozen=True):
                 steps.append(replace(step, effect=effect, duration=typed.duration or step.duration))
             elif isinstance(step, End | Immune):
                 steps.append(step)
-        return replace(casting.cause, by=None, is_foes=False), tuple(steps) or (planning.UNAFFECTED,)
+        return replace(casting.cause, by=None, is_foes=False), tuple(steps) or (UNAFFECTED,)
 
 
 class Afflict(Struct, frozen=True, kw_only=True):

@@ -1,22 +1,18 @@
 """`use`: a power is played, for one action that one `undo` takes back."""
 
-from math import prod
-
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules import limits
 from rules.d20.actions import use_warnings
 from rules.d20.combat import breaking
 from rules.d20.combat.health import D20Play, health_of
-from rules.d20.model.changes import boosted
-from rules.d20.model.clauses import Clause
 from rules.d20.model.creature import Begun, Fighter
-from rules.d20.model.metamagic import METAMAGIC, QUICKENED
+from rules.d20.model.metamagic import QUICKENED
 from rules.d20.model.power import Power
-from rules.d20.model.steps import Aimed, D20Effect
+from rules.d20.model.steps import Aimed
 from rules.d20.powers import (
     aiming,
+    calling,
     concentration,
     costs,
     ongoing,
@@ -27,23 +23,13 @@ from rules.d20.powers import (
     triggers,
     wards,
 )
+from rules.d20.powers.calling import Summoned as Summoned
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.outlook import Outlook
-from rules.dice.formula import Formula
-from rules.dice.rolling import roll
-from rules.fight import summoning
-from rules.fight.clock import HOUR
-from rules.fight.durations import roll_duration
 from rules.fight.state import Answer
 from rules.refusal import Message, Refusal
 
 _MOST_PREVIEWED = 24
-_BARRED_TO_THE_SUMMONED = Clause("forbids", ("summoning", "calling", "teleportation", "planar"))
-
-
-class Summoned(Struct, frozen=True):
-    count: Formula
-    monster: Fighter
 
 
 class Use(Struct, frozen=True, kw_only=True):
@@ -84,11 +70,25 @@ class Use(Struct, frozen=True, kw_only=True):
             if not self.power.is_passive and self.power.kind != "extraordinary":
                 breaking.end_on(play, user.id, "acting")
             self._pay(play, user)
-        if user is not None and self._must_wait(play, casting):
-            self._begin(play, casting, play[user.id])
+        if not self._is_miscast(play, casting):
+            self._cast(play, casting, aimed)
+        self._strain(play)
+
+    def _cast(self, play: D20Play, casting: Casting, aimed: list[Aimed]) -> None:
+        if casting.user is not None and self._must_wait(play, casting):
+            self._begin(play, casting, play[casting.user.id])
         else:
             self._take_effect(play, casting, aimed)
-        self._strain(play)
+
+    def _failure_chance(self, casting: Casting) -> int:
+        return wards.failure_chance(casting) if self._is_a_new_use(casting) else 0
+
+    def _is_miscast(self, play: D20Play, casting: Casting) -> bool:
+        chance = self._failure_chance(casting)
+        if not chance or (face := play.percentile(chance)) > chance:
+            return False
+        play.tell("spell-fails", casting.user, power=self.power.title, face=face, chance=chance)
+        return True
 
     def _is_a_way_out(self, user: Fighter) -> bool:
         """A web or a tentacle has its own check."""
@@ -109,6 +109,8 @@ class Use(Struct, frozen=True, kw_only=True):
         return Casting(self.power, user, play.options, self.level, self.dc, self.amount, self.choice, self.totals)
 
     def _aim(self, play: D20Play, casting: Casting) -> list[Aimed]:
+        if self.summoned is not None:
+            calling.refuse_too_much(casting, self.summoned)
         aimed = aiming.aim(casting, [play[id] for id in self.targets])
         aimed = table_rolls.put_in_attack_rolls(casting, aimed, self.attack_rolls)
         return table_rolls.put_in_totals(play, casting, aimed)
@@ -131,7 +133,7 @@ class Use(Struct, frozen=True, kw_only=True):
         facts = {"power": self.power.label} if play.is_quiet else self._facts(play, casting, spent=True)
         play.tell("power", casting.user, note=self.power.note, **facts)
         if self.summoned is not None:
-            self._summon(play, casting, self.summoned)
+            calling.bring(play, casting, self.summoned)
         if self.by is not None and self.power.attack is None:  # an attack roll does this itself
             for id in self._foes(play):
                 breaking.end_on(play, self.by, "attacking")
@@ -164,18 +166,6 @@ class Use(Struct, frozen=True, kw_only=True):
         for id, count in charges.items():
             if count:
                 repeated_cures.tell_healed(play, before[id], casting.user, count)
-
-    # Summoning.
-
-    def _summon(self, play: D20Play, casting: Casting, summoned: Summoned) -> None:
-        number = table_rolls.fixed(play, casting, _number_called(casting, summoned))
-        count = min(max(1, roll(number, play.dice).total), limits.CREATURES)
-        clauses = (
-            (_BARRED_TO_THE_SUMMONED, Clause("sustained")) if self.power.is_sustained else (_BARRED_TO_THE_SUMMONED,)
-        )
-        timer = D20Effect(summoning.SUMMONED, cause=casting.cause, clauses=clauses)
-        recruit = summoning.on_the_side_of(casting.user, summoned.monster)
-        summoning.summon(play, [recruit] * count, _rounds_summoned(play, casting), self.by, timer)
 
     # A spell that waits for its casting time, or for Concentration checks.
 
@@ -261,7 +251,7 @@ class Use(Struct, frozen=True, kw_only=True):
         user = play.find(self.by)
         wait = user.spent_from(power.pool).wait if user else 0
         left = payment.what_is_left(user, play.options, power, self._payers) if user else {}
-        asks_a_save = power.save is not None and power.aim in ("foe", "area")
+        save = power.shown_save
         times = ongoing.times_left(casting)
         if times is not None and spent:
             times -= 1
@@ -270,8 +260,8 @@ class Use(Struct, frozen=True, kw_only=True):
             "choice": power.label_of(casting.choice or next(iter(power.choices), "")),
             "amount": self.amount or None,
             "level": casting.known_level if power.kind == "spell" else None,
-            "save": power.save if asks_a_save else None,
-            "dc": casting.known_dc if asks_a_save else None,
+            "save": save,
+            "dc": casting.known_dc if save else None,
             **left,
             "times": times or None,
             "recharge": wait if spent and wait else None,
@@ -293,12 +283,12 @@ class Use(Struct, frozen=True, kw_only=True):
         if rounds_to_cast:
             play.previewed.append(Message("preview.casting-time", rounds=rounds_to_cast))
         if self.summoned is not None:
-            number = table_rolls.fixed(play, casting, _number_called(casting, self.summoned))
-            summons = {"count": str(number), "name": self.summoned.monster.name}
-            play.previewed.append(Message("preview.summons", rounds=_rounds_summoned(play, casting), **summons))
+            play.previewed.append(calling.preview(play, casting, self.summoned))
+        if self._failure_chance(casting):
+            play.previewed.append(Message("preview.spell-failure", chance=self._failure_chance(casting)))
         if self.power.has_steps:
             play.previewed += outlook.summed_up(self._outlooks(play, casting))
-        if self.power.hd_pool is not None:
+        if self.power.hd_pool is not None and not self.power.summons:
             play.previewed.append(Message("preview.hit-dice", dice=str(aiming.hit_dice_pool(play, casting))))
         if self.power.note:
             play.previewed.append(Message("preview.unplayed", note=self.power.note))
@@ -343,7 +333,7 @@ def _resumed_use(play: D20Play, user: Fighter, begun: Begun) -> Use:
     return Use(
         power=begun.power,
         by=user.id,
-        targets=tuple(id for id in begun.targets if id in play.creatures and not play[id].is_dead),
+        targets=tuple(id for id in begun.targets if _is_still_a_target(play.find(id), begun.power)),
         level=begun.level,
         dc=begun.dc,
         amount=begun.amount,
@@ -354,23 +344,8 @@ def _resumed_use(play: D20Play, user: Fighter, begun: Begun) -> Use:
     )
 
 
-def _number_called(casting: Casting, summoned: Summoned) -> Formula:
-    """The power's own `count` comes before that of its list."""
-    if casting.power.count is not None:
-        return Formula((), casting.value(casting.power.count))
-    number = summoned.count
-    for name in casting.power.metamagic:
-        number = boosted(number, METAMAGIC[name].change)
-    return number
-
-
-def _rounds_summoned(play: D20Play, casting: Casting) -> int:
-    power = casting.power
-    if power.is_sustained:  # they go when the spell does
-        return HOUR
-    if power.lasts is not None:
-        return roll_duration(casting.value(power.lasts), play.dice) or 1
-    return casting.level * prod(METAMAGIC[name].change.duration_times for name in power.metamagic)
+def _is_still_a_target(fighter: Fighter | None, power: Power) -> bool:
+    return fighter is not None and (power.is_for_the_dead or not fighter.is_dead)
 
 
 def _keep_a_copy(play: D20Play, user: Fighter | None, power: Power) -> None:

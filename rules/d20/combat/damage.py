@@ -186,7 +186,7 @@ def described(blow: Blow) -> Facts:
             extras[own] += points.amount
     return {
         "damage": blow.total,
-        "types": "" if blow.source else ",".join(tag for tag in tags if tag != "area"),
+        "types": "" if blow.source else ",".join(tag for tag in tags if tag not in ("area", "spell")),
         "extras": dict(extras),
         "dice": blow.dice,
         "faces": blow.faces,

@@ -39,8 +39,26 @@ def add_metamagic(power: Power, feats: Collection[str], spell_level: int | None 
         power = change_power(power, METAMAGIC[name].change)
         power = replace(power, metamagic=tuple(sorted((*power.metamagic, name))))
     if spell_level is not None:
-        power = replace(power, spell_level=spell_level)
+        power = _replace_throughout(power, spell_level=spell_level)
     return power
+
+
+def imitate(imitator: Power, spell: Power) -> Power:
+    """Gives that spell as a wish or a shadow casts it: at once, and with the imitator's level and DC."""
+    names = {"name": f"{spell.name} ({imitator.name})", "french": f"{spell.names[-1]} ({imitator.names[-1]})"}
+    own = ("in_french", "item", "levels", "domains", "level", "spell_level", "dc")
+    copy = _replace_throughout(spell, **names, **{key: getattr(imitator, key) for key in own})
+    copy = replace(copy, components=imitator.components, casting_time=imitator.casting_time, uses=None)
+    if not imitator.real:
+        return copy
+    copy = replace(copy, real=imitator.real, sr=True, descriptors=(*spell.descriptors, *imitator.descriptors))
+    if spell.summons or spell.can_run:
+        copy = replace(copy, unplayed=imitator.unplayed, french_unplayed=imitator.french_unplayed)
+    return copy
+
+
+def _replace_throughout(power: Power, **fields: Any) -> Power:
+    return replace(power, parts=tuple(replace(part, **fields) for part in power.parts), **fields)
 
 
 def makes_a_difference(power: Power, change: Change) -> bool:

@@ -14,7 +14,13 @@ CLAUSE_KEYS = {
     "score": "valeur",
     "remind": "rappel",
 }
-CLAUSE_FLAGS = {"inside": "dedans", "sustained": "maintenu", "apart": "ailleurs", "shared": "partagé"}
+CLAUSE_FLAGS = {
+    "inside": "dedans",
+    "sustained": "maintenu",
+    "apart": "ailleurs",
+    "shared": "partagé",
+    "earlier": "antérieurs",
+}
 
 DEEDS = {
     "attacks": "attaques",

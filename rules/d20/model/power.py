@@ -38,6 +38,7 @@ OPERATORS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq,
 }
 ANY_SPELL = "any spell"  # as a power's only choice, the names of spells follow its own
+ANY_MONSTER = "any"  # in `summons`, whatever passes its `only`
 ALWAYS = "always"  # what a comparison of two figures comes to, or its opposite
 _TRIAL_LEVEL = 20
 _LIMITED_SIZES = dict(enumerate(("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan"), -4))
@@ -87,6 +88,18 @@ class Area(NamedTuple):
 class Uses(NamedTuple):
     number: int
     is_daily: bool
+
+
+class Imitable(NamedTuple):
+    """The spells of a class up to a level, perhaps only those with a descriptor."""
+
+    level: int
+    class_name: str = ""
+    descriptor: str = ""
+
+    def includes(self, spell: "Power") -> bool:
+        levels = [level for name, level in spell.levels if self.class_name in ("", name)]
+        return any(level <= self.level for level in levels) and self.descriptor in ("", *spell.descriptors)
 
 
 class Summons(NamedTuple):
@@ -161,6 +174,8 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     repeat: bool = False
     once: bool | Literal["always"] = False
     summons: tuple[Parsed[Summons], ...] = ()
+    imitates: tuple[Parsed[Imitable], ...] = ()
+    real: int = 0  # for a shadow, the percentage that a disbeliever still suffers
     lends: str = ""  # the metamagic of a rod
     holds: tuple[str, ...] = ()  # the spells of a staff, which take its place on a sheet
     recalls: bool = False  # it gives back a spell that was cast, as a pearl of power does
@@ -216,7 +231,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     @property
     def is_played(self) -> bool:
         """A power that is not played is only a note."""
-        return bool(self.has_steps or self.summons or self.lends or self.recalls)
+        return bool(self.has_steps or self.summons or self.imitates or self.lends or self.recalls)
 
     @property
     def has_steps(self) -> bool:
@@ -255,6 +270,14 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     def is_triggered(self) -> bool:
         """This part is kept by an effect, to be played later."""
         return not {"use", "random"}.issuperset(self.when)
+
+    @property
+    def shown_save(self) -> SaveKind | None:
+        """It is the first that a foe must make, unless that depends on a choice."""
+        if self.aim not in ("foe", "area"):
+            return None
+        parts = [] if self.choices else [part for part in self.parts if "use" in part.when]
+        return next((each.save for each in (self, *parts) if each.save), None)
 
     @property
     def has_a_dc(self) -> bool:

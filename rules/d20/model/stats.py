@@ -39,6 +39,8 @@ STATS = Vocabulary(
         "spells": "sorts",
         "own_miss": "raté_propre",
         "spell_miss": "raté_des_sorts",
+        "spell_failure": "échec_des_sorts",
+        "spell_turning": "renvoi_des_sorts",
     },
     {"attacks": "attack", "fortitude": "fort", "reflex": "ref", "strength": "str", "wisdom": "wis", "charisma": "cha"},
 )

@@ -208,6 +208,7 @@ class Hit(Step, frozen=True, tag="hit"):
     parts: tuple[Part, ...]
     halved: bool = False
     half_untyped: bool = False  # half of it is no energy, as with a flame strike
+    percent: Small = 100  # of it that is real, or that gets through a spell turning
     blow: Blow | None = None  # an area is rolled once, for all its targets
 
 
@@ -286,6 +287,12 @@ class EndSpell(Step, frozen=True, tag="end-spell"):
     is_whole: bool = False  # it ends for everyone, as an area does
 
 
+class Turned(Step, frozen=True, tag="turned"):
+    """The target's spell turning spends that many of its levels."""
+
+    levels: Small
+
+
 class Raise(Step, frozen=True, tag="raise"):
     points: Count | None = None  # None gives them all back
     costs_a_level: bool = False
@@ -309,6 +316,9 @@ class Simple(Step, frozen=True, tag="simple"):
         "unaffected",
         "inured",
     ]
+
+
+UNAFFECTED = Simple("unaffected")
 
 
 class Immune(Step, frozen=True, tag="immune"):
@@ -417,6 +427,7 @@ AnyStep = Union[  # noqa: UP007 (a long union reads best as a list)
     Incubate,
     Dispel,
     EndSpell,
+    Turned,
     Raise,
     Within,
     Targeted,

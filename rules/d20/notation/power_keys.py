@@ -10,7 +10,7 @@ from rules.d20.model.changes import change_power
 from rules.d20.model.classes import CLASS_WORDS
 from rules.d20.model.clauses import MOMENTS
 from rules.d20.model.metamagic import HEIGHTENED, HIGHEST_LEVEL, METAMAGIC, METAMAGIC_WORDS
-from rules.d20.model.power import Area, Power, PowerAttack, Summons, Uses, trial_value
+from rules.d20.model.power import Area, Imitable, Power, PowerAttack, Summons, Uses, trial_value
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
 from rules.d20.model.steps import SAVES_TO_CURE, Apply
@@ -69,7 +69,7 @@ _HALF = ("half", "moitie", "demi")
 _NOTHING = ("negates", "annule", "nothing", "rien")
 _USES = re.compile(r"([0-9]{1,6})(?: ?(?:/|a |per |par ) ?(day|jour)| charges?)?", re.IGNORECASE)
 _THREAT = re.compile(r" (1[0-9])-20$")
-_OF_THE_TARGETS = ("targets", "target_hd", "target_size", "target_ac")
+_OF_THE_TARGETS = ("targets", "target_hd", "target_size", "target_ac", "target_armour")
 # What a part has of its power, unless it says otherwise.
 _SHARED_WITH_PARTS = (
     *("name", "french", "in_french", "kind", "item", "levels", "level", "spell_level", "school", "descriptors"),
@@ -197,6 +197,8 @@ POWER_KEYS: Keys = Keys(
         "repeat": Key(values.flag, "répète"),
         "once": Key(_once, "une fois"),
         "summons": Key(values.several(_line), "convoque"),
+        "imitates": Key(values.several(_line), "imite"),
+        "real": Key(values.whole(0, 100), "réel"),
         "lends": Key(_or_nothing(values.choice(METAMAGIC_WORDS)), "prête"),
         "holds": Key(values.several(values.name), "contient"),
         "staff": Key(values.flag, "bâton"),
@@ -273,6 +275,7 @@ def _parsers(choices: tuple[str, ...]) -> Iterator[tuple[str, Callable[[Any], ob
     yield "recharge", lambda text: Parsed(text, _read_duration)
     yield "area", lambda text: Parsed(text, _read_area)
     yield "incubation", lambda text: Parsed(text, _read_duration)
+    yield "imitates", lambda lines: tuple(Parsed(line, _read_imitable) for line in lines)
     yield "summons", lambda lines: tuple(Parsed(line, read_summons) for line in lines)
 
 
@@ -353,6 +356,17 @@ def _read_area(text: str) -> Area:
     length = float(match["length"].replace(",", "."))
     feet = feet_in(length) if match["unit"].lower() == "m" else round(length)
     return Area(feet, values.choice(_SHAPES)(match["shape"] or "radius"))
+
+
+def _read_imitable(text: str) -> Imitable:
+    """Reads "6", "wizard 8" and "wizard evocation 4"."""
+    words, _, level = text.rpartition(" ")
+    name, _, descriptor = words.partition(" ")
+    return Imitable(
+        level=values.whole(0, HIGHEST_LEVEL)(level),
+        class_name=name and values.choice(CLASS_WORDS)(name),
+        descriptor=descriptor and values.choice(DESCRIPTORS)(descriptor),
+    )
 
 
 def _read_uses(text: str) -> Uses:

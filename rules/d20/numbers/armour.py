@@ -52,6 +52,11 @@ def armour_class(
     )
 
 
+def solid_armour(sheet: Sheet) -> int:
+    """Gives the armour, shield and natural armour that the sheet's AC holds."""
+    return sheet.usual_ac - _touch(sheet)
+
+
 def image_armour_class(fighter: Fighter, options: Options) -> int:
     """A mirror image has only its caster's size and Dex."""
     return 10 + SIZE_TO_AC[fighter.sheet.size] + abilities.current_modifier(fighter, options, "dex")

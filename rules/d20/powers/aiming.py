@@ -8,10 +8,22 @@ from rules.d20.combat import damage
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow
-from rules.d20.model.steps import Aimed, AnyStep, CasterCheck, Cause, Hit, Immune, SavingThrow, Steps, Turning, Within
+from rules.d20.model.steps import (
+    UNAFFECTED,
+    Aimed,
+    AnyStep,
+    CasterCheck,
+    Cause,
+    Hit,
+    SavingThrow,
+    Steps,
+    Turning,
+    Within,
+)
 from rules.d20.powers import hit_dice, planning, table_rolls
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps, roll_hit
+from rules.d20.powers.planning import is_spared
 from rules.d20.powers.targeting import Target
 from rules.dice.formula import Formula
 from rules.dice.rolling import roll
@@ -28,7 +40,7 @@ def aim(casting: Casting, fighters: Sequence[Fighter]) -> list[Aimed]:
     for index, fighter in enumerate(fighters):
         shots = len(range(index, count, len(fighters)))
         target = Target(fighter, is_first=index == 0, shots=shots, among=len(fighters))
-        steps: Steps = (planning.UNAFFECTED,)
+        steps: Steps = (UNAFFECTED,)
         if shots:
             steps = planning.plan_steps(casting, target, with_user_steps=len(fighters) == 1)
         if index == 0 and len(fighters) > 1:
@@ -69,10 +81,6 @@ def turning_level(casting: Casting) -> int:
     return casting.level
 
 
-def is_spared(steps: Steps) -> bool:
-    return all(isinstance(step, Immune) or step == planning.UNAFFECTED for step in steps)
-
-
 def pool_levels(play: D20Play, aimed: Sequence[Aimed]) -> hit_dice.Levels:
     """Those with the fewest Hit Dice are affected first."""
     exposed = sorted(_exposed(play, aimed), key=lambda fighter: fighter.sheet.level)
@@ -90,7 +98,7 @@ def spare_others(aimed: Sequence[Aimed], ids: Collection[int]) -> list[Aimed]:
         if each.target in ids or is_spared(each.steps):
             kept.append(each)
         else:
-            kept.append(Aimed(each.target, (planning.UNAFFECTED,)))
+            kept.append(Aimed(each.target, (UNAFFECTED,)))
     return kept
 
 
@@ -109,7 +117,7 @@ def _roll_shared_damage(play: D20Play, cause: Cause, steps: Steps, blows: dict[H
     """An area's damage is rolled once, for all its targets."""
 
     def with_blow(hit: Hit, save: SavingThrow | None = None) -> Hit:
-        key = replace(hit, halved=False)
+        key = replace(hit, halved=False, percent=100)
         if key not in blows:
             blows[key] = roll_hit(play.dice, cause, hit)
             if save is not None:  # it is told at once, since the saves may be a while coming
@@ -126,6 +134,9 @@ def _roll_shared_damage(play: D20Play, cause: Cause, steps: Steps, blows: dict[H
             step = replace(step, for_half=with_blow(step.for_half, step))
         elif isinstance(step, SavingThrow) and step.failed and isinstance(step.failed[0], Hit):
             step = replace(step, failed=_roll_shared_damage(play, cause, step.failed, blows))
+        elif isinstance(step, SavingThrow) and "shadow" in cause.descriptors:
+            believed = _roll_shared_damage(play, cause, step.failed, blows)
+            step = replace(step, failed=believed, passed=_roll_shared_damage(play, cause, step.passed, blows))
         elif isinstance(step, CasterCheck):
             step = replace(step, passed=_roll_shared_damage(play, cause, step.passed, blows))
         elif isinstance(step, Within):

@@ -114,6 +114,7 @@ def effect_facts(effect: D20Effect) -> dict[str, Fact]:
         "stops": ",".join(word for word in effect.words("stops") if not word.isdecimal()),
         "stops_level": ",".join(word for word in effect.words("stops") if word.isdecimal()),
         "scores": ",".join(word.replace("/", ",") for word in effect.words("score")),
+        "until": next((word for word in effect.words("ends") if word != "together"), ""),
         "shared": effect.has("shared"),
     }
     return {name: fact for name, fact in facts.items() if fact}

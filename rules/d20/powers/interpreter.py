@@ -10,6 +10,7 @@ from rules.d20.combat.swings import Swing
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import Blow, Points
 from rules.d20.model.steps import (
+    UNAFFECTED,
     AbilityCheck,
     AnyStep,
     Apply,
@@ -37,12 +38,13 @@ from rules.d20.model.steps import (
     Steps,
     Targeted,
     Temporary,
+    Turned,
     Turning,
     Within,
 )
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import contests, immunities, sight, totals
-from rules.d20.powers import dispelling, effect_steps, grappling, manoeuvres
+from rules.d20.powers import dispelling, diversion, effect_steps, grappling, manoeuvres
 from rules.dice.formula import Formula
 from rules.dice.rolling import Dice, roll, roll_die
 from rules.fight import effects, summoning
@@ -51,6 +53,7 @@ from rules.fight.durations import lasting, roll_duration
 from rules.fight.events import Fact
 from rules.fight.state import Options
 
+DEATH_EFFECT = "death effect"
 NEGATIVE_LEVEL = "negative level"
 _POINTS_BELOW_ZERO = 10  # a vampiric touch gains no more than it takes to kill
 
@@ -62,7 +65,7 @@ def play_steps(play: D20Play, cause: Cause, id: int, steps: Steps) -> None:
         target = play.find(id)
         if isinstance(step, OnUser):
             _play_on_user(play, cause, step.steps, dealt)
-        elif target is not None and (not target.is_dead or isinstance(step, Raise)):
+        elif target is not None and (not target.is_dead or isinstance(step, Raise) or steps == (UNAFFECTED,)):
             dealt += _play_step(play, cause, target, step)
 
 
@@ -132,9 +135,12 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> i
             play_steps(play, cause, target.id, dispelling.plan_checks(play, cause, target, step))
         case EndSpell():
             dispelling.end_spell(play, target, step)
+        case Turned():
+            diversion.spend_turning(play, target, cause.power, step.levels)
         case Raise():
             if target.is_dead:
-                healing.raise_dead(play, target, step)
+                effect_steps.end_effects(play, target, (DEATH_EFFECT,))
+                healing.raise_dead(play, play[target.id], step)
         case Within():
             play_steps(
                 play, replace(cause, descriptors=step.descriptors, is_instant=step.is_instant), target.id, step.steps
@@ -201,10 +207,17 @@ def _play_on_user(play: D20Play, cause: Cause, steps: Steps, dealt: int) -> None
 
 def _blow(play: D20Play, cause: Cause, target: Fighter, step: Hit) -> tuple[Blow, damage.Facts]:
     if step.blow is not None:
-        return step.blow, {}
+        return _share_of(step.blow, step.percent), {}
     taken = damage.as_taken(play, target.sheet, step.parts, 2, critical=cause.critical)
     blow = roll_hit(play.dice, cause, replace(step, parts=taken.parts))
-    return replace(blow, critical=taken.critical), taken.reasons
+    return _share_of(replace(blow, critical=taken.critical), step.percent), taken.reasons
+
+
+def _share_of(blow: Blow, percent: int) -> Blow:
+    if percent == diversion.WHOLE:
+        return blow
+    points = tuple(Points(each.amount * percent // diversion.WHOLE, each.tags) for each in blow.points)
+    return replace(blow, points=points, dice=blow.dice and f"{percent}% × {blow.dice}")
 
 
 def _hit(play: D20Play, cause: Cause, target: Fighter, step: Hit) -> int:
@@ -219,7 +232,7 @@ def _owe_save(play: D20Play, cause: Cause, target: Fighter, step: SavingThrow) -
     if step.for_half is not None:
         blow, _ = _blow(play, cause, target, step.for_half)
         if step.for_half.halved:
-            blow = replace(blow, points=tuple(Points(points.amount // 2, points.tags) for points in blow.points))
+            blow = _share_of(blow, diversion.WHOLE // 2)
     play.owe(
         target,
         "save",
@@ -376,7 +389,7 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
         case "stabilise" if target.state != "normal":
             fallen.aid(play, target)
         case "kill":
-            fallen.become(play, target, "dead", slain=True)
+            _kill(play, cause, target)
         case "flee":
             summoning.flee(play, [target.id])
         case "lose-level" if target.negative_levels:
@@ -393,6 +406,13 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
             pass  # there is nothing for it to do
         case _:
             assert_never(step.what)
+
+
+def _kill(play: D20Play, cause: Cause, target: Fighter) -> None:
+    """The corpse bears the mark of a death effect, since a raise dead cannot undo one."""
+    if "death" in cause.descriptors:
+        effects.begin(play, target, D20Effect(DEATH_EFFECT, secret=True), None)
+    fallen.become(play, play[target.id], "dead", slain=True)
 
 
 def _size_passed(user: Fighter | None, cause: Cause, target: Fighter) -> str | None:

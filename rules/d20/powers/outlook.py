@@ -38,11 +38,12 @@ from rules.d20.model.steps import (
     Steps,
     Targeted,
     Temporary,
+    Turned,
     Within,
 )
 from rules.d20.numbers import offence
 from rules.d20.numbers.defences import defences_of, defend, reach
-from rules.d20.powers import aiming, effect_steps
+from rules.d20.powers import aiming, effect_steps, planning
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps, roll_hit
 from rules.dice.formula import Formula
@@ -102,7 +103,7 @@ def chances_to_reach(play: D20Play, casting: Casting, aimed: Sequence[Aimed]) ->
     """A turning check, or a pool of Hit Dice, may run out before a target."""
     if casting.power.contest != "turning" and casting.power.hd_pool is None and not casting.power.hp_pool:
         return {}
-    marked = [Aimed(each.target, _MARK) for each in aimed if not aiming.is_spared(each.steps)]
+    marked = [Aimed(each.target, _MARK) for each in aimed if not planning.is_spared(each.steps)]
     creatures = [play[id] for id in (casting.cause.by, *(each.target for each in marked)) if id is not None]
     trial = bare_trial(play.system, play.options)
     endings = trial.endings(creatures, lambda run: aiming.play_aimed(run, casting, casting.cause, marked))
@@ -219,7 +220,8 @@ def _against_defences(user: Fighter | None, target: Fighter, cause: Cause, step:
 def _hit(step: Hit, **defences: object) -> Message:
     energy = energy_of(step.parts[0].tags) if step.parts else None
     dice = str(whole_formula(step.parts))
-    return Message("preview.step-hit", dice=dice, energy=energy, halved=step.halved, **defences)
+    percent = step.percent if step.percent < 100 else None
+    return Message("preview.step-hit", dice=dice, energy=energy, halved=step.halved, percent=percent, **defences)
 
 
 def _described(step: AnyStep) -> Message | None:
@@ -270,6 +272,8 @@ def _described(step: AnyStep) -> Message | None:
             return Message("preview.step-chance", chance=Fraction(row.highest, step.sides), what=described(row.steps))
         case Chance():
             return Message("preview.step-random", count=step.sides)
+        case Turned():
+            return Message("preview.step-turned", levels=step.levels)
         case Raise():
             return Message("preview.step-raise")
         case Within(steps=steps) | Targeted(steps=steps) | CasterCheck(passed=steps) | AttackRoll(hit=steps):

@@ -45,7 +45,7 @@ def what_is_left(user: Fighter, options: Options, power: Power, payers: Sequence
         facts["left"] = costs.readiness(user, options, payer).left
     if its_slots is not None and its_slots.size:
         facts |= {"slot": str(its_slots.level.number), "slots_left": its_slots.left, "slots": its_slots.size}
-    if payer.name != power.name:
+    if _is_given_up(payer, power):
         facts["given_up"] = payer.title
     for rod in rods:
         facts |= {"rod": rod.label, "rod_left": costs.readiness(user, options, rod).left}
@@ -55,7 +55,7 @@ def what_is_left(user: Fighter, options: Options, power: Power, payers: Sequence
 def warn_of_payers(play: D20Play, user: Fighter, power: Power, payers: Sequence[Power], count: int) -> None:
     for payer in payers:
         costs.warn_if_spent(play, user, payer, count)
-    if payers[0].name != power.name:
+    if _is_given_up(payers[0], power):
         _warn_of_a_swap(play, user, power, payers[0])
     if power.metamagic:
         warn_of_metamagic(play, user, power, payers)
@@ -86,7 +86,11 @@ def warn_of_metamagic(play: D20Play, user: Fighter, power: Power, payers: Sequen
 
 def is_spontaneous(sheet: Sheet, power: Power, payers: Sequence[Power]) -> bool:
     level = slots.slot_level(sheet, payers[0])
-    return payers[0].name != power.name or (level is not None and not slots.prepares(level))
+    return _is_given_up(payers[0], power) or (level is not None and not slots.prepares(level))
+
+
+def _is_given_up(payer: Power, power: Power) -> bool:
+    return payer.name != power.name and not payer.imitates
 
 
 def _warn_of_a_swap(play: D20Play, user: Fighter, power: Power, given_up: Power) -> None:

@@ -15,6 +15,7 @@ from rules.d20.model.damage_types import Part, energy_of, is_weapon
 from rules.d20.model.power import AS_THE_POWER, THE_POWERS_DC, Power, Script
 from rules.d20.model.sheet import SIZE_TO_AC
 from rules.d20.model.steps import (
+    UNAFFECTED,
     AbilityCheck,
     AnyStep,
     Apply,
@@ -45,19 +46,35 @@ from rules.d20.model.steps import (
 from rules.d20.numbers import immunities, sight, totals
 from rules.d20.numbers.abilities import usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS
-from rules.d20.powers import dispelling, effect_steps, manoeuvres, ongoing, targeting, wards
+from rules.d20.powers import dispelling, diversion, effect_steps, manoeuvres, ongoing, targeting, wards
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
 from rules.fight.clock import MINUTE
 from rules.fight.durations import Duration, lasting
 from rules.fight.effects import bonus_to
 
-UNAFFECTED = Simple("unaffected")
 _HARMLESS_AIMS = ("self", "ally", "allies")
 
 
 def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True) -> Steps:
     """Without `with_user_steps`, the commands that fall on the user are left to `plan_user_steps`."""
+    steps = _plan_with_parts(casting, target, with_user_steps=with_user_steps)
+    user = casting.user
+    is_hostile = casting.power.aim not in _HARMLESS_AIMS and not is_spared(steps)
+    if casting.power.real and is_hostile:
+        steps = diversion.add_disbelief(casting, steps)
+    ward = diversion.find_turning(target.fighter)
+    if ward and user and user.id != target.fighter.id and _picks_its_targets(casting.power):
+        on_caster = _plan_with_parts(casting, replace(target, fighter=user), with_user_steps=False)
+        return diversion.turn_back(casting, ward, steps, on_caster)
+    return steps
+
+
+def is_spared(steps: Steps) -> bool:
+    return all(isinstance(step, Immune) or step == UNAFFECTED for step in steps)
+
+
+def _plan_with_parts(casting: Casting, target: Target, *, with_user_steps: bool) -> Steps:
     casting = replace(casting, target=target.fighter, targets=target.among)
     own = _plan_alone(casting, target, with_user_steps=with_user_steps)
     if not casting.power.parts:
@@ -73,7 +90,7 @@ def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True
 
     def plan_part(part: Power) -> Steps:
         steps = past_resistance(_plan_alone(replace(casting, power=part), target))
-        if all(isinstance(step, Immune) or step == UNAFFECTED for step in steps):
+        if is_spared(steps):
             return steps
         if all(_is_idle(step, target.fighter) for step in steps):
             return (UNAFFECTED,)
@@ -271,6 +288,12 @@ def _is_targeted(power: Power) -> bool:
     return power.kind == "spell" and power.aim == "foe" and power.lasts is None and not power.is_triggered
 
 
+def _picks_its_targets(power: Power) -> bool:
+    """It is a spell that names creatures, and needs no ray or touch to reach them."""
+    is_for_several = power.kind == "spell" and power.most_targets is not None and power.area is None
+    return power.attack is None and power.aim not in _HARMLESS_AIMS and (is_for_several or _is_targeted(power))
+
+
 def _harmless_energy(fighter: Fighter, does: Steps) -> str | None:
     """A fireball asks no save of a red dragon. A ward's immunity is left out, since it counts what it stops."""
     energies = set()
@@ -331,21 +354,12 @@ def _add_delay(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
 
 
 def _add_decoys(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
-    power = casting.power
     has_decoys = any(effect.images for effect in fighter.effects) or bonus_to(fighter, "spell_miss")
-    is_for_one = _is_targeted(power) or (
-        power.kind == "spell" and power.most_targets is not None and power.area is None
-    )
-    is_its_own = casting.user is not None and casting.user.id == fighter.id
-    if (
-        has_decoys
-        and is_for_one
-        and power.attack is None
-        and not is_its_own
-        and not any(isinstance(step, Dispel) for step in steps)
-    ):
-        return (Targeted(steps),)
-    return steps
+    if not has_decoys or not _picks_its_targets(casting.power) or casting.cause.by == fighter.id:
+        return steps
+    if any(isinstance(step, Dispel) for step in steps):
+        return steps
+    return (Targeted(steps),)
 
 
 def _add_save(casting: Casting, target: Target, does: Steps) -> Steps:

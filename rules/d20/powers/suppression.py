@@ -20,6 +20,8 @@ def suppress(play: D20Play, id: int) -> None:
     wards = [ward for ward in wards if _find_suppressor(ward, wards) is None]
     settled = []
     for effect in borne:
+        if effect.has("earlier") and effect in wards:  # it does nothing against those that came after it
+            wards.remove(effect)
         ward = _find_suppressor(_awake(effect), wards)
         if ward is not None and effect.dormant is None:
             play.tell("suppressed", play[id], effect=effect.name, ward=ward.name)

@@ -10,7 +10,7 @@ from rules.d20.model.clauses import Trigger
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.model.steps import D20Effect
-from rules.d20.powers import aiming, grappling, targeting
+from rules.d20.powers import aiming, grappling, planning, targeting
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
 from rules.fight import owed
@@ -101,7 +101,7 @@ def _play(play: D20Play, effect: D20Effect, trigger: Trigger, by: int | None, id
     except Refusal as refusal:
         play.warn("rule.rider-unplayed", power=part.label, cause=refusal)
         return
-    if aiming.is_spared(aimed[0].steps):
+    if planning.is_spared(aimed[0].steps):
         return
     cause = casting.cause
     if effect.cause is not None:

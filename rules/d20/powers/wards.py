@@ -6,9 +6,12 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.model.steps import D20Effect
+from rules.d20.numbers.conditions import conditions
 from rules.d20.powers.casting import Casting
+from rules.fight.effects import bonus_to
 from rules.notation.words import fold
 
+_FAILURE_IF_DEAF = 20
 _REACH_THE_ETHEREAL = {"force", "abjuration"}
 
 
@@ -48,6 +51,17 @@ def list_deeds(power: Power) -> set[str]:
     if "V" in power.components and not power.item and power.level is None:  # a spell-like ability has none
         deeds.add("verbal")
     return deeds
+
+
+def failure_chance(casting: Casting) -> int:
+    """Gives the chance in a hundred that a spell is miscast. The deaf may say its words wrong."""
+    deeds = list_deeds(casting.power)
+    if casting.user is None or "spells" not in deeds:
+        return 0
+    chances = [0, *bonus_to(casting.user, "spell_failure").values()]
+    if "verbal" in deeds and "deafened" in conditions(casting.user, casting.options):
+        chances.append(_FAILURE_IF_DEAF)
+    return max(chances)
 
 
 def warn_of_clauses(play: D20Play, by: int | None, targets: Iterable[int], deeds: Collection[str]) -> None:

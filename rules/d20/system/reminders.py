@@ -6,7 +6,7 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.numbers.conditions import conditions, is_conscious
-from rules.d20.powers import aiming, costs, triggers
+from rules.d20.powers import aiming, costs, planning, triggers
 from rules.d20.powers.casting import Casting
 from rules.fight.effects import rounds_left
 from rules.refusal import Refusal
@@ -81,6 +81,6 @@ def _is_spared(casting: Casting, fighter: Fighter) -> bool:
     if not casting.power.is_played:
         return False
     try:
-        return aiming.is_spared(aiming.aim(casting, [fighter])[0].steps)
+        return planning.is_spared(aiming.aim(casting, [fighter])[0].steps)
     except Refusal:
         return False

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from rules.d20.model import changes
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.power import ANY_SPELL, Power
 from rules.d20.model.steps import Apply
@@ -67,6 +68,21 @@ def read_choice(request: Request, power: Power, words: Sequence[str]) -> str:
     return ",".join(names)
 
 
+def find_imitated(request: Request, meant: Meant) -> Meant:
+    """Gives the spell whose name follows a wish's, as the wish casts it."""
+    book = book_for(request.context.system, kept_by(request.fight))
+    imitator = meant.power
+    for length in range(len(meant.rest), 0, -1):
+        spell = _in_library(request, book, " ".join(meant.rest[:length]), None)
+        rest = meant.rest[length:]
+        if spell is None or (rest and not (spell.choices or spell.summons)):
+            continue
+        if spell.kind != "spell" or not any(each.value.includes(spell) for each in imitator.imitates):
+            raise Refusal("command.not-imitable", power=imitator.label, spell=spell.label)
+        return Meant(changes.imitate(imitator, spell), meant.owner, rest)
+    raise _unknown(request, book, " ".join(meant.rest), None)
+
+
 def choices_of(power: Power) -> Vocabulary:
     french = power.french_choices or [""] * len(power.choices)
     return Vocabulary("value", dict(zip(power.choices, french, strict=True)))
@@ -76,7 +92,7 @@ def _find_for(request: Request, words: Sequence[str], actor: Fighter | None) -> 
     book = book_for(request.context.system, kept_by(request.fight))
     for length in range(len(words), 0, -1):
         for power, owner in _candidates(request, book, " ".join(words[:length]), actor):
-            if length == len(words) or power.choices or power.summons or power.recalls:
+            if length == len(words) or power.choices or power.summons or power.recalls or power.imitates:
                 return Meant(power, owner, tuple(words[length:]))
     raise _unknown(request, book, " ".join(words), actor)
 

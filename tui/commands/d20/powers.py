@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rules.d20.actions.spellcraft import Recall
-from rules.d20.actions.use import Summoned, Use
+from rules.d20.actions.use import Use
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.power import Power
 from rules.d20.powers import grappling, triggers
+from rules.d20.powers.calling import Summoned
 from rules.d20.powers.casting import Casting
 from rules.notation.words import Vocabulary, fold
 from rules.refusal import Message, Refusal
@@ -25,7 +26,7 @@ _OPTION_WORDS = ("for", "pour", "with", "avec", "defensively", "defensive", "def
 
 def _use(request: Request) -> Use | Recall:
     from tui.commands.d20 import spells
-    from tui.commands.d20.finding import read_choice
+    from tui.commands.d20.finding import find_imitated, read_choice
     from tui.commands.d20.use_words import read_words
 
     typed = read_words(request)
@@ -37,6 +38,11 @@ def _use(request: Request) -> Use | Recall:
         return _recall(request, typed, meant, user)
     if power.lends or power.holds:
         raise Refusal("command.serves-a-spell", power=power.label, rod=bool(power.lends))
+    imitator_paid_with: tuple[Power, ...] = ()
+    if power.imitates and rest:
+        _, imitator_paid_with = spells.with_payers(request, typed, power, feats, user)
+        meant = find_imitated(request, meant)
+        power, _, rest = meant
     level: int | None = typed.numbers.get("level")
     amount = 0
     summoned = None
@@ -62,7 +68,7 @@ def _use(request: Request) -> Use | Recall:
         choice=read_choice(request, power, rest),
         totals=tuple(typed.totals),
         attack_rolls=tuple(typed.attack_rolls),
-        paid_with=paid_with,
+        paid_with=imitator_paid_with or paid_with,
         until_full=typed.until_full,
         summoned=summoned,
         at_once=typed.at_once or request.context.is_won,
@@ -158,7 +164,7 @@ def _friends(request: Request, user: Fighter) -> tuple[int, ...]:
 
 def _summoning(
     request: Request, typed: "Typed", meant: "Meant", user: Fighter | None
-) -> tuple[Power, Summoned, int | None]:
+) -> tuple[Power, Summoned | None, int | None]:
     """Gives the spell, its monster, and the caster level. In `summon monster 3 ape`, the 3 is the spell's numeral."""
     from saves.library.powers.shelves import book_for, kept_by
     from tui.commands.d20 import summons
@@ -167,6 +173,9 @@ def _summoning(
     name_length = len(typed.words) - len(meant.rest)
     name = " ".join(typed.words[:name_length])
     level = typed.numbers.get("level")
+    if meant.power.hd_pool is not None:  # a bare number is then how many come
+        count = level if typed.number_follows is not None else None
+        return meant.power, summons.called_by(request, meant.power, meant.rest, count or 1), None if count else level
     spells = []
     if (meant.owner is None or typed.given_up) and not meant.power.item:
         spells = summons.spells_begun(request, book, name, user, None)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.d20.actions.use import Summoned
 from rules.d20.model.creature import Fighter
-from rules.d20.model.power import Power, Summons
+from rules.d20.model.power import ANY_MONSTER, Power, Summons
 from rules.d20.notation.power_keys import make_power, read_summons
-from rules.dice.formula import is_formula, read_formula
+from rules.d20.powers.calling import Summoned
+from rules.dice.formula import Formula, is_formula, read_formula
 from rules.fight.shared_keys import recruits
 from rules.notation.words import fold
 from rules.refusal import Refusal
@@ -55,9 +55,25 @@ def summoned_by(request: Request, book: Book, spells: Sequence[Power], words: Se
     if not fitting:
         raise Refusal("command.not-summonable", typed=" ".join(words)[:80], power=spells[0].label)
     spell, option, match = min(fitting, key=lambda each: not each[2].is_whole)
+    return spell, Summoned(option.number, _recruit(request, match))
+
+
+def called_by(request: Request, power: Power, words: Sequence[str], count: int) -> Summoned | None:
+    """Such a power brings as many as its Hit Dice allow. With no monster named, it is only cast."""
+    if not words:
+        return None
+    listed = {fold(each.value.monster) for each in power.summons}
+    for match in monsters.matches(request.context.system, " ".join(words), prefer_french=request.in_french):
+        if ANY_MONSTER in listed or not listed.isdisjoint(each.folded for each in match.monster.spellings):
+            return Summoned(Formula((), count), _recruit(request, match))
+    raise Refusal("command.not-summonable", typed=" ".join(words)[:80], power=power.label)
+
+
+def _recruit(request: Request, match: monsters.Match) -> Fighter:
+    system = request.context.system
     monster = recruits(system, request.fight.options, match.keys(system))[0]
     assert isinstance(monster, Fighter)
-    return spell, Summoned(option.number, monster)
+    return monster
 
 
 def summonable(entries: dict[str, PowerEntry], power: Power) -> Iterator[Summons]:

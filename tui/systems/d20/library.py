@@ -135,11 +135,14 @@ def _rows(words: Words, shown: Sample) -> Iterator[tuple[str, list[str]]]:
         yield "cure", [words("power.cure", saves=power.cure or None)]
     if power.lasts is not None:
         yield "lasts", [words.say(lasting_for(power.lasts.at(variables)))]
-    elif power.summons:
+    elif power.summons and not power.is_instant:
         yield "lasts", [words.duration(shown.level)]
     if power.times is not None:
         yield "times", [str(power.times.at(variables))]
     yield "summons", [", ".join(str(summons) for summons in power.summons)]
+    yield "imitates", [words("power.imitable", **each.value._asdict()) for each in power.imitates]
+    if power.real:
+        yield "saved", [words("power.real", percent=power.real)]
     if power.holds or power.lends or power.recalls:
         yield "does", [words("power.serves", holds=power.holds, lends=power.lends, recalls=power.recalls)]
     if power.recharge is not None:

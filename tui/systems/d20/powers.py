@@ -17,12 +17,12 @@ _MOST_IN_THE_HELP = 8
 
 def listed(fighter: Fighter, options: Options, power: Power) -> Message:
     """Gives its name, its save, and its uses or its recharge. What is only a note is marked so."""
-    asks_a_save = power.save is not None and power.aim in ("foe", "area")
+    save = power.shown_save
     return Message(
         "screen.power",
         power=power.title,
-        save=power.save if asks_a_save else None,
-        dc=Casting(power, fighter, options).known_dc if asks_a_save else None,
+        save=save,
+        dc=Casting(power, fighter, options).known_dc if save else None,
         **payment.what_is_left(fighter, options, power, [power]),
         wait=fighter.spent_from(power.pool).wait or None,
         unplayed=not power.is_played,
@@ -85,7 +85,7 @@ def _described(words: Words, power: Power) -> str:
         at=library.figures(words, shown) if does else None,
         does=" · ".join(does),
         contest=power.contest,
-        save=power.save if power.aim in ("foe", "area") else None,
+        save=power.shown_save,
         half=power.half,
         sr=power.sr,
         note=power.note,
