@@ -10,6 +10,8 @@ from saves.importers.interpreter.sheet import Reading, interpret
 from saves.importers.markup.html import is_html
 from saves.importers.markup.markdown import in_front_matter, is_markdown
 
+_FENCE_AROUND_DATA = re.compile(r"\A\s*```(?:json\w?|xml)\n(.*)```\s*\Z", re.S)  # as a chat gives it
+
 Progress = Callable[[str, int, int], None]
 """It is told what is being read, "page" or "creature", how many are done, and of how many."""
 
@@ -36,6 +38,7 @@ def read_blocks(
 ) -> list[Reading]:
     """Gives every creature in the text, in order. One that is alone and nameless takes the name of its note or file."""
     text = re.sub(r"\r\n?", "\n", text).lstrip("\ufeff")
+    text = _FENCE_AROUND_DATA.sub(r"\1", text)
     read = next(each.read for each in FORMATS if each.applies(text))
     blocks = read(Source(text, neighbours))
     if not blocks:

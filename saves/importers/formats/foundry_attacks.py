@@ -44,7 +44,9 @@ class Node(NamedTuple):
 
     def text(self, path: str = "") -> str:
         value = self.at(path).value
-        return str(value)[: limits.TEXT] if type(value) in (str, int, float) else ""
+        if isinstance(value, float):
+            return str(value).removesuffix(".0")
+        return str(value)[: limits.TEXT] if type(value) in (str, int) else ""
 
     def number(self, path: str = "") -> float:
         text = self.text(path)

@@ -6,7 +6,7 @@ from rules import limits
 from rules.notation import values
 from saves.importers.block import Block
 from saves.importers.draft import Draft
-from saves.importers.text import excerpt
+from saves.importers.text import cleaned, excerpt, one_line
 
 _BEFORE = re.compile(
     r"^(?:[0-9]{1,3}[.)] |[^\w\"'«(\[?#]+ |About |[0-9]{1,2} (?=.*s$)"
@@ -21,7 +21,7 @@ _SMALL_WORDS = re.compile(r"(?<= )(?:(?:Of|The|And|De|Des|Du|La|Le|Les|Et|À|Au|
 
 def read_name(block: Block, draft: Draft) -> str:
     """A challenge rating that ends the title goes to its own field."""
-    name = _BEFORE.sub("", _LINK.sub("", values.text(block.name[:400])).strip(" :;,"))
+    name = _BEFORE.sub("", _LINK.sub("", values.text(one_line(cleaned(block.name[:400])))).strip(" :;,"))
     rating = _RATING.search(name)
     if rating and rating.start():
         block.fields["cr"] = block["cr"] or rating[1]

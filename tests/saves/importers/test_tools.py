@@ -166,6 +166,11 @@ def test_an_actor_may_hold_anything_under_any_key():
             assert all(reading.name for reading in read_blocks(actor))
 
 
+def test_an_actor_may_come_in_a_fence_with_points_in_its_numbers_and_colours_in_its_name():
+    actor = foundry_actor().replace(": 36", ": 36.0").replace('"name": "Orla', '"name": "\\u001b[32mOrla')
+    assert read(f"```json\n{actor}\n```\n") == read(foundry_actor())
+
+
 def test_a_pack_keeps_the_last_word_on_each_actor():
     deleted = json.dumps({"_id": "Gone", "$$deleted": True})
     lines = [foundry_actor(), foundry_actor(name="Gone"), deleted, foundry_actor(bab=6)]
