@@ -1,17 +1,20 @@
 """What a caster does with its spells besides casting them: preparing them, recalling one, and countering another's."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
-from rules.d20.model.power import Power
+from rules.d20.model.power import Power, Uses
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import Counterspell, Dispel, End
 from rules.d20.powers import costs, ongoing, payment, slots
 from rules.d20.powers.casting import Casting, spell_level
 from rules.d20.powers.dispelling import DISPEL_DC
 from rules.dice.chances import chance
+from rules.notation.parsed import Scaled
 from rules.refusal import Message, Refusal
 
 _SPELLCRAFT_DC = 15
@@ -26,24 +29,34 @@ class Prepare(Struct, frozen=True):
     def __call__(self, play: D20Play) -> None:
         for spell in self.spells:
             caster = play[self.caster]
-            level = slots.slot_level(caster.sheet, spell)
+            level = slots.slot_level(caster.sheet, replace(spell, uses=None))
             if spell.copies and (level is None or not slots.prepares(level)):
                 raise Refusal("rule.cannot-prepare", who=caster.name, power=spell.title)
             if spell.copies:
                 payment.warn_of_metamagic(play, caster, spell, [spell])
-            prepared = [each for each in caster.sheet.prepared if each.pool != spell.pool]
-            if spell.copies:
-                prepared.append(spell)
-            play.update(caster, sheet=replace(caster.sheet, prepared=tuple(prepared)))
+            play.update(caster, sheet=_with_spell(caster.sheet, spell))
             play.tell("prepares", caster, power=spell.title, copies=spell.copies or None)
-        for remark in preparation_remarks(play[self.caster]):
+        for remark in preparation_remarks(play[self.caster], self.spells):
             play.warn(remark.key, **remark.facts)
 
 
-def preparation_remarks(caster: Fighter) -> list[Message]:
+def _with_spell(sheet: Sheet, spell: Power) -> Sheet:
+    """A spell that `powers` lists as so many a day stays there, with its new number."""
+    if spell.uses is None:
+        return replace(sheet, prepared=_with_entry(sheet.prepared, spell, is_kept=spell.copies > 0))
+    daily = replace(spell, copies=0, uses=Scaled(f"{spell.copies}/day", lambda _: Uses(spell.copies, is_daily=True)))
+    return replace(sheet, powers=_with_entry(sheet.powers, daily, is_kept=spell.copies > 0))
+
+
+def _with_entry(listed: tuple[Power, ...], spell: Power, *, is_kept: bool) -> tuple[Power, ...]:
+    by_pool = {(each.name, each.pool): each for each in listed} | {(spell.name, spell.pool): spell}
+    return tuple(each for each in by_pool.values() if is_kept or each is not spell)
+
+
+def preparation_remarks(caster: Fighter, spells: Iterable[Power]) -> list[Message]:
     return [
         Message("rule.too-many-prepared", who=caster.name, level=each.level.number, count=count, slots=each.size)
-        for each, count in slots.overfilled_levels(caster.sheet)
+        for each, count in slots.overfilled_levels(caster.sheet, spells)
     ]
 
 

@@ -1,12 +1,11 @@
 """`use`: a power is played, for one action that one `undo` takes back."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.d20.actions import use_warnings
+from rules.d20.actions import use_preview, use_warnings
 from rules.d20.combat import breaking
 from rules.d20.combat.health import D20Play, health_of
-from rules.d20.model.creature import Begun, Fighter
+from rules.d20.model.creature import Begun, Declaration, Fighter
 from rules.d20.model.metamagic import QUICKENED
 from rules.d20.model.power import Power
 from rules.d20.model.steps import Aimed
@@ -16,7 +15,6 @@ from rules.d20.powers import (
     concentration,
     costs,
     ongoing,
-    outlook,
     payment,
     repeated_cures,
     table_rolls,
@@ -25,28 +23,16 @@ from rules.d20.powers import (
 )
 from rules.d20.powers.calling import Summoned as Summoned
 from rules.d20.powers.casting import Casting
-from rules.d20.powers.outlook import Outlook
-from rules.fight.state import Answer
 from rules.refusal import Message, Refusal
 
-_MOST_PREVIEWED = 24
 
-
-class Use(Struct, frozen=True, kw_only=True):
-    power: Power
+class Use(Declaration, frozen=True, kw_only=True):
     by: int | None = None
-    targets: tuple[int, ...] = ()
-    level: int | None = None
-    dc: int | None = None
-    amount: int = 0
-    choice: str = ""
-    totals: tuple[int, ...] = ()  # what the table rolled for its dice
-    attack_rolls: tuple[Answer, ...] = ()  # and for its rays or its touch
     paid_with: tuple[Power, ...] = ()  # the spell as it was prepared, or one that is given up, then any rod
     until_full: bool = False  # it heals again and again, as from a wand
     summoned: Summoned | None = None
     at_once: bool = False  # however long its casting takes
-    is_paid: bool = False  # its cost was paid apart
+    is_paid: bool = False  # its cost was paid apart, or as its casting began
     defensively: bool = False
     hurt: int = 0  # the damage that its user took while casting, as from an attack of opportunity
 
@@ -130,8 +116,7 @@ class Use(Struct, frozen=True, kw_only=True):
             if ongoing.is_casting(casting.user, self.power):
                 ongoing.end_casting(play, casting.user)
             ongoing.start_running(play, casting, casting.user)
-        facts = {"power": self.power.label} if play.is_quiet else self._facts(play, casting, spent=True)
-        play.tell("power", casting.user, note=self.power.note, **facts)
+        self._tell(play, casting)
         if self.summoned is not None:
             calling.bring(play, casting, self.summoned)
         if self.by is not None and self.power.attack is None:  # an attack roll does this itself
@@ -161,8 +146,7 @@ class Use(Struct, frozen=True, kw_only=True):
         """The log has one line for each patient, since there may be dozens of rolls."""
         before = {id: play[id] for id in self.targets}
         charges = repeated_cures.heal(play, casting, self.targets)
-        spent = sum(charges.values())
-        play.tell("power", casting.user, spent=spent, **self._facts(play, casting, spent=True))
+        self._tell(play, casting, spent=sum(charges.values()))
         for id, count in charges.items():
             if count:
                 repeated_cures.tell_healed(play, before[id], casting.user, count)
@@ -206,17 +190,7 @@ class Use(Struct, frozen=True, kw_only=True):
         concentration.owe_checks(play, casting, user, checks)
 
     def _as_begun(self, casting: Casting) -> Begun:
-        begun = Begun(
-            power=self.power,
-            spell_level=casting.spell_level or 0,
-            targets=self.targets,
-            level=self.level,
-            dc=self.dc,
-            amount=self.amount,
-            choice=self.choice,
-            totals=self.totals,
-            attack_rolls=self.attack_rolls,
-        )
+        begun = Begun(**self.declared(), spell_level=casting.spell_level or 0)
         if self.summoned is None:
             return begun
         monster = self.summoned.monster
@@ -231,6 +205,15 @@ class Use(Struct, frozen=True, kw_only=True):
 
     # Warnings, the log and the preview.
 
+    def _tell(self, play: D20Play, casting: Casting, spent: int | None = None) -> None:
+        if play.is_quiet:
+            play.tell("power", casting.user, power=self.power.label)
+            return
+        facts = use_preview.use_facts(play, casting, self._payers, is_over=True)
+        if self.is_paid:  # the slot that paid may not be of its own level
+            facts.pop("slot", None)
+        play.tell("power", casting.user, note=self.power.note, spent=spent, **facts)
+
     def _warn(self, play: D20Play, casting: Casting) -> None:
         use_warnings.warn_of_targets(play, casting, self.targets, until_full=self.until_full)
         wards.warn_of_clauses(play, self.by, self.targets, wards.list_deeds(self.power))
@@ -243,29 +226,8 @@ class Use(Struct, frozen=True, kw_only=True):
             return
         use_warnings.warn_of_user(play, casting, user)
         if self._is_a_new_use(casting):
-            use_warnings.warn_of_a_grapple(play, casting, user)
+            use_warnings.warn_of_a_new_casting(play, casting, user, is_hurt=self.hurt > 0)
             payment.warn_of_payers(play, user, self.power, self._payers, self.amount or 1)
-
-    def _facts(self, play: D20Play, casting: Casting, *, spent: bool) -> dict[str, int | str | None]:
-        power = casting.power
-        user = play.find(self.by)
-        wait = user.spent_from(power.pool).wait if user else 0
-        left = payment.what_is_left(user, play.options, power, self._payers) if user else {}
-        save = power.shown_save
-        times = ongoing.times_left(casting)
-        if times is not None and spent:
-            times -= 1
-        return {
-            "power": power.title,
-            "choice": power.label_of(casting.choice or next(iter(power.choices), "")),
-            "amount": self.amount or None,
-            "level": casting.known_level if power.kind == "spell" else None,
-            "save": save,
-            "dc": casting.known_dc if save else None,
-            **left,
-            "times": times or None,
-            "recharge": wait if spent and wait else None,
-        }
 
     def preview(self, play: D20Play) -> None:
         casting = self._casting(play)
@@ -273,35 +235,11 @@ class Use(Struct, frozen=True, kw_only=True):
             self(play)
             return
         self._warn(play, casting)
-        facts = self._facts(play, casting, spent=False)
-        out_of_turn = casting.user.name if casting.user and self.by != play.fight.turn else None
-        reach = {"largest": self.power.largest, **self.power.area_facts}
-        play.previewed.append(Message("preview.power", who=out_of_turn, **facts, **reach))
-        if casting.user is not None:
-            play.previewed += [concentration.preview(play, casting.user, check) for check in self._checks(casting)]
-        rounds_to_cast = self._rounds_to_cast(play, casting)
-        if rounds_to_cast:
-            play.previewed.append(Message("preview.casting-time", rounds=rounds_to_cast))
-        if self.summoned is not None:
-            play.previewed.append(calling.preview(play, casting, self.summoned))
+        use_preview.preview_figures(play, casting, self._payers)
+        use_preview.preview_casting(play, casting, self._checks(casting), self._rounds_to_cast(play, casting))
         if self._failure_chance(casting):
             play.previewed.append(Message("preview.spell-failure", chance=self._failure_chance(casting)))
-        if self.power.has_steps:
-            play.previewed += outlook.summed_up(self._outlooks(play, casting))
-        if self.power.hd_pool is not None and not self.power.summons:
-            play.previewed.append(Message("preview.hit-dice", dice=str(aiming.hit_dice_pool(play, casting))))
-        if self.power.note:
-            play.previewed.append(Message("preview.unplayed", note=self.power.note))
-
-    def _outlooks(self, play: D20Play, casting: Casting) -> list[tuple[str, Outlook]]:
-        found = []
-        aimed = self._aim(play, casting)
-        reaches = outlook.chances_to_reach(play, casting, aimed)
-        for each in aimed[:_MOST_PREVIEWED]:
-            target = play[each.target]
-            expected = outlook.outlook(play, casting.user, target, casting.cause, each.steps)
-            found.append((target.name, expected._replace(chance=expected.chance * reaches.get(target.id, 1))))
-        return found
+        use_preview.preview_results(play, casting, self._aim(play, casting), self.summoned)
 
 
 def finish_casting(play: D20Play, user: Fighter) -> None:
@@ -330,18 +268,8 @@ def _resumed_use(play: D20Play, user: Fighter, begun: Begun) -> Use:
     if begun.monsters is not None and begun.sheet is not None:
         monster = play.system.recruit(begun.sheet, play.options, {"name": begun.monster, "notes": begun.monster_notes})
         summoned = Summoned(begun.monsters, monster)
-    return Use(
-        power=begun.power,
-        by=user.id,
-        targets=tuple(id for id in begun.targets if _is_still_a_target(play.find(id), begun.power)),
-        level=begun.level,
-        dc=begun.dc,
-        amount=begun.amount,
-        choice=begun.choice,
-        totals=begun.totals,
-        attack_rolls=begun.attack_rolls,
-        summoned=summoned,
-    )
+    left = tuple(id for id in begun.targets if _is_still_a_target(play.find(id), begun.power))
+    return Use(**replace(begun, targets=left).declared(), by=user.id, summoned=summoned, is_paid=True)
 
 
 def _is_still_a_target(fighter: Fighter | None, power: Power) -> bool:
@@ -350,7 +278,8 @@ def _is_still_a_target(fighter: Fighter | None, power: Power) -> bool:
 
 def _keep_a_copy(play: D20Play, user: Fighter | None, power: Power) -> None:
     """The fight keeps a power that came from a library, so that editing the library does not change the fight."""
-    if power.metamagic or (user is not None and power in user.sheet.repertoire):
+    is_changed = power.metamagic or power.cast_as
+    if is_changed or (user is not None and power in user.sheet.repertoire):
         return
     if all(table.get("name") != power.name for table in play.fight.powers + play.fight.used_powers):
         play.change(used_powers=(*play.fight.used_powers, power.as_table()))

@@ -8,7 +8,8 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.numbers.conditions import conditions, why_unable
 from rules.d20.powers import manoeuvres
-from rules.d20.powers.casting import Casting
+from rules.d20.powers.casting import Casting, spell_levels
+from rules.fight.effects import is_burning
 
 _LIKELY_BOOST = 2  # to a caster level, from an item or a feat that the sheet does not have
 
@@ -62,11 +63,23 @@ def warn_of_user(play: D20Play, casting: Casting, user: Fighter) -> None:
         play.warn("rule.spell-too-high", who=user.name, power=power.label)
 
 
-def warn_of_a_grapple(play: D20Play, casting: Casting, user: Fighter) -> None:
+def warn_of_a_new_casting(play: D20Play, casting: Casting, user: Fighter, *, is_hurt: bool) -> None:
+    power = casting.power
+    if power.kind != "spell" or power.item:
+        return
+    _warn_of_a_grapple(play, casting, user)
+    if not is_hurt and any(is_burning(effect) for effect in user.effects):
+        play.warn("rule.cast-while-burning", who=user.name)
+    is_its_own = casting.casting_class in spell_levels(user.sheet, power)
+    is_listed = any(each.name == power.name for each in user.sheet.repertoire)
+    if casting.casting_class and power.levels and not (is_its_own or is_listed or casting.typed_level):
+        play.warn("rule.off-its-list", who=user.name, power=power.label)
+
+
+def _warn_of_a_grapple(play: D20Play, casting: Casting, user: Fighter) -> None:
     """A spell-like ability has no components, and its user no class that casts."""
     power = casting.power
-    is_held = not {"grappling", "pinned"}.isdisjoint(conditions(user, play.options))
-    if not is_held or power.kind != "spell" or power.item:
+    if {"grappling", "pinned"}.isdisjoint(conditions(user, play.options)):
         return
     has_gestures = "S" in power.components and casting.casting_class is not None
     if has_gestures or power.casting_time:

@@ -1,6 +1,6 @@
 """What play changes in any d20 creature. A health model adds its pools."""
 
-from typing import Annotated, Literal, cast
+from typing import Annotated, Any, Literal, cast
 
 from msgspec import Meta
 
@@ -59,19 +59,27 @@ class Spent(Record, frozen=True):
     in_this_fight: bool = False  # of a power that may be used only once in an encounter
 
 
-class Begun(Record, frozen=True, kw_only=True):
-    """A spell that is still being cast, with all that the GM has said of it."""
+class Declaration(Record, frozen=True, kw_only=True):
+    """A use of a power, with all that the GM has said of it. What is left out comes from its user's sheet."""
 
     power: Power
-    spell_level: Small = 0
-    checks: Small = 0  # the Concentration checks that it still waits for
     targets: tuple[Count, ...] = ()
     level: Small | None = None
     dc: Number | None = None
     amount: Small = 0
     choice: str = ""
-    totals: tuple[Count, ...] = ()
-    attack_rolls: tuple[Answer, ...] = ()
+    totals: tuple[Count, ...] = ()  # what the table rolled for its dice
+    attack_rolls: tuple[Answer, ...] = ()  # and for its rays or its touch
+
+    def declared(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Declaration.__struct_fields__}
+
+
+class Begun(Declaration, frozen=True, kw_only=True):
+    """A spell that is still being cast."""
+
+    spell_level: Small = 0
+    checks: Small = 0  # the Concentration checks that it still waits for
     # What it summons.
     monsters: Formula | None = None
     monster: str = ""

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, json
 
+from rules.d20.model.classes import CLASS_WORDS
 from rules.d20.model.metamagic import METAMAGIC_WORDS, ordinal
 from rules.d20.model.spells import SpellDuration
 from rules.d20.model.steps import (
@@ -124,6 +125,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     duration: Scaled[SpellDuration] | None = None
     item: bool = False
     staff: bool = False  # it takes its wielder's DC, and its wielder's caster level if that is higher
+    cast_as: str = ""  # the class that casts it, where two of its user's could
     metamagic: tuple[str, ...] = ()
     spell_level: int | None = None  # of a heightened spell, or the highest that a rod or a pearl serves
     unplayed: str = ""
@@ -196,6 +198,8 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     def _titled(self, name: str, *, in_french: bool) -> str:
         words = [METAMAGIC_WORDS.spelling(each, in_french) for each in self.metamagic]
         level = [] if self.spell_level is None or self.lends else [ordinal(self.spell_level, in_french=in_french)]
+        if self.cast_as:
+            level.append(f"{'comme' if in_french else 'as'} {CLASS_WORDS.spelling(self.cast_as, in_french)}")
         if in_french and words + level:
             return f"{name} ({', '.join(words + level)})"
         if words:

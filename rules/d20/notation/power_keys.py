@@ -149,6 +149,7 @@ POWER_KEYS: Keys = Keys(
         "components": Key(values.several(values.choice(COMPONENTS)), "composantes"),
         "duration": Key(_line, "durée"),
         "level": Key(values.whole(1, 999), "niveau"),
+        "cast_as": Key(_or_nothing(values.choice(CLASS_WORDS)), "lancé comme"),
         "metamagic": Key(_metamagic, "métamagie"),
         "spell_level": Key(values.whole(0, HIGHEST_LEVEL), "niveau de sort"),
         "descriptors": Key(values.several(values.choice(DESCRIPTORS)), "registres"),

@@ -2,7 +2,7 @@
 
     actions/use.py   takes the GM's order, and calls the next three
     casting.py       works out the caster level and the DC
-    costs.py         pays for it
+    costs.py         pays for it, with its own uses or with one of slots.py's
     aiming.py        asks planning.py for each target's steps, and rolls the damage once for all
     interpreter.py   plays the steps, and leaves each Reflex save owed
     checks.py        takes the answer to a save, and hands the damage to combat/damage.py

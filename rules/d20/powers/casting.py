@@ -193,7 +193,7 @@ def casting_class(sheet: Sheet, power: Power) -> str | None:
     levels = sheet.casting_levels
     listed = spell_levels(sheet, power)
     casting = [name for name in levels if CLASSES[name].casts_with]
-    return max(casting, key=lambda name: (name in listed, levels[name]), default=None)
+    return max(casting, key=lambda name: (name == power.cast_as, name in listed, levels[name]), default=None)
 
 
 def spell_level(sheet: Sheet | None, power: Power) -> int | None:

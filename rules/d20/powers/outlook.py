@@ -229,7 +229,7 @@ def _described(step: AnyStep) -> Message | None:
         case Hit():
             return _hit(step)
         case Heal():
-            return Message("preview.step-heal", dice=str(step.formula))
+            return Message("preview.step-heal", dice=str(step.formula.plus(step.table_roll or 0)))
         case Temporary():
             return Message("preview.step-temp", dice=str(step.formula or ""))
         case Apply() if step.effect.countdown:

@@ -16,6 +16,8 @@ from rules.d20.powers.casting import casting_class, spell_level
 from rules.fight.state import Options
 from rules.notation.words import fold
 
+Facts = dict[str, int | str | None]
+
 _FORBIDDEN_SWAPS = {"good": "inflict", "evil": "cure"}  # by the cleric's alignment
 
 
@@ -25,7 +27,7 @@ def spell_as_paid(sheet: Sheet | None, power: Power, feats: Collection[str], lev
     Otherwise a caster pays with a slot, and anyone else with a use of the plain spell.
     """
     changed = changes.add_metamagic(power, feats, level)
-    if sheet is None or changed == power:
+    if sheet is None or (changed == power and not power.cast_as):
         return changed
     listed = [each for each in sheet.repertoire if (each.name, each.pool) == (changed.name, changed.pool)]
     if listed:
@@ -36,10 +38,10 @@ def spell_as_paid(sheet: Sheet | None, power: Power, feats: Collection[str], lev
     return replace(changed, shares=power.pool)
 
 
-def what_is_left(user: Fighter, options: Options, power: Power, payers: Sequence[Power]) -> dict[str, int | str | None]:
+def what_is_left(user: Fighter, options: Options, power: Power, payers: Sequence[Power]) -> Facts:
     """Gives the facts with which the log and the lists say how a power is paid for."""
     payer, *rods = payers
-    facts: dict[str, int | str | None] = {}
+    facts: Facts = {}
     its_slots = slots.slots_for(user, payer)
     if its_slots is None or slots.copies_prepared(user.sheet, payer):
         facts["left"] = costs.readiness(user, options, payer).left
@@ -66,7 +68,7 @@ def warn_of_payers(play: D20Play, user: Fighter, power: Power, payers: Sequence[
 def warn_of_metamagic(play: D20Play, user: Fighter, power: Power, payers: Sequence[Power]) -> None:
     sheet = user.sheet
     rods = {payer.lends: payer for payer in payers if payer.lends}
-    is_listed = any(payer.name == power.name and payer in sheet.repertoire for payer in payers)
+    is_listed = any(payer.pool == each.pool for payer in payers for each in sheet.repertoire if each.metamagic)
     for name in power.metamagic:
         feat = METAMAGIC[name]
         if name not in rods and not is_listed and not sheet.has_feat(feat.feat):

@@ -1,5 +1,6 @@
 """A caster's spell slots and prepared spells. Every spell takes a slot, and a prepared one takes its copy too."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -121,15 +122,12 @@ def open_slots(fighter: Fighter, power: Power, slots: Slots) -> int:
     return max(0, left)
 
 
-def overfilled_levels(sheet: Sheet) -> list[tuple[Slots, int]]:
-    """Gives each level that has more spells prepared than it has slots, with their number."""
-    counts: dict[Level, int] = {}
-    for spell in sheet.prepared:
-        level = slot_level(sheet, spell)
-        if level is not None:
-            counts[level] = counts.get(level, 0) + spell.copies
+def overfilled_levels(sheet: Sheet, spells: Iterable[Power]) -> list[tuple[Slots, int]]:
+    """Of these spells' levels, gives each that has more prepared than it has slots, with their number."""
     found = []
-    for level, count in sorted(counts.items()):
+    for level in sorted(filter(None, {_class_level(sheet, spell) for spell in spells})):
+        count = sum(counted_apart(sheet, level).values())
+        count += sum(spell.copies for spell in sheet.prepared if slot_level(sheet, spell) == level)
         size, _ = _daily_slots(sheet).get(level, (0, 0))
         if count > size:
             found.append((Slots(level, size), count))
@@ -157,6 +155,13 @@ def prepared_pool(power: Power) -> str:
 
 def copies_prepared(sheet: Sheet, power: Power) -> int:
     return sum(spell.copies for spell in sheet.prepared if spell.pool == power.pool)
+
+
+def copies_listed(sheet: Sheet, power: Power) -> int:
+    """Counts its copies in `prepared`, or its daily uses in `powers`."""
+    level = _class_level(sheet, power)
+    apart = counted_apart(sheet, level) if level else {}
+    return copies_prepared(sheet, power) + sum(count for spell, count in apart.items() if spell.pool == power.pool)
 
 
 def copies_left(fighter: Fighter, power: Power) -> int:

@@ -115,7 +115,7 @@ def d20_system(
 
 def _sheet_remarks(fighter: Fighter) -> list[Message]:
     sheet = fighter.sheet
-    remarks = spellcraft.preparation_remarks(fighter)
+    remarks = spellcraft.preparation_remarks(fighter, sheet.prepared)
     labels = [each.name for each in sheet.benefits.get("unknown", ())]
     if labels:
         remarks.append(Message("rule.only-labels", who=fighter.kind, names=labels))

@@ -32,6 +32,7 @@ _OUR_SPELLINGS = {
 _LISTED_DETAIL = re.compile(
     r" (?:(?:level|niveau|cl|nls) (?P<level>[0-9]+)|(?:dc|dd) (?P<dc>[0-9]+)"
     r"|(?P<spell_level>[1-9])(?:st|nd|rd|th|er|e)|(?:[x×] ?|\()(?P<copies>[0-9]+)\)?"
+    r"|(?:as|comme) (?P<cast_as>\w+)"
     r"|(?P<uses>[0-9]+ ?/ ?(?:day|jour)|[0-9]+(?: charges?)?)|(?P<at_will>at will|[àa] volont[ée]))$",
     re.IGNORECASE,
 )

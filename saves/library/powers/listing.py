@@ -42,7 +42,7 @@ def sheet_spells(
     """Reads `prepared` or `known`. A spell that is prepared twice is listed once, with two copies."""
     spells: dict[object, Clean] = {}
     for spell in _look_up(book, listed, faults, in_french=in_french, key=key):
-        identity = (fold(spell.get("name", "")), spell.get("metamagic"), spell.get("spell_level"))
+        identity = (fold(spell.get("name", "")), *map(spell.get, ("metamagic", "spell_level", "cast_as")))
         if key == "prepared":
             count = re.match(r"[0-9]*", spell.pop("uses", ""))
             copies = spell.get("copies") or int(count[0] if count and count[0] else 1)

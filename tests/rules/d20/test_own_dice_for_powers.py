@@ -29,6 +29,7 @@ def test_a_total_may_stand_on_either_side_of_the_targets(typed):
 
 def test_a_cure_with_a_total_heals_wounds_by_its_bonus_and_vitality_by_its_dice():
     table = mage(system="vitality")
+    assert "heals 22" in table.preview("use cure serious =22 A")
     table.run("set vitality=10 wounds=5 on A", "use cure serious =22 A", dice=[])
     assert (table["Hero"]["vitality"]["current"], table["Hero"]["wounds"]["current"]) == (27, 10)
 

@@ -173,3 +173,44 @@ def test_the_usable_powers_are_those_that_can_be_paid_for():
         "Fly": ["prepared fly", "wizard 3"],
         "Web": ["prepared web", "wizard 2"],
     }
+
+
+def test_a_spell_of_two_classes_is_cast_as_the_one_that_is_named():
+    sheet = {"class": "cleric 5, wizard 6", "int": 16, "wis": 16, "prepared": ["dispel magic as cleric"]}
+    table = caster(sheet)
+    table.run("use dispel magic B")
+    assert uses(table)["Dispel magic as cleric"] == 0
+    table.run("use dispel magic B as wizard")
+    third = {each["class"]: (each["left"], each["max"]) for each in table["Hero"]["slots"] if each["level"] == 3}
+    assert third == {"cleric": (2, 3), "wizard": (2, 3)}
+    assert table.refusal("use dispel magic as druid B") == "Hero has no level of druid."
+
+
+def test_a_spell_of_no_class_of_its_caster_takes_no_slot_and_says_so():
+    table = caster(WIZARD)
+    table.run("use bless")
+    assert (slots(table)[1], table.warnings) == (4, ["no class of Hero has Bless, so it takes no slot"])
+
+
+def test_a_caster_who_has_not_prepared_a_spell_takes_it_from_its_staff():
+    table = caster(WIZARD | {"powers": ["staff of fire"]})
+    assert "Staff of fire: fireball" in table.run("use fireball B")[0]
+    assert table.refusal("use sleep with staff B") == "No staff here holds “sleep”."
+
+
+def test_prepare_changes_the_number_of_a_spell_that_has_its_own_uses():
+    table = caster({"class": "wizard 5", "int": 16, "powers": ["web 1/day", "fireball 1/day"]})
+    table.run("use fireball B", "prepare fireball x2, -web")
+    assert (uses(table), table.warnings) == ({"Fireball": 1}, [])
+    table.run("prepare fly")
+    assert table.warnings == ["Hero prepares 3 spells of level 3, and has 2 slots"]
+
+
+def test_a_number_after_a_summoning_is_its_numeral_and_any_other_is_refused():
+    table = caster({"class": "wizard 5", "int": 16, "powers": ["pearl of power"]})
+    table.run("prepare summon monster 3 x2", "use summon ape now")
+    assert uses(table)["Summon monster III"] == 1
+    table.run("prepare summon monster 3 with pearl")
+    assert uses(table)["Summon monster III"] == 2
+    assert table.refusal("prepare fireball 2").startswith("For example")
+    assert table.refusal("prepare fireball defensively").startswith("For example")

@@ -13,7 +13,7 @@ from rules.notation.words import Vocabulary, fold
 from rules.refusal import Refusal
 from saves.library.powers.book import Book, closest_name, is_whole_name
 from saves.library.powers.entries import Clean
-from saves.library.powers.items import read_item_name
+from saves.library.powers.items import STAFF_WORDS, read_item_name
 from saves.library.powers.shelves import book_for, kept_by
 from tui.commands.command import Request
 
@@ -160,7 +160,13 @@ def _stands_for(power: Power, owner: Fighter, named: Power, typed: str) -> bool:
     item = read_item_name(power.name)
     spell = item.spell if item else power.name.partition(": ")[2]  # as a staff has it
     holds_it = bool(spell) and _is_named(named, spell)
-    return _is_named(power, typed) or (holds_it and not _can_use(owner, named))
+    return _is_named(power, typed) or (holds_it and not _would_cast_it(owner, named, power))
+
+
+def _would_cast_it(owner: Fighter, spell: Power, item: Power) -> bool:
+    """A caster whose list of spells lacks it turns to its staff."""
+    is_off_its_list = bool(owner.sheet.spells) and all(each.name != spell.name for each in owner.sheet.repertoire)
+    return _can_use(owner, spell) and not (item.staff and is_off_its_list)
 
 
 def _named_whole(book: Book, typed: str, user: Fighter | None) -> list[Power]:
@@ -203,6 +209,8 @@ def _best(
 
 
 def _unknown(request: Request, book: Book, typed: str, actor: Fighter | None) -> Refusal:
+    if fold(typed).split()[0] in STAFF_WORDS:
+        return Refusal("command.not-in-a-staff", typed=typed.partition(" ")[2][:80])
     names = [power.label for power in actor.sheet.repertoire] if actor else []
     names += [entry.french if request.in_french and entry.french else entry.name for entry in book.usable()]
     by_fold = {fold(name): name for name in names}

@@ -1,6 +1,7 @@
 """`use`: who uses which power, and on whom. The library of powers is imported when it is first typed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rules.d20.actions.spellcraft import Recall
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
     from tui.commands.d20.use_words import Typed
 
 _HIGHEST_LIKELY_LEVEL = 20
-_OPTION_WORDS = ("for", "pour", "with", "avec", "defensively", "defensive", "defensivement", "now", "aussitot")
+_OPTION_WORDS = (
+    *("for", "with", "as", "defensively", "now", "hurt", "roll", "nat"),
+    *("pour", "avec", "comme", "defensive", "defensivement", "aussitot", "degats"),
+)
 
 
 def _use(request: Request) -> Use | Recall:
@@ -92,7 +96,7 @@ def _recall(request: Request, typed: "Typed", meant: "Meant", user: Fighter | No
     words = [*meant.rest, *typed.given_up]
     if not words:
         raise Refusal("command.needs-a-spell", power=meant.power.label)
-    spell = spells.own_spell(request, words, user, typed.slot)
+    spell = spells.own_spell(request, replace(typed, words=words, given_up=[]), user)
     return Recall(spells.pearl_for(request, user, spell) or meant.power, user.id, spell)
 
 

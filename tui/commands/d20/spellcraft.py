@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from rules.d20.actions.spellcraft import Counter, Prepare, dispel_bonus
+from rules.d20.actions.spellcraft import Counter, Prepare, Recall, dispel_bonus
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.powers import costs, slots
@@ -16,7 +16,8 @@ from tui.commands.command import Command, Request
 from tui.commands.d20.powers import offered_names
 from tui.systems.d20.powers import listed, slots_left
 
-_CHANGE = re.compile(r"(?P<sign>[+-]?) ?(?P<name>.*?)(?: ?\bx ?(?P<copies>[0-9]+)| (?P<bare>[0-9]+))?", re.IGNORECASE)
+_CHANGE = re.compile(r"(?P<sign>[+-]?) ?(?P<name>.*?)(?: x ?(?P<copies>[0-9]+))?", re.IGNORECASE)
+_WITH_A_PEARL = re.compile(r" (?:with|avec) (?:pearl|perle)\b.*", re.IGNORECASE)
 _WITH = ("with", "avec")
 _MOST_COPIES = 99
 
@@ -27,25 +28,39 @@ def _caster(request: Request) -> Fighter:
     return caster
 
 
-def _prepare(request: Request) -> Prepare:
+def _prepare(request: Request) -> Prepare | Recall:
     """A name alone adds one copy, and a count sets their number. A minus takes away all, or that many."""
-    from tui.commands.d20 import spells, use_words
+    from tui.commands.d20 import spells
 
     caster = _caster(request)
+    text, pearls = _WITH_A_PEARL.subn("", " ".join(request.words))
+    if pearls:
+        spell = _named_spell(request, text, caster)
+        pearl = spells.pearl_for(request, caster, spell)
+        if pearl is None:
+            raise Refusal("command.no-pearl", who=caster.name)
+        return Recall(pearl, caster.id, spell)
     wanted: dict[str, Power] = {}
-    for piece in " ".join(request.words).split(","):
+    for piece in text.split(","):
         change = _CHANGE.fullmatch(piece.strip())
-        if change is None or not change["name"]:
-            raise request.usage()
-        typed = use_words.read_words(replace(request, words=tuple(change["name"].split())))
-        spell = replace(spells.own_spell(request, typed.words, caster, typed.slot), uses=None)
-        before = wanted[spell.pool].copies if spell.pool in wanted else slots.copies_prepared(caster.sheet, spell)
-        count = change["copies"] or change["bare"]
-        copies = values.whole(0, _MOST_COPIES)(count) if count else None
+        assert change is not None  # every part of the pattern is optional
+        spell = _named_spell(request, change["name"], caster)
+        before = wanted[spell.pool].copies if spell.pool in wanted else slots.copies_listed(caster.sheet, spell)
+        copies = values.whole(0, _MOST_COPIES)(change["copies"]) if change["copies"] else None
         if change["sign"] == "-" and not before:
             raise Refusal("command.not-prepared", who=caster.name, power=spell.title)
         wanted[spell.pool] = replace(spell, copies=min(_copies_after(change["sign"], copies, before), _MOST_COPIES))
     return Prepare(caster.id, tuple(wanted.values()))
+
+
+def _named_spell(request: Request, name: str, caster: Fighter) -> Power:
+    from tui.commands.d20 import spells, use_words
+
+    typed = use_words.read_words(replace(request, words=tuple(name.split())))
+    spell = spells.own_spell(request, typed, caster)
+    if typed.numbers:
+        raise request.usage()
+    return spell
 
 
 def _copies_after(sign: str, copies: int | None, before: int) -> int:
@@ -75,7 +90,7 @@ def _counterspell(request: Request) -> Counter:
     level = None
     if words[:split]:
         typed = use_words.read_words(replace(request, words=tuple(words[:split])))
-        spell = spells.own_spell(request, typed.words, caster, typed.slot)
+        spell = spells.own_spell(request, typed, caster)
         level = typed.numbers.get("level")
     elif caster.begun is not None:
         spell = caster.begun.power
@@ -83,7 +98,7 @@ def _counterspell(request: Request) -> Counter:
     else:
         raise request.usage()
     if words[split + 1 :]:
-        counter = spells.own_spell(request, words[split + 1 :], user)
+        counter = spells.own_spell(request, use_words.Typed(words[split + 1 :]), user)
     else:
         counter = _usual_counter(request, user, spell)
     return Counter(user.id, counter, caster.id, spell, level)
@@ -91,7 +106,7 @@ def _counterspell(request: Request) -> Counter:
 
 def _usual_counter(request: Request, user: Fighter, spell: Power) -> Power:
     """The same spell is sure, so it comes before one that dispels. What the sheet lists comes before all else."""
-    from tui.commands.d20 import spells
+    from tui.commands.d20 import spells, use_words
 
     options = request.fight.options
     ready = [each.power for each in costs.usable_powers(user, options) if not each.power.item]
@@ -101,7 +116,7 @@ def _usual_counter(request: Request, user: Fighter, spell: Power) -> Power:
     if same or dispelling:
         return (same + dispelling)[0]
     for name in (spell.name, "Dispel magic"):
-        power = spells.own_spell(request, name.split(), user)
+        power = spells.own_spell(request, use_words.Typed(name.split()), user)
         if slots.casts_left(user, power) and not user.sheet.spells:
             return power
     raise Refusal("command.no-counterspell", who=user.name, power=spell.label)

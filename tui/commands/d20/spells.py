@@ -15,6 +15,7 @@ from rules.refusal import Refusal
 from saves.library.powers.items import read_rod_name, take_metamagic
 from tui.commands.command import Request
 from tui.commands.d20.finding import Meant, find_power
+from tui.commands.d20.summons import NUMERALS
 from tui.commands.d20.use_words import Typed
 
 _SHORTEST_START = 3  # of a metamagic word
@@ -36,7 +37,7 @@ def find_spell(request: Request, words: Sequence[str], actor: Fighter | None) ->
         meant, feats = find_spell(request, others, actor)
         return Spell(meant, (feat, *feats))
     feat, others = take_metamagic(meant.rest)
-    if feat and not meant.power.recalls:  # in French it follows the choice or the monster
+    if feat and request.in_french and not meant.power.recalls:  # it follows the choice or the monster
         return Spell(meant._replace(rest=tuple(others)), (feat,))
     return Spell(meant, ())
 
@@ -52,13 +53,27 @@ def _take_begun_metamagic(words: Sequence[str]) -> tuple[str, list[str]]:
     return "", list(words)
 
 
-def own_spell(request: Request, words: Sequence[str], caster: Fighter, level: int | None = None) -> Power:
+def own_spell(request: Request, typed: Typed, caster: Fighter) -> Power:
     """Gives a spell of that caster, as it would pay for it."""
+    words = list(typed.words)
+    if words[-1].isdecimal() and 1 <= int(words[-1]) <= len(NUMERALS):
+        words[-1] = NUMERALS[int(words[-1]) - 1]
     meant, feats = find_spell(request.made_by(caster.id), words, caster)
-    if meant.rest and not (meant.power.choices or meant.power.summons):
+    if not typed.is_only_a_spell or (meant.rest and not meant.power.choices):
         raise request.usage()
-    _refuse_without_a_level(feats, level)
-    return payment.spell_as_paid(caster.sheet, meant.power, feats, level)
+    if meant.power.summons and typed.number_follows is not None:  # the number is its numeral
+        numbered = Typed([*words, str(typed.numbers.pop("level"))], slot=typed.slot, cast_as=typed.cast_as)
+        return own_spell(request, numbered, caster)
+    _refuse_without_a_level(feats, typed.slot)
+    return payment.spell_as_paid(caster.sheet, _of_its_class(typed, meant.power, caster), feats, typed.slot)
+
+
+def _of_its_class(typed: Typed, power: Power, caster: Fighter) -> Power:
+    if not typed.cast_as:
+        return power
+    if typed.cast_as not in caster.sheet.class_levels:
+        raise Refusal("command.not-of-that-class", who=caster.name, name=typed.cast_as)
+    return replace(power, cast_as=typed.cast_as)
 
 
 def with_payers(
@@ -72,13 +87,14 @@ def with_payers(
         if typed.given_up or typed.item:
             raise Refusal("rule.power-needs-user", power=power.label, what="")
         return changes.add_metamagic(power, feats, typed.slot), ()
+    power = _of_its_class(typed, power, user)
     rod = _rod(request, typed, user, power, feats)
     own_feats = [name for name in feats if rod is None or name != rod.lends]
     heightened_to = typed.slot if HEIGHTENED in feats else None
     spell = payment.spell_as_paid(user.sheet, power, own_feats, heightened_to)
     payer = spell
     if typed.given_up:
-        payer = own_spell(request, typed.given_up, user)
+        payer = own_spell(request, Typed(typed.given_up), user)
     elif typed.slot is not None and heightened_to is None:
         payer = payment.spell_as_paid(user.sheet, power, (), typed.slot)
     if rod is None:

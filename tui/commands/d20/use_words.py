@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from rules.d20.model.classes import CLASS_WORDS
 from rules.d20.notation.damage_lines import DC_WORDS
 from rules.fight.state import Answer
 from rules.notation import values
@@ -14,6 +15,7 @@ from tui.commands.command import Request
 
 _UNTIL_FULL = re.compile(r" (?:until full|full|[àa] fond)\b", re.IGNORECASE)
 _ATTACK_ROLL = re.compile(r" (?:roll|jet|(?P<face>nat)(?:ural|urel)?) ?=?(?P<roll>[0-9]{1,3})\b", re.IGNORECASE)
+_CAST_AS = re.compile(r" (?:as|comme) (\w{3,})", re.IGNORECASE)
 _AT_ONCE = ("now", "aussitot")
 _DEFENSIVELY = ("defensively", "defensive", "defensivement")
 _FOR = ("for", "pour")
@@ -32,6 +34,7 @@ class Typed:
     number_follows: int | None = None  # how many words stand before a number that has no keyword
     totals: list[int] = field(default_factory=list)
     attack_rolls: list[Answer] = field(default_factory=list)
+    cast_as: str = ""
     slot: int | None = None
     given_up: list[str] = field(default_factory=list)
     item: list[str] = field(default_factory=list)  # a rod or a staff
@@ -39,13 +42,22 @@ class Typed:
     at_once: bool = False
     defensively: bool = False
 
+    @property
+    def is_only_a_spell(self) -> bool:
+        """It says which spell is meant, and nothing of a casting."""
+        rolls = self.totals or self.attack_rolls or self.numbers.keys() - {"level"}
+        return not (rolls or self.given_up or self.item or self.until_full or self.at_once or self.defensively)
+
 
 def read_words(request: Request) -> Typed:
     text, fulls = _UNTIL_FULL.subn("", " ".join(unquoted(word) for word in request.words))
     text = re.sub(rf"\b({'|'.join(DC_WORDS)})(?=[0-9])", r"\1 ", text, flags=re.IGNORECASE)
+    named = _CAST_AS.search(text)
+    cast_as = CLASS_WORDS.read(named[1]) if named else ""
+    text = _CAST_AS.sub("", text, count=1)
     rolls = [Answer(int(each["roll"]), is_face=bool(each["face"])) for each in _ATTACK_ROLL.finditer(text)]
     words = re.sub(r" ?= ?", " =", _ATTACK_ROLL.sub("", text)).split()
-    typed = Typed(words=words[:1], attack_rolls=rolls, until_full=bool(fulls))
+    typed = Typed(words=words[:1], attack_rolls=rolls, cast_as=cast_as, until_full=bool(fulls))
     phrase = typed.words  # the name that the next plain word belongs to
     for index in range(1, len(words)):
         word = words[index]
@@ -88,6 +100,9 @@ def _take_option(typed: Typed, word: str, phrase: list[str]) -> bool:
 
 def _take_number(typed: Typed, word: str, phrase: list[str]) -> None:
     name = _NUMBERS.get(fold(phrase[-1])) if phrase and len(typed.words) + len(phrase) > 2 else None
+    if name is None and phrase is typed.given_up:  # as in `for summon monster 3`
+        phrase.append(word)
+        return
     if name is None:
         name = "level"
         typed.number_follows = len(typed.words)
