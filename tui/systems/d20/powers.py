@@ -33,8 +33,9 @@ def listed(fighter: Fighter, options: Options, power: Power) -> Message:
 
 
 def as_json(fighter: Fighter, options: Options, power: Power) -> Json:
-    readiness = costs.readiness(fighter, options, power)
-    return {"name": power.title, "ready": readiness.is_ready, "uses": readiness.left}
+    """A spell that takes only a slot has no uses of its own."""
+    uses = payment.what_is_left(fighter, options, power, [power]).get("left")
+    return {"name": power.title, "ready": costs.readiness(fighter, options, power).is_ready, "uses": uses}
 
 
 def slots_left(fighter: Fighter) -> list[Message]:
