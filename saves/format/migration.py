@@ -83,7 +83,25 @@ def _write_class_features(sheet: Table, _system: str) -> None:
             sheet["features"] = features
 
 
+def _gather_benefits(effect: Table, _system: str) -> None:
+    """Each of these had a field of its own."""
+    benefits: list[Table] = []
+    if effect.pop("sees_invisible", False):
+        benefits.append({"stat": "sees_invisible"})
+    if effect.pop("keen", False):
+        benefits.append({"stat": "keen", "when": {"using": [["edged"]]}})
+    if "strikes_as" in effect:
+        benefits.append({"stat": "strikes", "words": effect.pop("strikes_as")})
+    if "adds" in effect:
+        benefits.append({"stat": "adds", "parts": effect.pop("adds")})
+    if benefits:
+        effect["benefits"] = benefits
+    if "against" in effect:
+        effect["when"] = {"against": [[effect.pop("against")]]}
+
+
 _STEPS: list[tuple[Kind, Step]] = [
+    ("effect", _gather_benefits),
     ("sheet", _write_default_numbers),
     ("sheet", _write_class_features),
     ("creature", _name_pools),

@@ -4,7 +4,7 @@ from rules.refusal import Message
 from saves.format.game import Game
 
 _SWINGS = ("attack-hits", "misses", "image-pops")
-_UNFINISHED = ("swings-left", "attack-waits")
+_UNFINISHED = ("swings-left", "attack-waits", "free-swing")
 
 
 def warnings(game: Game) -> list[Message]:

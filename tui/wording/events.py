@@ -24,6 +24,7 @@ REMINDERS = frozenset(
         "still-casting",
         "concentration",
         "swings-left",
+        "free-swing",
         "attack-waits",
     }
 )

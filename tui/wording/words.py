@@ -57,6 +57,15 @@ class Words(Struct, frozen=True):
                     return vocabulary.french(word)[0]
         return one_line(word)
 
+    def feature(self, name: str) -> str:
+        """A sheet holds its feats and its features under their English names."""
+        word = self.word(name)
+        if word != name or not self.is_french or system_named(self.system).read_power is None:
+            return word
+        from saves.library.features.entries import french_name  # kept off the start-up path
+
+        return french_name(name)
+
     def heading(self, word: str) -> str:
         """Gives one of the rules' words as it stands above a column, or before a bar."""
         if self.knows(f"word.{word}-heading"):
@@ -86,7 +95,7 @@ class Words(Struct, frozen=True):
 
     def _modifier(self, reason: str, amount: int) -> str:
         """A reason may go on after a slash, as a stat does with its type of bonus."""
-        parts = [self.word(part) for part in reason.split("/") if part]
+        parts = [self.feature(part) for part in reason.split("/") if part]
         name, *details = parts or [reason]
         if details:
             return f"{name} {signed(amount)} ({' '.join(details)})"
@@ -160,6 +169,8 @@ class Words(Struct, frozen=True):
             case str() as key, "key":
                 keys = (CREATURE_KEYS | system_named(self.system).sheet_keys).words
                 return keys.spelling(key, self.is_french)
+            case str() as name, "feature":
+                return self.feature(name)
             case str() as guard, "guard":
                 return "".join(self.word(piece) for piece in _GUARD_JOINTS.split(guard))
             case str() as listed, "state":

@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.d20.actions import hits
-from rules.d20.combat import damage, swings
+from rules.d20.combat import damage, free_swings, swings
 from rules.d20.combat.health import AnyHealth, D20Play, health_of
 from rules.d20.combat.odds import swing_odds
 from rules.d20.combat.swings import PlannedSwing, Swing
 from rules.d20.combat.trial import bare_trial
-from rules.d20.model.creature import AttackRequest, Fighter, FullAttack
+from rules.d20.model.creature import AttackRequest, Fighter, FreeSwing, FullAttack
 from rules.d20.model.damage_types import whole_formula
 from rules.d20.model.steps import Apply, Drain, DrainLevels, Incubate, OwedRoll
 from rules.d20.model.weapons import Attack
@@ -57,7 +57,32 @@ class MakeAttack(Struct, frozen=True):
         touches = swings.chosen(play[self.by].sheet, progress.request, play[self.by].name).grip == "natural"
         if not all(triggers.face_wards(play, self.by, id, touches=touches) for id in self.targets):
             return
-        _swing_away(play, self.by, self.targets, progress)
+        waiting = self._free_swing(play)
+        if waiting is None:
+            _swing_away(play, self.by, self.targets, progress)
+        else:
+            self._swing_for_free(play, progress, *waiting)
+
+    def _free_swing(self, play: D20Play) -> tuple[FreeSwing, Attack] | None:
+        """A swing that was earned comes first, unless the GM declines it or names a weapon to shoot."""
+        attacker = play[self.by]
+        waiting = free_swings.waiting(play, attacker)
+        if waiting is None or self.request.plain:
+            return None
+        is_named = self.request.weapon or self.request.ranged
+        if is_named and swings.chosen(attacker.sheet, self.request, attacker.name).ranged:
+            return None
+        return waiting
+
+    def _swing_for_free(self, play: D20Play, progress: FullAttack, free: FreeSwing, weapon: Attack) -> None:
+        """If the GM has asked for the rest of a full attack, that follows on the same target."""
+        free_swings.spend(play, self.by, free)
+        rest = play[self.by].full_attack
+        alone = replace(progress, rolls=self.rolls[:1] or None, free=None)
+        after = _next_swing(play, self.by, self.targets[0], (weapon, free.bonus), alone)
+        if rest is not None and progress.made:
+            rest = replace(after, made=progress.made, rolls=self.rolls[1:] or rest.rolls)
+            _swing_away(play, self.by, self.targets, rest, is_resumed=True)
 
     def preview(self, play: D20Play) -> None:
         """A preview gives the exact chances of the next swing."""
@@ -65,6 +90,12 @@ class MakeAttack(Struct, frozen=True):
         progress = self.progress(play)
         _warn(play, attacker, progress.request, self.targets[:_MOST_PREVIEWED])
         plan = swings.planned(attacker, progress.request)[progress.made :]
+        waiting = self._free_swing(play)
+        if waiting is not None:
+            free, weapon = waiting
+            play.previewed.append(Message("preview.free-swing", feature=free.feature))
+            plan = [(weapon, free.bonus), *plan] if progress.made else [(weapon, free.bonus)]
+            progress = replace(progress, rolls=self.rolls or None)
         if progress.rolls:
             self._refuse_spare_rolls(play, progress)
             self._preview_rolls(play, progress, plan)
@@ -76,6 +107,9 @@ class MakeAttack(Struct, frozen=True):
             if progress.request.sneak and not immunities.takes_sneak_attacks(play[id].sheet):
                 play.warn("rule.takes-no-sneak", who=play[id].name)
             play.previewed += _rider_outlooks(play, attacker, play[id], plan[0], progress.request)
+        triggers = free_swings.offered(attacker, "drop", plan[0][0])
+        if triggers and (waiting is None or not waiting[0].is_counted):
+            play.previewed.append(Message("preview.on-a-drop", feature=triggers[0].name))
 
     def _preview_rolls(self, play: D20Play, progress: FullAttack, plan: list[PlannedSwing]) -> None:
         attacker = play[self.by]
@@ -88,27 +122,29 @@ class MakeAttack(Struct, frozen=True):
         if not self.rolls:
             return
         count = len(swings.planned(play[self.by], progress.request)) * len(self.targets) - progress.made
+        if self._free_swing(play) is not None:
+            count = count + 1 if progress.made else 1
         if len(self.rolls) > count:
             raise Refusal("rule.too-many-rolls", who=play[self.by].name, count=count)
 
     def progress(self, play: D20Play) -> FullAttack:
         """A full attack that stopped in this turn goes on with the swings that it has left."""
         attacker = play[self.by]
-        begun = attacker.full_attack
+        begun = free_swings.left_this_turn(play, attacker)
         fresh = FullAttack(request=self.request, made=0, round=play.fight.round, turn=play.fight.turn)
         if self.rolls:
             fresh = replace(fresh, rolls=self.rolls)
-        if begun is None or (begun.round, begun.turn) != (fresh.round, fresh.turn):
+        if begun is None or not begun.request.full:
             return fresh
         if not self.request.full and not (self.rolls and begun.rolls is not None and begun.request.full):
             return fresh
-        request = replace(self.request, full=True)
+        request = replace(self.request, full=True, plain=begun.request.plain)
         if not request.weapon and not request.ranged:
             request = replace(request, weapon=begun.request.weapon, ranged=begun.request.ranged)
         plan = swings.planned(attacker, request)
         if begun.made >= len(plan) or plan != swings.planned(attacker, begun.request):
             return fresh
-        return replace(begun, request=request, waits_for=(), rolls=self.rolls or begun.rolls or None)
+        return replace(begun, request=request, waits_for=(), rolls=self.rolls or begun.rolls or None, free=None)
 
 
 def last_used(attacker: Fighter) -> Attack | None:
@@ -159,7 +195,7 @@ def _swing_away(
                 play.update(play[by], full_attack=progress)
                 return
             progress = _next_swing(play, by, id, plan[progress.made], progress)
-        progress = replace(progress, made=0)
+        progress = replace(progress, made=0, free=None)
 
 
 def _would_change_the_next_swing(roll: object, id: int) -> bool:
@@ -233,7 +269,13 @@ def _next_swing(play: D20Play, by: int, id: int, planned: PlannedSwing, progress
         has_hit = _swing_as_rolled(play, by, id, planned, progress.request, earlier_hits, progress.rolls[0])
         progress = replace(progress, rolls=progress.rolls[1:])
     else:
+        target = play[id]
         has_hit = play.recall(_swing_and_roll_saves, (by, id), planned, progress.request, earlier_hits)
+        if has_hit and "free_swing" in play[by].sheet.benefits:
+            free_swings.follow_a_hit(play, by, target, *planned)
+    earned = play[by].full_attack
+    if earned is not None:
+        progress = replace(progress, free=earned.free)
     if has_hit and counts_its_hits(play[by]):
         progress = replace(progress, hits=(*progress.hits, (id, planned[0].name)))
     return replace(progress, made=progress.made + 1)

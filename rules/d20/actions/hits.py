@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rules.d20.combat import damage, swings
+from rules.d20.combat import damage, free_swings, swings
 from rules.d20.combat.health import D20Play, health_of
 from rules.d20.combat.swings import Struck
 from rules.d20.model.creature import Fighter
@@ -38,8 +38,9 @@ def follow_hit(play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[s
 
 
 def owe_the_rest(play: D20Play, by: int, id: int, swing: swings.Swing, hits: Sequence[str], *, is_threat: bool) -> None:
+    usual = swing.bonus.usual if swing.bonus else None
     bonus = swing.bonus.total if swing.bonus else 0
-    hit = PendingHit(attack=swing.attack, parts=swing.parts, bonus=bonus, hits=tuple(hits))
+    hit = PendingHit(attack=swing.attack, parts=swing.parts, bonus=bonus, usual=usual, hits=tuple(hits))
     if is_threat:
         play.owe(play[by], "confirm", target=id, dc=swing.ac.total, hit=hit)
     else:
@@ -78,7 +79,7 @@ def _begin_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> None:
     if not hit.parts:
         follow_hit(play, by, id, hit.attack, hit.hits, Struck(has_hit=True, is_critical=hit.critical, has_wounded=True))
         return
-    taken = damage.as_taken(play, play[id].sheet, hit.parts, hit.attack.multiplier, critical=hit.critical)
+    taken = swings.take_hit(play, play[id], hit.attack, hit.parts, critical=hit.critical)
     parts = parts_told_apart(play[id], taken.parts)
     reasons = tuple((name, fact) for name, fact in taken.reasons.items() if isinstance(fact, int | str))
     _go_on_with_the_damage(play, by, id, replace(hit, parts=parts, critical=taken.critical, reasons=reasons))
@@ -94,8 +95,10 @@ def _go_on_with_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> 
     blow = Blow(hit.points, by=by, source=hit.attack.name, magic=swings.is_magic(hit.parts))
     if len(hit.faces) == len(hit.parts) and any(hit.faces):  # the app rolled it all
         blow = replace(blow, dice=str(whole_formula(hit.parts)), faces=", ".join(filter(None, hit.faces)))
+    target = play[id]
     struck = swings.land_hit(play, id, blow, dict(hit.reasons), critical=hit.critical)
     follow_hit(play, by, id, hit.attack, hit.hits, struck)
+    free_swings.follow_a_hit(play, by, target, hit.attack, hit.usual)
 
 
 def _with_next_part_rolled(play: D20Play, hit: PendingHit) -> PendingHit:

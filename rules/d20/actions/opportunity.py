@@ -34,4 +34,4 @@ class Opportunity(Struct, frozen=True):
             request = replace(request, weapon=attacker.melee_weapon.name)
         if swings.planned(attacker, request)[0][0].ranged:
             raise Refusal("rule.one-melee-attack")
-        return replace(self.attack, request=request)
+        return replace(self.attack, request=replace(request, opportunity=True))

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.d20.actions import hits
-from rules.d20.combat import breaking, damage, fallen
+from rules.d20.combat import breaking, damage, fallen, free_swings
 from rules.d20.combat.health import D20Play, HitKind, health_of
 from rules.d20.combat.swings import Struck
 from rules.d20.model.creature import Fighter
@@ -39,6 +39,7 @@ class Strike(Struct, frozen=True, kw_only=True):
             wards.warn_of_clauses(play, self.by, self.targets, ["attacks"])
         if self.by is not None and self.weapon is not None and self.is_named:
             play.update(play[self.by], last_weapon=self.weapon.label)
+        bonus = self._usual_bonus(play)
         blows: dict[tuple[Part, ...], Blow] = {}
         for id in self.targets:
             target = play[id]
@@ -61,6 +62,7 @@ class Strike(Struct, frozen=True, kw_only=True):
                 struck = Struck(has_hit=True, is_critical=taken.critical, has_wounded=through > 0)
                 breaking.after_attack(play, self.by, id)
                 hits.follow_hit(play, self.by, id, self.weapon, named, struck)
+                free_swings.follow_a_hit(play, self.by, target, self.weapon, bonus)
         if self.by is not None and self.weapon is not None and play[self.by].is_disabled:
             health_of(play).exert(play, play[self.by])
 
@@ -76,6 +78,16 @@ class Strike(Struct, frozen=True, kw_only=True):
             if len(self.targets) == 1 and not self.save:
                 self._preview_nonlethal(play, play[id], taken)
         self(play)
+
+    def _usual_bonus(self, play: D20Play) -> int | None:
+        """A typed hit is the free swing that was waiting, if there is one. Otherwise it is its weapon's first."""
+        if self.by is None or self.weapon is None:
+            return None
+        waiting = free_swings.waiting(play, play[self.by])
+        if waiting is None or waiting[1].identity != self.weapon.identity:
+            return max(self.weapon.bonuses, default=None)
+        free_swings.spend(play, self.by, waiting[0])
+        return waiting[0].bonus
 
     def _roll(self, play: D20Play, parts: tuple[Part, ...]) -> Blow:
         blow = damage.roll_blow(parts, play.dice, self.by)

@@ -7,12 +7,15 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from rules.d20.combat import breaking, damage
+from rules.d20.combat.damage import Taken
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import Blow, Part, is_weapon
+from rules.d20.model.features import Occasion
 from rules.d20.model.sheet import Sheet
-from rules.d20.model.weapons import Attack, singular
-from rules.d20.numbers import armour, immunities, offence, sight, totals
+from rules.d20.model.steps import D20Effect
+from rules.d20.model.weapons import Attack, singular, weapon_words
+from rules.d20.numbers import armour, benefits, immunities, offence, sight, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
 from rules.dice.rolling import roll_die
@@ -27,6 +30,9 @@ from rules.refusal import Refusal
 HELPLESS_BONUS = 4
 FLANKING_BONUS = 2
 GRAPPLE_PENALTY = -4
+_MOST_EXTRA_SWINGS = 20
+_DEFLECTED = "Deflect Arrows"
+_TOO_MASSIVE = ("rock", "rocher", "boulder")
 BY_THE_APP = Answer()
 
 Result = Literal["miss", "hit", "threat", "critical"]
@@ -43,6 +49,7 @@ class Swing(NamedTuple):
     parts: tuple[Part, ...]
     images: int = 0
     drains: bool = False  # it may be a critical though it deals no damage
+    during: frozenset[str] = frozenset()  # its manner, for the features that depend on it
 
     def hits_on(self, face: int) -> bool:
         return self.bonus is None or reaches(face, face + self.bonus.total, self.ac.total)
@@ -106,10 +113,17 @@ def planned(attacker: Fighter, request: AttackRequest) -> list[PlannedSwing]:
         routines = tuple(each for each in routines if any(attack.identity == weapon.identity for attack in each))
     plan: list[PlannedSwing] = [(attack, bonus) for attack in routines[0] for bonus in attack.bonuses or (None,)]
     plan = _with_higher_base_attack(attacker, [each for each in plan if each[0].name not in lost])
-    extra = max([0, *bonus_to(attacker, "swings").values()])
-    if plan[0][1] is None:
+    first, bonus = plan[0]
+    if bonus is None:
         return plan
-    return [plan[0]] * min(extra, len(plan) + 1) + plan
+    return [plan[0]] * min(_extra_swings(attacker, first, request), _MOST_EXTRA_SWINGS) + plan
+
+
+def _extra_swings(attacker: Fighter, attack: Attack, request: AttackRequest) -> int:
+    """Of haste and its like only the best counts. Rapid Shot and a flurry add to it."""
+    occasion = Occasion(using=weapon_words(attack), during=offence.manner(request, attack))
+    hasted = max([benefits.best(attacker, "swings", occasion), *bonus_to(attacker, "swings").values()])
+    return max(0, hasted + sum(each.benefit.amount for each in benefits.granted(attacker, "extra_swings", occasion)))
 
 
 def _with_another_weapon(attacker: Fighter, request: AttackRequest, lost: Attack) -> AttackRequest:
@@ -151,13 +165,15 @@ def every_plan(
 def is_open_to_sneak_attack(
     attacker: Fighter, target: Fighter, options: Options, attack: Attack, request: AttackRequest
 ) -> bool:
-    """The target must be flanked, or denied its Dex bonus. A ranged attack is taken to be within 30 feet."""
+    """The target must be flanked, or denied its Dex bonus. A shot is within 30 feet, unless it is `far`."""
     if attacker.sheet.sneak_attack is None or request.plain or not attack.bonuses:
         return False
     is_flanking = request.flanking or any(effect.answers_to("flanking") for effect in attacker.effects)
-    if is_flanking and not attack.ranged:
+    if attack.ranged and request.far:
+        return False
+    if is_flanking and not attack.ranged and armour.can_be_flanked(target, attacker):
         return True
-    unaware = request.unaware or sight.is_invisible_to(target, attacker, options)
+    unaware = request.unaware or sight.strikes_unseen(attacker, target, options, attack)
     return armour.why_denied_dex(target, options, unaware=unaware, opponent=attacker, ranged=attack.ranged) is not None
 
 
@@ -173,13 +189,13 @@ def swing(
     bonus = None
     miss_chance = 0
     images = 0
-    # Only a creature's effects can make its own numbers depend on its opponent.
-    bonus_against = target if attacker.effects else None
-    ac_against = attacker if target.effects else None
+    during = offence.manner(request, attack)
+    bonus_against = target if benefits.depends_on_the_opponent(attacker) else None
+    ac_against = attacker if benefits.depends_on_the_opponent(target) else None
     if usual is not None:
-        own = _attack_bonus(attacker, options, attack, usual, bonus_against)
+        own = _attack_bonus(attacker, options, attack, usual, bonus_against, during)
         bonus = Total(own.usual, own.modifiers | situation(attacker, target, options, attack, request))
-        miss_chance = sight.miss_chance(attacker, target, options, ranged=attack.ranged)
+        miss_chance = sight.miss_chance(attacker, target, options, attack)
         if not sight.is_unseen(attacker, target, options):
             images = sum(effect.images for effect in target.effects)
     ac = _armour_class(
@@ -187,41 +203,39 @@ def swing(
         options,
         touch=attack.touch or request.touch,
         ranged=attack.ranged,
-        unaware=request.unaware or sight.is_invisible_to(target, attacker, options),
+        unaware=request.unaware or sight.strikes_unseen(attacker, target, options, attack),
+        through_armour=benefits.has(attacker, "ignores_armour", Occasion(using=weapon_words(attack))),
         opponent=ac_against,
+        during=during,
     )
     sneak = request.sneak or is_open_to_sneak_attack(attacker, target, options, attack, request)
-    parts = _damage_parts(attacker, options, attack, sneak=sneak, opponent=bonus_against)
+    parts = _damage_parts(attacker, options, attack, sneak=sneak, opponent=bonus_against, during=during)
     if miss_chance:  # concealment stops a sneak attack
         parts = damage.without_sneak_attack(parts)
-    return Swing(_sharpened(attacker, attack), bonus, ac, miss_chance, parts, images)
-
-
-def _sharpened(attacker: Fighter, attack: Attack) -> Attack:
-    """A keen edge does nothing for a natural weapon, a spell, or a weapon that only bludgeons."""
-    if not any(effect.keen for effect in attacker.effects) or attack.grip in ("natural", "power") or not attack.damage:
-        return attack
-    tags = attack.damage[0].tags
-    if "bludgeoning" in tags and "piercing" not in tags and "slashing" not in tags:
-        return attack
-    return replace(attack, threat=max(2, 2 * attack.threat - 21))
+    return Swing(offence.as_sharpened(attacker, attack), bonus, ac, miss_chance, parts, images, during=during)
 
 
 def damage_parts(
-    attacker: Fighter, options: Options, attack: Attack, *, sneak: bool = False, opponent: Fighter | None = None
+    attacker: Fighter,
+    options: Options,
+    attack: Attack,
+    *,
+    sneak: bool = False,
+    opponent: Fighter | None = None,
+    during: frozenset[str] = frozenset(),
 ) -> tuple[Part, ...]:
     if not attack.damage:
         return ()
     first, *extras = attack.damage
     if is_weapon(first.tags):
-        bonus = offence.damage_bonus(attacker, options, attack, opponent).total if attack.bonuses else 0
+        bonus = offence.damage_bonus(attacker, options, attack, opponent, during).total if attack.bonuses else 0
         if not first.formula.dice:
             bonus = max(bonus, 1 - first.formula.flat)
         tags = [*first.tags, *offence.strikes_as(attacker.sheet, is_natural=attack.grip == "natural")]
-        for effect in attacker.effects:
-            tags += effect.strikes_as
-            if not effect.against or (opponent is not None and effect.against in opponent.sheet.traits):
-                extras += effect.adds
+        occasion = benefits.facing(opponent, weapon_words(attack), during)
+        for each in benefits.granted(attacker, "strikes", occasion):
+            tags += each.benefit.words
+        extras += offence.added_damage(attacker, attack, tuple(tags), occasion)
         first = Part(offence.resized(attacker, attack, first.formula).plus(bonus), tuple(tags))
     if sneak:
         if attacker.sheet.sneak_attack is None:
@@ -240,13 +254,21 @@ def strike(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> S
     """Rolls to hit, and deals the weapon's own damage."""
     more: dict[str, Fact] = {}
     if swing.parts and swing.bonus and is_weapon(swing.parts[0].tags) and not play.is_quiet:
-        more["damage_modifiers"] = offence.damage_bonus(attacker, play.options, swing.attack, target).modifiers
+        bonus = offence.damage_bonus(attacker, play.options, swing.attack, target, swing.during)
+        more["damage_modifiers"] = bonus.modifiers
     result = roll_to_hit(play, attacker, target, swing, **more)
     if result == "miss" or not swing.parts:
         return Struck(has_hit=result != "miss", is_critical=result == "critical", has_wounded=result != "miss")
-    taken = damage.as_taken(play, target.sheet, swing.parts, swing.attack.multiplier, critical=result == "critical")
+    taken = take_hit(play, target, swing.attack, swing.parts, critical=result == "critical")
     blow = damage.roll_blow(taken.parts, play.dice, attacker.id, swing.attack.name, magic=is_magic(swing.parts))
     return land_hit(play, target.id, blow, taken.reasons, critical=taken.critical)
+
+
+def take_hit(play: D20Play, target: Fighter, attack: Attack, parts: tuple[Part, ...], *, critical: bool) -> Taken:
+    taken = damage.as_taken(play, target.sheet, parts, attack.multiplier, critical=critical)
+    if critical and attack.bursts:
+        return replace(taken, parts=taken.parts + attack.bursts)
+    return taken
 
 
 def land_hit(play: D20Play, id: int, blow: Blow, reasons: damage.Facts, *, critical: bool) -> Struck:
@@ -295,6 +317,9 @@ def _result(
         facts |= {"percentile": percentile, "miss_chance": swing.miss_chance}
         if percentile <= swing.miss_chance:
             return "miss"
+    if _deflects(play, target, swing):
+        facts["deflected"] = True
+        return "miss"
     if face is None or not swing.threatens_on(face) or not immunities.takes_criticals(target.sheet):
         return "hit"
     if given.value is not None:
@@ -303,6 +328,19 @@ def _result(
     is_confirmed, confirmation = confirm(play, bonus.total, swing.ac.total, BY_THE_APP)
     facts |= confirmation
     return "critical" if is_confirmed else "hit"
+
+
+def _deflects(play: D20Play, target: Fighter, swing: Swing) -> bool:
+    """Once a round, it turns aside a missile that it sees coming. An effect of one round keeps the count."""
+    if not swing.attack.ranged or not benefits.has(target, "deflects"):
+        return False
+    words = weapon_words(swing.attack)
+    if "manufactured" not in words or not words.isdisjoint(_TOO_MASSIVE) or armour.why_denied_dex(target, play.options):
+        return False
+    if any(effect.name == _DEFLECTED for effect in target.effects):
+        return False
+    effects.begin(play, target, D20Effect(_DEFLECTED, secret=True, countdown=True), 1)
+    return True
 
 
 def confirm(play: D20Play, bonus: int, ac: int, given: Answer) -> tuple[bool, dict[str, Fact]]:
@@ -359,7 +397,8 @@ def situation(
         modifiers["circumstances"] = request.modifier
     if attack.ranged:
         return modifiers
-    if request.flanking and not any(effect.answers_to("flanking") for effect in attacker.effects):  # `use flanking`
+    is_flanking = request.flanking and armour.can_be_flanked(target, attacker)
+    if is_flanking and not any(effect.answers_to("flanking") for effect in attacker.effects):  # `use flanking`
         modifiers["flanking"] = FLANKING_BONUS
     if first_with("helpless", target, options):
         modifiers["helpless target"] = HELPLESS_BONUS

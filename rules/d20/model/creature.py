@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import ABILITIES, Sheet, modifier
-from rules.d20.model.steps import DISARMED, SUNDERED, Ability, D20Effect, Small
+from rules.d20.model.steps import DISARMED, SUNDERED, Ability, D20Effect, SaveKind, Small
 from rules.d20.model.weapons import Attack
 from rules.dice.formula import Formula
 from rules.fight.effects import bonus_to
@@ -29,16 +29,27 @@ class AttackRequest(Record, frozen=True, kw_only=True, cache_hash=True):
     weapon: str = ""
     full: bool = False
     sneak: bool = False  # for a reason that the app does not know
-    plain: bool = False  # no sneak attack, as when the target is too far
+    plain: bool = False  # no sneak attack, and none of the swings that a feat would add
     modifier: Number = 0
     touch: bool = False
     ranged: bool = False  # of a weapon that may also be thrown
     unaware: bool = False  # the target loses its Dex bonus, for a reason that the app does not know
     flanking: bool = False
+    far: bool = False  # beyond 30 ft
+    opportunity: bool = False
+
+
+class FreeSwing(Record, frozen=True, kw_only=True):
+    """A swing that a trigger has earned, with the weapon and the usual bonus of the one that earned it."""
+
+    feature: str
+    weapon: str
+    bonus: Number | None = None
+    is_counted: bool = True  # against those that it may make in a round
 
 
 class FullAttack(Record, frozen=True, kw_only=True):
-    """A full attack that has swings left in this turn."""
+    """An attack that has swings left in this turn: the rest of a full attack, a free swing, or both."""
 
     request: AttackRequest
     made: Count
@@ -47,6 +58,7 @@ class FullAttack(Record, frozen=True, kw_only=True):
     waits_for: tuple[Count, ...] = ()  # the targets that it goes on with, once a save is made
     hits: tuple[tuple[Count, str], ...] = ()  # each target and weapon that has hit so far, for a rend
     rolls: tuple[Answer, ...] | None = None  # the table's attack rolls that are left; None if the app rolls
+    free: FreeSwing | None = None  # it comes first
 
 
 class Spent(Record, frozen=True):
@@ -104,6 +116,8 @@ class Fighter(Creature, frozen=True, kw_only=True):
     opportunities: Count = 0  # the attacks of opportunity that it has made since its turn
     last_weapon: str = ""  # if the GM chose one
     full_attack: FullAttack | None = None
+    assumed_saves: tuple[SaveKind, ...] = ()  # the GM has been told that its sheet does not give these
+    free_swings: Count = 0  # those that it has made since its turn last began
     spent: tuple[Spent, ...] = ()
     begun: Begun | None = None
     inured_to: tuple[tuple[Count, str], ...] = ()  # each creature and power that cannot affect it again today

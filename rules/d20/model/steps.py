@@ -10,6 +10,8 @@ from msgspec import Meta
 
 from rules.d20.model.clauses import Clause, Trigger
 from rules.d20.model.damage_types import Blow, Part
+from rules.d20.model.features import ALWAYS, Benefit, When
+from rules.d20.model.features import Ability as Ability
 from rules.d20.model.guards import Guard, Resistance
 from rules.d20.model.weapons import PendingHit
 from rules.dice.formula import Formula
@@ -19,7 +21,6 @@ from rules.fight.state import Answer, Camp, Count, Effect, Number, Owed, Record
 from rules.notation.words import fold
 
 SaveKind = Literal["fort", "ref", "will"]
-Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 PowerKind = Literal["spell", "supernatural", "extraordinary"]
 Distraction = Literal["defensive", "grappling", "pinned", "entangled", "damage"]
 ContestKind = Literal["grapple", "trip", "bull-rush", "overrun", "disarm", "sunder", "feint"]
@@ -93,7 +94,8 @@ class Cost(Record, frozen=True):
 
 class D20Effect(Effect, frozen=True, kw_only=True):
     conditions: tuple[str, ...] = ()
-    against: str = ""  # its bonuses count only against a creature with this trait
+    benefits: tuple[Benefit, ...] = ()  # what it gives as a feature would, such as a keen edge
+    when: When = ALWAYS  # its bonuses and its benefits count only then
     once: bool = False  # it ends with its bearer's next attack roll
     encounter: bool = False  # it ends with the next rest or fight
     rested: Count = 0  # the rounds of rest towards the end of its fatigue
@@ -109,11 +111,6 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     temporary: Count = 0  # the temporary points that it gave
     images: Small = 0
     retaliates: tuple[Part, ...] = ()
-    sees_invisible: bool = False
-    # What it adds to its bearer's weapons.
-    keen: bool = False  # it doubles the threat range of those that pierce or slash
-    strikes_as: tuple[str, ...] = ()
-    adds: tuple[Part, ...] = ()
     serves: Camp | None = None  # the side of whoever has dominated its bearer
     weapon: str = ""  # the one that its bearer has dropped, or that is broken
     # A grapple.

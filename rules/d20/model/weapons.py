@@ -1,5 +1,6 @@
 """An attack, as its line in a stat block describes it."""
 
+import re
 from functools import lru_cache
 from typing import Literal
 
@@ -13,6 +14,20 @@ Grip = Literal["one-handed", "two-handed", "light", "natural", "thrown", "missil
 """How a weapon is held. A power's attack, such as a ray or a rake, is no weapon."""
 
 
+# Kinds of weapon that some features are for, by the words of their English and French names.
+_KINDS = {
+    "unarmed": ("unarmed", "main nue", "fist", "poing", "punch", "kick", "flurry", "deluge"),
+    "monk": ("kama", "nunchaku", "quarterstaff", "baton", "sai", "shuriken", "siangham"),
+    "finesse": ("rapier", "rapiere", "whip", "fouet", "spiked chain", "chaine cloutee"),
+    "bow": ("longbow", "shortbow", "arc"),
+    "threat 18": ("rapier", "rapiere", "scimitar", "cimeterre", "falchion", "kukri"),
+    "threat 19": (
+        *("sword", "longsword", "shortsword", "greatsword", "epee", "dagger", "dague"),
+        *("crossbow", "arbalete", "heavy flail", "fleau d arme lourd"),
+    ),
+}
+
+
 class Attack(Struct, frozen=True, kw_only=True, cache_hash=True):
     name: str  # as written, less its count: "claws", "+1 longsword"
     bonuses: tuple[int, ...]  # one for each swing of a full attack; none if it needs no roll, as a swarm's
@@ -24,6 +39,7 @@ class Attack(Struct, frozen=True, kw_only=True, cache_hash=True):
     rider: str = ""  # what else its line says that a hit does: "poison"
     grip: Grip = "one-handed"
     secondary: bool = False  # the off hand, or a secondary natural attack
+    bursts: tuple[Part, ...] = ()  # what a critical adds, once its wielder's features are counted
 
     @property
     def identity(self) -> tuple[str, bool]:
@@ -42,6 +58,7 @@ class PendingHit(Record, frozen=True, kw_only=True):
 
     attack: Attack
     bonus: Number  # that of the attack roll, which the confirmation shares
+    usual: Number | None = None  # the same as the sheet has it, which a free swing starts from
     parts: tuple[Part, ...]
     hits: tuple[str, ...] = ()  # each weapon that has hit this target in this turn, for a rend
     critical: bool = False
@@ -62,3 +79,28 @@ Routine = tuple[Attack, ...]
 def singular(name: str) -> str:
     """So "claw" among the attacks and "claws" in the full attack are one weapon."""
     return " ".join(word.replace("hooves", "hoof").removesuffix("s") for word in fold(name).split())
+
+
+@lru_cache(maxsize=1024)
+def weapon_words(attack: Attack) -> frozenset[str]:
+    """Gives all that a feature's `with` may say of it: its name, whole or word by word, its kinds and its tags."""
+    name = singular(" ".join(re.findall(r"[^\W\d_]+", fold(attack.name))))
+    tags = attack.damage[0].tags if attack.damage else ()
+    words = {name, *name.split(), *tags, fold(attack.grip), "ranged" if attack.ranged else "melee"}
+    if attack.ranged and attack.touch:
+        words.add("ray")
+    if attack.grip == "power":
+        return frozenset(words)
+    for kind, names in _KINDS.items():
+        if any(f" {each} " in f" {name} " for each in names):
+            words.add(kind)
+    if "unarmed" in words:
+        words |= {"natural", "monk"}
+    if "natural" in words or attack.grip == "light":
+        words.add("finesse")
+    if attack.grip != "natural" and attack.damage and "ray" not in words:
+        words.add("manufactured")
+    only_bludgeons = "bludgeoning" in tags and "piercing" not in tags and "slashing" not in tags
+    if attack.damage and "natural" not in words and not only_bludgeons:
+        words.add("edged")
+    return frozenset(words)

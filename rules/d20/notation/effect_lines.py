@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from rules.d20.model.clauses import CLAUSE_FLAGS, CLAUSE_KEYS, Clause
-from rules.d20.model.damage_types import ENERGY_WORDS, TAGS, Part
+from rules.d20.model.damage_types import ENERGY_WORDS, TAGS
+from rules.d20.model.features import ALWAYS, Benefit, When
 from rules.d20.model.guards import Resistance
 from rules.d20.model.power import AS_THE_POWER
 from rules.d20.model.sheet import SUBTYPES, TYPES
@@ -15,7 +16,8 @@ from rules.d20.model.stats import BONUS_TYPES, STATS
 from rules.d20.model.steps import Apply, D20Effect, SaveKind
 from rules.d20.notation.bypass import read_guard
 from rules.d20.notation.clause_lines import read_clause
-from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts, take_save
+from rules.d20.notation.damage_lines import DC_WORDS, SAVES, take_save
+from rules.d20.notation.feature_lines import CLAUSES, read_added_damage, read_benefits, with_clause
 from rules.d20.numbers.conditions import CONDITION_WORDS
 from rules.d20.numbers.immunities import IMMUNITIES
 from rules.dice.formula import is_formula, read_formula
@@ -41,6 +43,10 @@ EFFECT_KEYS = Vocabulary(
         "adds": "ajoute",
         "retaliates": "riposte",
         "against": "contre",
+        "with": "avec",
+        "vs": "face_à",
+        "while": "pendant",
+        "gives": "donne",
         "sees": "voit",
         "threat": "critique",
         **CLAUSE_KEYS,
@@ -180,6 +186,9 @@ def _take_pairs(words: list[str]) -> dict[str, Any]:
         key = EFFECT_KEYS.read(typed)
         while index < len(words) and _goes_on(key, value, words[index]):
             value += f" {words.pop(index)}"
+        if key in CLAUSES:
+            fields["when"] = _with_new_clause(fields.get("when", ALWAYS), key, unquoted(value))
+            continue
         name, read = _read_pair(key, unquoted(value))
         if name in fields and isinstance(read, tuple):
             read = fields[name] + read
@@ -187,6 +196,20 @@ def _take_pairs(words: list[str]) -> dict[str, Any]:
             raise Refusal("value.twice", name=key)
         fields[name] = read
     return fields
+
+
+def _with_new_clause(when: When, key: str, value: str) -> When:
+    """A misspelt kind of creature would leave a ward idle in silence."""
+    if key == "against":
+        value = ",".join("+".join(_known_kind(word) for word in group.split("+")) for group in value.split(","))
+    changed = with_clause(when, key, value)
+    if any(old and old != new for old, new in zip(astuple(when), astuple(changed), strict=True)):
+        raise Refusal("value.twice", name=key)
+    return changed
+
+
+def _known_kind(word: str) -> str:
+    return SUBTYPES.exact(word) or TYPES.read(word)
 
 
 def _goes_on(key: str, value: str, word: str) -> bool:
@@ -217,16 +240,18 @@ def _read_pair(key: str, value: str) -> tuple[str, Any]:
         case "images":
             return key, read_formula(value)
         case "strikes":
-            return "strikes_as", values.several(values.choice(TAGS))(value)
+            return "benefits", (Benefit("strikes", words=values.several(values.choice(TAGS))(value)),)
+        case "adds":
+            return "benefits", (Benefit("adds", parts=read_added_damage(value)),)
+        case "gives":
+            return "benefits", read_benefits(value)
         case "sees":
             Vocabulary("value", {"invisible": ""}).read(value)
-            return "sees_invisible", True
+            return "benefits", (Benefit("sees_invisible"),)
         case "threat":
             Vocabulary("value", {"double": ""}).read(value)
-            return "keen", True
-        case "against":
-            return key, SUBTYPES.exact(value) or TYPES.read(value)
-    return key, _parts(value)
+            return "benefits", read_benefits("keen with=edged")
+    return key, read_added_damage(value)
 
 
 def _resistance(value: object) -> Resistance:
@@ -236,10 +261,3 @@ def _resistance(value: object) -> Resistance:
         raise Refusal("value.not-resistance", value=values.quoted(value))
     energy = " ".join(piece for piece in pieces if not piece.isdecimal())
     return Resistance(ENERGY_WORDS.read(energy), values.whole(1)(amounts[0]))
-
-
-def _parts(value: str) -> tuple[Part, ...]:
-    words = value.replace("/", " ").split()
-    if not words:
-        raise Refusal("value.empty")
-    return read_parts(words)

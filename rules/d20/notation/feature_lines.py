@@ -86,6 +86,7 @@ _OCCASION_WORDS = Vocabulary(
         "natural": "naturel, naturelle",
         "manufactured": "manufacturé, manufacturée",
         "unarmed": "mains nues",
+        "edged": "à tranchant",
         "thrown": "jet",
         "ray": "rayon",
         "spell": "sort",

@@ -4,14 +4,15 @@ from rules.d20.model.creature import Fighter
 from rules.d20.model.sheet import SIZE_TO_AC, Sheet
 from rules.d20.model.stats import BONUS_TYPES
 from rules.d20.model.steps import FEINTED
-from rules.d20.numbers import abilities
+from rules.d20.numbers import abilities, benefits
 from rules.d20.numbers.abilities import Modifiers, usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS, amounts, conditions, first_with
 from rules.d20.numbers.sight import feint_by
-from rules.d20.numbers.totals import Total, dex_changes, effects_against, is_grappling_with, total_of
+from rules.d20.numbers.totals import Total, dex_changes, is_grappling_with, total_of
 from rules.fight.effects import bonuses_from
 from rules.fight.state import Options
 
+_ROGUES_LEAD = 4
 _NOT_AGAINST_TOUCH = ("armour", "natural", "shield", "enhancement", "natural enhancement")
 
 
@@ -22,7 +23,9 @@ def armour_class(
     touch: bool = False,
     ranged: bool = False,
     unaware: bool = False,
+    through_armour: bool = False,
     opponent: Fighter | None = None,
+    during: frozenset[str] = frozenset(),
 ) -> Total:
     sheet = fighter.sheet
     dex = dex_changes(fighter, options, at_zero_if="no_dex")
@@ -38,6 +41,10 @@ def armour_class(
         else:
             lost[reason] = -max(0, bonus_now)
     worn = {"armour": sheet.armour or 0, "shield": sheet.shield or 0}
+    if through_armour and not touch:
+        left_out += worn
+        lost |= {name: -bonus for name, bonus in worn.items()}
+    occasion = benefits.facing(opponent, during=during)
     of_force = {}
     if touch and opponent is not None and "incorporeal" in opponent.sheet.traits:
         of_force = _armour_of_force(fighter)
@@ -47,7 +54,7 @@ def armour_class(
         lost,
         amounts("ac", fighter, options),
         amounts("ranged_ac" if ranged else "melee_ac", fighter, options),
-        bonuses_from(effects_against(fighter, opponent), ["ac"], left_out, worn),
+        benefits.bonuses(fighter, options, ["ac"], occasion, leaving_out=left_out, already=worn),
         of_force,
     )
 
@@ -72,7 +79,10 @@ def why_denied_dex(
         reasons.append("flat-footed")
     if not ranged and feint_by(opponent, fighter):
         reasons.append(FEINTED)
-    has_uncanny_dodge = sheet.has_uncanny_dodge and usual_modifier(sheet, "dex") > 0
+    # A flat-footed AC that equals the AC tells nothing of a creature with no Dex bonus.
+    has_uncanny_dodge = sheet.has_uncanny_dodge and (
+        usual_modifier(sheet, "dex") > 0 or "uncanny_dodge" in sheet.benefits
+    )
     for reason in reasons:
         if reason == "flat-footed" and has_uncanny_dodge:
             continue
@@ -80,6 +90,14 @@ def why_denied_dex(
             continue
         return reason
     return None
+
+
+def can_be_flanked(fighter: Fighter, attacker: Fighter) -> bool:
+    """Uncanny dodge from two classes is improved uncanny dodge, and their levels add up."""
+    levels = [each.benefit.amount for each in benefits.granted(fighter, "uncanny_dodge")]
+    if len(levels) < 2 and not benefits.has(fighter, "unflankable"):
+        return True
+    return attacker.sheet.class_levels.get("rogue", 0) >= (sum(levels) or fighter.sheet.level) + _ROGUES_LEAD
 
 
 def _armour_of_force(fighter: Fighter) -> Modifiers:

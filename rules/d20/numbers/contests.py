@@ -1,9 +1,11 @@
 """A creature's modifiers in an opposed check, in a turning check and in a Concentration check."""
 
 from rules.d20.model.creature import Fighter
+from rules.d20.model.features import Occasion
 from rules.d20.model.sheet import SIZE_TO_AC
 from rules.d20.model.steps import Ability, Contest, ContestKind, Distraction
 from rules.d20.model.weapons import Attack
+from rules.d20.numbers import benefits
 from rules.d20.numbers.abilities import Modifiers, modifier_changes, usual_modifier
 from rules.d20.numbers.conditions import amounts, conditions, first_with
 from rules.d20.numbers.offence import attack_bonus
@@ -45,6 +47,7 @@ def grapple(fighter: Fighter, options: Options, usual: int | None = None) -> Tot
         usual = sheet.grapple
     if usual is None:
         usual = sheet.base_attack + usual_modifier(sheet, "str") + CHECK_BONUS_A_SIZE * sheet.size_steps
+        usual += sheet.printed_bonus("grapple", using=frozenset(["grapple"]))
     return total_of(
         usual,
         _strength(fighter, options),
@@ -56,10 +59,11 @@ def grapple(fighter: Fighter, options: Options, usual: int | None = None) -> Tot
 
 
 def _shoving(fighter: Fighter, options: Options, kind: ContestKind, usual: int | None) -> Total:
-    """The attacker makes a Strength check."""
+    """The attacker makes a Strength check. A modifier that a power prints already holds its feats."""
+    training = _training(fighter, options, kind) if usual is None else bonus_to(fighter, kind.replace("-", "_"))
     if usual is None:
         usual = usual_modifier(fighter.sheet, "str") + CHECK_BONUS_A_SIZE * fighter.sheet.size_steps
-    modifiers = _strength(fighter, options) | _training(fighter, options, kind)
+    modifiers = _strength(fighter, options) | training
     if kind == "bull-rush" and any(effect.answers_to("charge") for effect in fighter.effects):
         modifiers["Charge"] = _CHARGE
     return _check(fighter, options, usual, modifiers)
@@ -112,17 +116,20 @@ def _skill(fighter: Fighter, options: Options, printed: int | None, ability: Abi
 
 def _training(fighter: Fighter, options: Options, kind: str) -> Modifiers:
     """Gives what its feats and effects add, as Improved Trip does."""
-    return bonus_to(fighter, kind.replace("-", "_"))
+    return benefits.bonuses(fighter, options, [kind.replace("-", "_")])
 
 
 def why_no_opportunity(fighter: Fighter, options: Options) -> str | None:
-    """A creature has one attack of opportunity a round, and none while it is flat-footed or grappling."""
+    """A creature has one attack of opportunity a round, and none while it is flat-footed or grappling.
+
+    A feat that gives it more also lets it make them while it is flat-footed.
+    """
     has = conditions(fighter, options)
-    if "flat-footed" in has:
+    if "flat-footed" in has and not benefits.has(fighter, "opportunities"):
         return "flat-footed"
     if "grappling" in has:
         return "grappling"
-    return "left" if fighter.opportunities >= 1 else None
+    return "left" if fighter.opportunities > benefits.total(fighter, options, "opportunities") else None
 
 
 def turning(fighter: Fighter, options: Options) -> Total:
@@ -131,7 +138,7 @@ def turning(fighter: Fighter, options: Options) -> Total:
         usual_modifier(fighter.sheet, "cha"),
         modifier_changes(fighter, options, "cha"),
         amounts("checks", fighter, options),
-        bonus_to(fighter, "checks", "turning"),
+        benefits.bonuses(fighter, options, ["checks", "turning"]),
         level_penalty(fighter),
     )
 
@@ -157,6 +164,7 @@ def concentration(fighter: Fighter, options: Options, distraction: Distraction) 
         usual,
         modifier_changes(fighter, options, ability),
         amounts("checks", fighter, options),
+        benefits.bonuses(fighter, options, ["concentration"], Occasion(during=frozenset([distraction]))),
         level_penalty(fighter),
     )
 

@@ -1,20 +1,26 @@
 """A creature's attack bonus, damage bonus and dice as they stand, with one weapon."""
 
+import re
 from fractions import Fraction
 
-from rules.d20.model.creature import Fighter
-from rules.d20.model.damage_types import is_weapon
+from msgspec.structs import replace
+
+from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.model.damage_types import Part, energy_of, is_weapon
+from rules.d20.model.features import Occasion
 from rules.d20.model.sheet import Sheet, modifier
-from rules.d20.model.weapons import Attack
+from rules.d20.model.weapons import Attack, weapon_words
+from rules.d20.numbers import benefits
 from rules.d20.numbers.abilities import modifier_changes
 from rules.d20.numbers.conditions import amounts, conditions
-from rules.d20.numbers.sight import is_invisible_to
-from rules.d20.numbers.totals import Total, dex_changes, effects_against, level_penalty, total_of
+from rules.d20.numbers.sight import strikes_unseen
+from rules.d20.numbers.totals import Total, dex_changes, level_penalty, total_of
 from rules.dice.formula import Formula
-from rules.fight.effects import bonus_to, bonuses_from
+from rules.fight.effects import bonus_to
 from rules.fight.state import Options
 
 INVISIBLE_BONUS = 2
+_ENHANCEMENT = re.compile(r"\+ ?([0-9]{1,2})(?![^()]*\))")
 _ALIGNMENTS = ("chaotic", "evil", "good", "lawful")
 # The SRD's steps, as under Improved Natural Attack. Dice that are on none of them do not change.
 _LARGER_DICE = {
@@ -60,17 +66,34 @@ _SMALLER_DICE = {
 }
 
 
+def manner(request: AttackRequest, attack: Attack) -> frozenset[str]:
+    """Gives what a feature's `while` may say of a swing. Two equal first bonuses print an extra swing."""
+    words = set() if request.far else {"close"}
+    holds_its_extra_swing = len(attack.bonuses) > 1 and attack.bonuses[0] == attack.bonuses[1]
+    if request.full and not request.plain and not holds_its_extra_swing:
+        words.add("full")
+    if request.opportunity:
+        words.add("opportunity")
+    return frozenset(words)
+
+
 def attack_bonus(
-    attacker: Fighter, options: Options, attack: Attack, usual: int, opponent: Fighter | None = None
+    attacker: Fighter,
+    options: Options,
+    attack: Attack,
+    usual: int,
+    opponent: Fighter | None = None,
+    during: frozenset[str] = frozenset(),
 ) -> Total:
-    if attack.ranged or attacker.sheet.strength == "none":
+    occasion = benefits.facing(opponent, weapon_words(attack), during)
+    if attack.ranged or attacker.sheet.strength == "none" or _uses_finesse(attacker, occasion):
         ability = dex_changes(attacker, options)
     else:
         ability = modifier_changes(attacker, options, "str")
     melee = {} if attack.ranged else amounts("melee", attacker, options)
     unseen = {}
     sees_nothing_anyway = opponent is not None and "blinded" in conditions(opponent, options)
-    if is_invisible_to(opponent, attacker, options) and not sees_nothing_anyway:
+    if strikes_unseen(attacker, opponent, options, attack) and not sees_nothing_anyway:
         unseen["invisible"] = INVISIBLE_BONUS
     stats = ["attack", "base_attack", "ranged" if attack.ranged else "melee"]
     return total_of(
@@ -79,9 +102,58 @@ def attack_bonus(
         melee,
         amounts("attack", attacker, options),
         unseen,
-        bonuses_from(effects_against(attacker, opponent), stats),
+        benefits.bonuses(attacker, options, stats, occasion, already=_enhancement(attack)),
         level_penalty(attacker),
     )
+
+
+def _uses_finesse(attacker: Fighter, occasion: Occasion) -> bool:
+    sheet = attacker.sheet
+    return benefits.has(attacker, "finesse", occasion) and sheet.printed_modifier("dex") > sheet.printed_modifier("str")
+
+
+def _enhancement(attack: Attack) -> dict[str, int]:
+    """A spell's enhancement bonus does not add to the weapon's own."""
+    match = _ENHANCEMENT.search(attack.name)
+    return {"enhancement": int(match[1])} if match else {}
+
+
+def as_sharpened(attacker: Fighter, attack: Attack) -> Attack:
+    """Gives the weapon with the threat range and the bursts that its wielder's features and effects give it.
+
+    Nothing doubles a range twice, and a line may already print the doubling of a feat or of a keen weapon.
+    """
+    occasion = Occasion(using=weapon_words(attack))
+    keen = benefits.granted(attacker, "keen", occasion)
+    if any(each in attacker.sheet.benefits.get("keen", ()) for each in keen):
+        usual = next((threat for threat in (18, 19) if f"threat {threat}" in occasion.using), 20)
+        attack = replace(attack, threat=min(attack.threat, _doubled(usual)))
+    elif keen:
+        attack = replace(attack, threat=_doubled(attack.threat))
+    bursts = [part for each in benefits.granted(attacker, "bursts", occasion) for part in each.benefit.parts]
+    if bursts:
+        attack = replace(attack, bursts=tuple(bursts * (attack.multiplier - 1)))
+    return attack
+
+
+def _doubled(threat: int) -> int:
+    return max(2, 2 * threat - 21)
+
+
+def added_damage(attacker: Fighter, attack: Attack, tags: tuple[str, ...], occasion: Occasion) -> list[Part]:
+    """Dice of no energy are of the weapon's own kind. Those that its line prints are not added again."""
+    printed = [(part.formula, energy_of(part.tags)) for part in attack.damage[1:]]
+    added = []
+    for each in benefits.granted(attacker, "adds", occasion):
+        for part in each.benefit.parts:
+            kind = (part.formula, energy_of(part.tags))
+            if kind in printed and each in attacker.sheet.benefits.get("adds", ()):
+                printed.remove(kind)
+            elif is_weapon(part.tags):
+                added.append(Part(part.formula, (*tags, *part.tags)))
+            else:
+                added.append(part)
+    return added
 
 
 def _power_attack_factor(attack: Attack) -> int:
@@ -98,20 +170,27 @@ def as_wielded(fighter: Fighter, stat: str, amount: int) -> int:
     return amount * _power_attack_factor(weapon)
 
 
-def damage_bonus(attacker: Fighter, options: Options, attack: Attack, opponent: Fighter | None = None) -> Total:
+def damage_bonus(
+    attacker: Fighter,
+    options: Options,
+    attack: Attack,
+    opponent: Fighter | None = None,
+    during: frozenset[str] = frozenset(),
+) -> Total:
     """Gives what is added to a weapon's own damage."""
     share = strength_share(attacker.sheet, attack)
     strength = {}
     if share:
         # A penalty is never multiplied or halved.
         strength = modifier_changes(attacker, options, "str", lambda whole: int(whole * share) if whole > 0 else whole)
-    effects = effects_against(attacker, opponent)
+    occasion = benefits.facing(opponent, weapon_words(attack), during)
     stats = ["damage"] if attack.ranged else ["damage", "melee_damage"]
     power_attack = {}
     times = _power_attack_factor(attack)
     if times:
-        power_attack = {name: times * amount for name, amount in bonuses_from(effects, ["power_attack"]).items()}
-    return total_of(0, strength, amounts("damage", attacker, options), bonuses_from(effects, stats), power_attack)
+        power_attack = {name: times * amount for name, amount in bonus_to(attacker, "power_attack").items()}
+    bonuses = benefits.bonuses(attacker, options, stats, occasion, already=_enhancement(attack))
+    return total_of(0, strength, amounts("damage", attacker, options), bonuses, power_attack)
 
 
 def strikes_as(sheet: Sheet, *, is_natural: bool) -> tuple[str, ...]:

@@ -1,8 +1,11 @@
 """Who sees whom, and the miss chance that follows."""
 
 from rules.d20.model.creature import Fighter
+from rules.d20.model.features import Occasion
 from rules.d20.model.power import Power
 from rules.d20.model.steps import FEINTED, D20Effect
+from rules.d20.model.weapons import Attack, weapon_words
+from rules.d20.numbers import benefits
 from rules.d20.numbers.conditions import conditions
 from rules.fight.effects import bonus_to, bonuses_from
 from rules.fight.state import Options
@@ -11,20 +14,35 @@ CONCEALMENT = 20
 UNSEEN_MISS_CHANCE = 50
 
 
-def miss_chance(attacker: Fighter, target: Fighter, options: Options, *, ranged: bool = False) -> int:
-    """Miss chances do not add up."""
+def miss_chance(attacker: Fighter, target: Fighter, options: Options, attack: Attack | None = None) -> int:
+    """Miss chances do not add up. A blind fighter rolls twice, and misses only if both say so."""
     chances = [0, *bonus_to(attacker, "own_miss").values()]
     veils = [effect for effect in target.effects if effect.bonuses]
     if "outlined" in conditions(target, options):  # a fog still hides it
         veils = [effect for effect in veils if effect.has("inside")]
     chances += bonuses_from(veils, ["miss"]).values()
-    if ranged:
+    if attack and attack.ranged:
         chances += bonus_to(target, "ranged_miss").values()
     if chance_to_avert(attacker) and any(map(is_a_gaze, target.sheet.powers)):
         chances.append(CONCEALMENT)
     if is_unseen(attacker, target, options):
         chances.append(UNSEEN_MISS_CHANCE)
-    return min(100, max(chances))
+    chance = min(100, max(chances))
+    if not chance or attack is None:
+        return chance
+    occasion = Occasion(using=weapon_words(attack))
+    if chance <= benefits.best(attacker, "ignores_miss", occasion):
+        return 0
+    if benefits.has(attacker, "blind_fight", occasion):
+        return max(1, chance * chance // 100)
+    return chance
+
+
+def strikes_unseen(attacker: Fighter, target: Fighter | None, options: Options, attack: Attack) -> bool:
+    """An invisible attacker gains nothing in melee against a blind fighter."""
+    if not is_invisible_to(target, attacker, options):
+        return False
+    return target is None or not benefits.has(target, "blind_fight", Occasion(using=weapon_words(attack)))
 
 
 def is_unseen(attacker: Fighter, target: Fighter, options: Options) -> bool:
@@ -34,7 +52,7 @@ def is_unseen(attacker: Fighter, target: Fighter, options: Options) -> bool:
 def is_invisible_to(observer: Fighter | None, fighter: Fighter, options: Options) -> bool:
     if "invisible" not in conditions(fighter, options):
         return False
-    return observer is None or not any(effect.sees_invisible for effect in observer.effects)
+    return observer is None or not benefits.has(observer, "sees_invisible")
 
 
 def is_a_gaze(power: Power) -> bool:

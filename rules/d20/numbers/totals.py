@@ -8,11 +8,13 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from rules.d20.model.creature import Fighter
+from rules.d20.model.features import is_met
 from rules.d20.model.sheet import modifier
 from rules.d20.model.steps import D20Effect, SaveKind
+from rules.d20.numbers import benefits
 from rules.d20.numbers.abilities import Modifiers, modifier_changes, usual_modifier
 from rules.d20.numbers.conditions import Flag, amounts, first_with
-from rules.fight.effects import bonus_to, bonuses_from
+from rules.fight.effects import bonus_to
 from rules.fight.state import Bonus, Options
 
 MODIFIER_AT_ZERO = modifier(0)
@@ -37,9 +39,9 @@ def save(
     resistance: int = 0,
 ) -> Total:
     """`resistance` is a bonus to this save alone. It does not add to a resistance bonus that an effect gives."""
-    effects = effects_against(fighter, opponent)
+    granted_once = []
     if resistance:
-        effects.append(D20Effect("resistance", bonuses=(Bonus(kind, resistance, "resistance"),)))
+        granted_once.append(D20Effect("resistance", bonuses=(Bonus(kind, resistance, "resistance"),)))
     if kind == "fort":
         ability = {"con": fighter.con_modifier_difference}
     elif kind == "ref":
@@ -51,19 +53,20 @@ def save(
         fighter.sheet.usual_save(kind),
         ability,
         amounts("saves", fighter, options),
-        bonuses_from(effects, stats),
+        benefits.bonuses(fighter, options, stats, benefits.facing(opponent, descriptors), more=granted_once),
         level_penalty(fighter),
     )
 
 
 def initiative(fighter: Fighter, options: Options) -> Total:
     usual = fighter.sheet.usual_initiative
-    return total_of(usual, dex_changes(fighter, options), amounts("init", fighter, options), bonus_to(fighter, "init"))
+    bonuses = benefits.bonuses(fighter, options, ["init"])
+    return total_of(usual, dex_changes(fighter, options), amounts("init", fighter, options), bonuses)
 
 
 def spell_resistance(fighter: Fighter, against: Collection[str] = ()) -> int:
     """`against` holds the traits of the caster and the descriptors of its spell."""
-    wards = [effect for effect in fighter.effects if not effect.against or effect.against in against]
+    wards = [effect for effect in fighter.effects if is_met(effect.when.against, frozenset(against))]
     return max([fighter.sheet.usual_sr, *(effect.sr for effect in wards)])
 
 
@@ -73,11 +76,6 @@ def size_steps(fighter: Fighter) -> int:
 
 def is_grappling_with(fighter: Fighter, other: Fighter | None) -> bool:
     return other is not None and any(effect.opponent == other.id for effect in fighter.effects)
-
-
-def effects_against(fighter: Fighter, opponent: Fighter | None) -> list[D20Effect]:
-    traits = opponent.sheet.traits if opponent else frozenset()
-    return [effect for effect in fighter.effects if not effect.against or effect.against in traits]
 
 
 def level_penalty(fighter: Fighter) -> Modifiers:

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from rules.d20.combat import breaking, damage
+from rules.d20.combat import breaking, damage, free_swings
 from rules.d20.combat.health import D20Play, HitKind
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow
@@ -85,7 +85,7 @@ def owed_bonus(fighter: Fighter, options: Options, owed: OwedRoll, source: Fight
         case AbilityCheck() as check:
             return check_bonus(fighter, options, check)
     descriptors = (*cause.descriptors, "spells") if cause.kind == "spell" else cause.descriptors
-    save = totals.save(fighter, options, owed.kind, descriptors, source, owed.resistance)
+    save = totals.save(fighter, options, owed.kind, (*descriptors, cause.kind), source, owed.resistance)
     return totals.total_of(save.usual, save.modifiers, {"circumstances": owed.modifier})
 
 
@@ -99,6 +99,8 @@ def roll_save(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, **
         return margin(face, total, owed.dc) >= 0
 
     face, total, facts = _roll(play, fighter, owed, given, judge)
+    if face is not None and not play.is_quiet:
+        _warn_of_an_unknown_save(play, fighter, owed.kind)
     won_by = margin(face, total, owed.dc)
     outcome = "failed" if won_by < 0 else "passed"
     play.tell(
@@ -112,6 +114,12 @@ def roll_save(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer, **
         **more,
     )
     return won_by
+
+
+def _warn_of_an_unknown_save(play: D20Play, fighter: Fighter, kind: SaveKind) -> None:
+    if not fighter.sheet.knows_save(kind) and kind not in fighter.assumed_saves:
+        play.warn("rule.save-not-given", who=fighter.name, save=kind, bonus=fighter.sheet.usual_save(kind))
+        play.update(fighter, assumed_saves=(*fighter.assumed_saves, kind))
 
 
 def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> None:
@@ -241,6 +249,8 @@ def _answer_contest(
         play.tell("contest-lost", target, user, check=contest.kind, power=cause.power, **facts)
         return
     play_steps(play, cause, target.id, contest.won)
+    if contest.kind == "trip" and not cause.weapon and user.melee_weapon is not None:
+        free_swings.earn(play, user.id, "trip", user.melee_weapon, max(user.melee_weapon.bonuses, default=None))
     further = abs(total - owed.opposed) // _FEET * _FEET
     if contest.kind == "bull-rush" and further:
         play.tell("may-push-further", target, user, feet=further)

@@ -6,6 +6,7 @@ from rules.d20.combat import healing
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import whole_formula
+from rules.d20.model.features import Benefit
 from rules.d20.model.steps import Apply, Cause, D20Effect
 from rules.d20.numbers import offence
 from rules.d20.numbers.conditions import CONDITIONS
@@ -94,20 +95,25 @@ def find_effects(fighter: Fighter, names: tuple[str, ...]) -> list[D20Effect]:
 
 def effect_facts(effect: D20Effect) -> dict[str, Fact]:
     """Gives what a d20 effect holds beyond its bonuses and its damage, for the log and the panel."""
+    benefits: dict[str, list[Benefit]] = {}
+    for benefit in effect.benefits:
+        benefits.setdefault(benefit.stat, []).append(benefit)
+    adds = [part for each in benefits.get("adds", ()) for part in each.parts]
     facts: dict[str, Fact] = {
         "conditions": ",".join(effect.conditions),
-        "against": effect.against,
+        "against": ",".join(word for group in effect.when.against for word in group),
+        "using": ",".join(word for group in effect.when.using for word in group),
         "dr": str(effect.dr or ""),
         "resist": ",".join(f"{resistance.energy},{resistance.amount}" for resistance in effect.resist),
         "immune": ",".join(effect.immune),
         "sr": effect.sr,
         "pool": effect.pool or 0,
         "images": effect.images,
-        "strikes": ",".join(effect.strikes_as),
-        "adds": str(whole_formula(effect.adds)) if effect.adds else "",
+        "strikes": ",".join(word for each in benefits.get("strikes", ()) for word in each.words),
+        "adds": str(whole_formula(adds)) if adds else "",
         "retaliates": str(whole_formula(effect.retaliates)) if effect.retaliates else "",
-        "sees_invisible": effect.sees_invisible,
-        "keen": effect.keen,
+        "sees_invisible": "sees_invisible" in benefits,
+        "keen": "keen" in benefits,
         "once": effect.once,
         "encounter": effect.encounter,
         **{key: ",".join(effect.words(key)) for key in ("suppresses", "delays", "halves", "forbids")},

@@ -62,6 +62,8 @@ def by_spelling(file: str) -> dict[str, Entry]:
 
 def french_name(name: str) -> str:
     """Gives the name as it is if no table has it. A feat's choice stays in its brackets."""
+    if name in _french_names():
+        return _french_names()[name]
     stem, bracket, choice = name.partition(" (")
     school = choice.removesuffix(")")
     if school in SCHOOLS:

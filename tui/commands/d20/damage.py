@@ -36,6 +36,7 @@ _MANNERS = Vocabulary(
         "flat-footed": "dépourvu",
         "ranged": "distance",
         "flanking": "tenaille",
+        "far": "loin",
     },
 )
 _METALS = ("silver", "cold iron", "adamantine")
@@ -205,6 +206,7 @@ def _read_attack(request: Request, attacker: Fighter) -> tuple[AttackRequest, tu
         weapon=" ".join(weapon),
         ranged="ranged" in manners,
         full="full" in manners,
+        far="far" in manners,
         sneak="sneak" in manners,
         plain="plain" in manners,
         modifier=modifier,

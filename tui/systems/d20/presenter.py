@@ -100,6 +100,9 @@ def _effect_details(words: Words, effect: D20Effect) -> str:
 def _creature_json(health: AnyHealth, fighter: Fighter, options: D20Options) -> Json:
     return {
         **{gauge.name: {"current": gauge.current, "max": gauge.max} for gauge in fighter.gauges(options)},
+        "level": fighter.sheet.level,
+        "xp": fighter.sheet.xp,
+        "feats": list(fighter.sheet.feats),
         "nonlethal": fighter.nonlethal,
         "temporary": fighter.temporary,
         "ac": armour.armour_class(fighter, options).total,

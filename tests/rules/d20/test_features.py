@@ -1,0 +1,229 @@
+"""Feats, races and the properties of weapons, as they are played."""
+
+import pytest
+
+from tests.support.characters import AXE, BOW, attack_line, fight, hero
+
+
+def cleaving(*feats, **keys):
+    goblins = [{"name": name, "hp": 4, "ac": 10} for name in ("One", "Two", "Three")]
+    return fight(hero(feats=list(feats), **keys), *goblins)
+
+
+def swings(lines):
+    return [line for line in lines if "against AC" in line]
+
+
+def test_a_drop_earns_one_cleave_with_the_same_weapon_and_bonus():
+    table = cleaving("Cleave")
+    assert "Cleave on a drop" in table.preview("attack B")
+    said = table.run("attack full B", dice=[1, 10, 8])
+    assert said[-1] == "Cleave gives Hero one more attack."
+    assert "Cleave first" in table.preview("attack C")
+    said = table.run("attack full C", dice=[10, 8])
+    assert "(10+5)" in swings(said)[0]
+    assert "one more attack" not in " ".join(said)
+
+
+def test_the_rest_of_a_full_attack_follows_the_cleave():
+    table = cleaving("Cleave")
+    table.run("attack full B", dice=[10, 8])
+    assert [line.count("+10)") for line in swings(table.run("attack full C", dice=[1, 1]))] == [1, 0]
+
+
+def test_great_cleave_has_no_limit():
+    table = cleaving("Cleave", "Great Cleave")
+    for name in "BCD":
+        assert "one more attack" in table.run(f"attack {name}", dice=[10, 8])[-1]
+
+
+def test_a_typed_hit_earns_a_cleave_and_the_next_one_spends_it():
+    table = cleaving("Cleave")
+    assert "one more attack" in table.run("hit 9 B")[-1]
+    assert "follows through" in table.run("hit 9 C")[0]
+    assert "one more attack" not in " ".join(table.run("hit 9 D"))
+
+
+def test_a_players_own_dice_earn_a_cleave_at_that_swings_bonus():
+    table = cleaving("Cleave")
+    table.run("attack full =3 =15 B")
+    assert "one more attack" in table.run("roll 9")[-1]
+    assert "+5" in table.preview("attack C")
+
+
+@pytest.mark.parametrize("line", ["hit 4 B", "hit 9 longbow B", "hit 9 plain B"])
+def test_no_cleave_follows_a_disabling_blow_a_shot_or_what_is_no_weapon(line):
+    assert "one more attack" not in " ".join(cleaving("Cleave").run(line))
+
+
+def test_a_cleave_lapses_with_the_turn_and_may_be_declined():
+    table = cleaving("Cleave")
+    table.run("hit 20 B")
+    assert "Cleave first" not in table.preview("attack plain C")
+    table.run("next")
+    assert "Cleave first" not in table.preview("attack C by A")
+
+
+@pytest.mark.parametrize(
+    ("before", "asked", "bonuses"),
+    [
+        ([], "full longbow", [8, 8, 3]),
+        ([], "full longbow far", [7, 7, 2]),
+        ([], "full longbow plain", [10, 5]),
+        ([], "longbow", [10]),
+        ([], "full greataxe", [10, 5]),
+        (["use haste level 5 A"], "full longbow", [9, 9, 9, 4]),
+        (["use rapid shot", "use point blank shot"], "full longbow", [8, 8, 3]),
+    ],
+)
+def test_rapid_shot_and_point_blank_shot_apply_to_ranged_weapons_alone(before, asked, bonuses):
+    table = fight(hero(feats=["Rapid Shot", "Point Blank Shot"]))
+    table.run(*before)
+    said = swings(table.run(f"attack {asked} B", dice=[1] * len(bonuses)))
+    assert [f"(1+{bonus})" in line for bonus, line in zip(bonuses, said, strict=True)] == [True] * len(bonuses)
+
+
+def test_a_line_that_prints_its_rapid_shot_gains_no_second_one():
+    table = fight(hero(feats=["Rapid Shot"], attacks=["longbow +7/+7/+2 (1d8)"]))
+    assert len(swings(table.run("attack full B", dice=[1, 1, 1]))) == 3
+
+
+def test_rapid_shot_as_a_command_does_nothing_for_an_axe():
+    table = fight(hero())
+    table.run("use rapid shot", "use point blank shot")
+    assert "greataxe +10 (1d12+4)" in table.preview("attack full B")
+    assert "first of 3" in table.preview("attack full longbow B")
+
+
+@pytest.mark.parametrize(
+    ("keys", "foe", "expected"),
+    [
+        ({"feats": ["Weapon Focus (greataxe)", "Weapon Specialization (greataxe)"]}, {}, "+10 (1d12+4)"),
+        ({"favoured_enemies": {"undead": 4}}, {"type": "undead"}, "+10 (1d12+8)"),
+        ({"favoured_enemies": {"undead": 4}}, {"type": "giant"}, "+10 (1d12+4)"),
+        ({"favoured_enemies": "orcs 2, humanoid 4"}, {"type": "humanoid", "subtypes": ["orc"]}, "+10 (1d12+8)"),
+        ({"powers": ["favored enemy outsider (evil) 6"]}, {"type": "outsider", "subtypes": ["evil"]}, "(1d12+10)"),
+        ({"race": "dwarf"}, {"subtypes": ["goblinoid"]}, "+11 (1d12+4)"),
+        ({"race": "gnome"}, {"type": "humanoid", "subtypes": ["reptilian"], "size": "small"}, "+11"),
+        ({"feats": ["Giant slayer: attack+2 adds=1d6/fire against=giant"]}, {"type": "giant"}, "+12 (1d12+4+1d6)"),
+        ({"attacks": ["+1 undead bane axe +5 (1d8+1)"]}, {"type": "undead"}, "+7 (1d8+3+2d6)"),
+        ({"attacks": ["+1 undead bane axe +5 (1d8+1)"]}, {"type": "giant"}, "+5 (1d8+1)"),
+        ({"attacks": ["épée +1 tueuse de dragons +5 (1d8+1)"]}, {"type": "dragon"}, "+7 (1d8+3+2d6)"),
+        ({"attacks": ["+1 holy mace +5 (1d8+1)"]}, {"alignment": "CE"}, "+5 (1d8+1+2d6)"),
+        ({"attacks": ["+1 holy mace +5 (1d8+1)"]}, {"alignment": "CG"}, "+5 (1d8+1)"),
+        ({"attacks": ["+1 flaming mace +5 (1d8+1)"]}, {}, "(1d8+1+1d6)"),
+        ({"attacks": ["+1 flaming mace +5 (1d8+1 plus 1d6 fire)"]}, {}, "(1d8+1+1d6)"),
+        ({"attacks": ["holy water +5 ranged touch (2d4)"]}, {"alignment": "CE"}, "(2d4)"),
+    ],
+)
+def test_only_what_depends_on_the_foe_is_added_to_a_printed_line(keys, foe, expected):
+    assert expected in attack_line(keys, foe)
+
+
+def test_a_property_belongs_to_its_own_weapon():
+    table = fight(hero(attacks=[AXE, "+1 holy mace +5 (1d8+1)"]), {"name": "Fiend", "hp": 50, "alignment": "LE"})
+    assert "(1d12+4)" in table.preview("attack greataxe B")
+
+
+@pytest.mark.parametrize(
+    ("line", "feats", "threat"),
+    [
+        ("+1 keen longsword +30 (1d8/19-20)", [], 17),
+        ("+1 keen longsword +30 (1d8/17-20)", [], 17),
+        ("+1 keen rapier +30 (1d6/18-20)", ["Improved Critical (rapier)"], 15),
+        ("greataxe +30 (1d12/19-20/x3)", ["Improved Critical (greataxe)"], 19),
+    ],
+)
+def test_a_threat_range_is_doubled_once(line, feats, threat):
+    table = fight(hero(attacks=[line], feats=feats))
+    table.run("effect Edge threat=double A")
+    table.run("attack B", dice=[threat - 1, 1])
+    table.run("attack B", dice=[threat, 1, 1])
+
+
+def test_a_burst_adds_its_dice_to_a_critical_alone():
+    table = fight(hero(attacks=["+1 flaming burst greataxe +30 (1d12/x3)"]))
+    table.run("attack B", dice=[10, 1, 1])
+    table.run("attack B", dice=[20, 10, 1, 1, 1, 1, 10, 10])
+    assert table["Dummy"]["hp"]["current"] == 200 - 2 - 24
+
+
+def test_a_weapon_of_speed_does_not_add_to_haste():
+    table = fight(hero(attacks=["+1 longsword of speed +10/+5 (1d8)"], powers=["boots of speed 10"]))
+    assert "first of 3" in table.preview("attack full B")
+    table.run("use boots of speed")
+    assert "+11" in table.preview("attack full B")
+    assert "first of 3" in table.preview("attack full B")
+
+
+def test_a_spells_enhancement_does_not_add_to_the_weapons():
+    table = fight(hero(attacks=["+2 mace +10 (1d8+2)"]))
+    table.run("effect Magic attack+3 enhancement damage+3 enhancement A")
+    assert "+11 (1d8+3)" in table.preview("attack B")
+
+
+@pytest.mark.parametrize(
+    ("level", "dr", "taken"), [(3, "magic", 0), (4, "magic", 5), (9, "lawful", 0), (10, "lawful", 5)]
+)
+def test_ki_strike(level, dr, taken):
+    monk = hero(**{"class": f"monk {level}", "attacks": ["unarmed strike +10 (1d8)"]})
+    table = fight(monk, {"name": "Golem", "hp": 50, "dr": f"10/{dr}"})
+    table.run("hit 5 B")
+    assert table["Golem"]["hp"]["current"] == 50 - taken
+
+
+def test_a_monk_flurries_with_a_monks_weapons():
+    table = fight(hero(**{"class": "monk 4", "attacks": ["unarmed strike +5 (1d8)", "club +5 (1d6)"]}))
+    assert "strike +3" in table.preview("attack full B")
+    assert "first of 2" in table.preview("attack full B")
+    assert "club +5" in table.preview("attack full club B")
+
+
+def test_a_dwarf_dodges_giants_unless_flat_footed():
+    table = fight(hero(race="dwarf", ac=15), {"name": "Giant", "type": "giant", "hp": 9, "attacks": [AXE]})
+    assert "AC 19" in table.preview("attack A by B")
+    assert "AC 15" in table.preview("attack flat A by B")
+
+
+@pytest.mark.parametrize(
+    ("keys", "spell", "bonus"),
+    [
+        ({"race": "dwarf"}, "slow", 2),
+        ({"race": "elf"}, "hold person", 2),
+        ({"race": "elf"}, "slow", 0),
+        ({"race": "halfling"}, "fear", 2),
+        ({"class": "monk 3"}, "hold person", 2),
+    ],
+)
+def test_a_bonus_against_some_effects_is_added_to_the_printed_save(keys, spell, bonus):
+    table = fight(hero(will=5, **keys), {"name": "Mage", "hp": 9, "class": "wizard 9", "int": 18})
+    table.run(f"use {spell} A by B")
+    assert f"(10+{5 + bonus})" in table.run("roll nat 10")[0]
+
+
+def test_divine_grace_follows_charisma():
+    table = fight(hero(**{"class": "paladin 2", "cha": 14, "will": 7}))
+    assert (table["Hero"]["will"], table["Hero"]["ref"]) == (7, 2)
+    table.run("effect Splendour cha+4 A")
+    assert table["Hero"]["will"] == 9
+
+
+@pytest.mark.parametrize(
+    ("classes", "rogue", "bonus"),
+    [("barbarian 4", 1, 12), ("barbarian 5", 8, 10), ("barbarian 5", 9, 12), ("barbarian 2, rogue 4", 9, 10)],
+)
+def test_improved_uncanny_dodge_foils_all_but_a_far_better_rogue(classes, rogue, bonus):
+    line = attack_line({"class": f"rogue {rogue}"}, {"class": classes}, "flanking")
+    assert f"+{bonus} " in line
+
+
+def test_blind_fight_misses_only_if_both_rolls_say_so():
+    table = fight(hero(feats=["Blind-Fight"]))
+    table.run("effect invisible B")
+    assert "25% to miss" in table.run("attack B", dice=[10, 26, 1])[0]
+    assert "50% to miss" in table.run("attack longbow B", dice=[10, 26])[0]
+
+
+def test_one_arrow_a_round_is_deflected():
+    table = fight(hero(attacks=[BOW]), {"name": "Monk", "hp": 50, "feats": ["Deflect Arrows"]})
+    assert ["deflected" in line for line in swings(table.run("attack full B", dice=[15, 15, 1]))] == [True, False]
