@@ -125,7 +125,7 @@ class Use(Declaration, frozen=True, kw_only=True):
                 breaking.provoke(play, self.by, id)
         if self.power.has_steps:
             aiming.play_aimed(play, casting, casting.cause, aimed)
-        if self.by is not None:
+        if self.by is not None and self.targets:
             ongoing.count_strike(play, self.by, self.power)
 
     def _is_still_running(self, casting: Casting) -> bool:
@@ -210,6 +210,8 @@ class Use(Declaration, frozen=True, kw_only=True):
             play.tell("power", casting.user, power=self.power.label)
             return
         facts = use_preview.use_facts(play, casting, self._payers, is_over=True)
+        if facts["times"] is not None and self.targets:
+            facts["times"] = int(facts["times"]) - 1 or None
         if self.is_paid:  # the slot that paid may not be of its own level
             facts.pop("slot", None)
         play.tell("power", casting.user, note=self.power.note, spent=spent, **facts)

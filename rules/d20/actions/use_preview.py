@@ -15,9 +15,6 @@ _MOST_PREVIEWED = 24
 
 def use_facts(play: D20Play, casting: Casting, payers: Sequence[Power], *, is_over: bool) -> payment.Facts:
     power = casting.power
-    times = ongoing.times_left(casting)
-    if times is not None and is_over:
-        times -= 1
     facts: payment.Facts = {
         "power": power.title,
         "choice": power.label_of(casting.choice or next(iter(power.choices), "")),
@@ -25,7 +22,7 @@ def use_facts(play: D20Play, casting: Casting, payers: Sequence[Power], *, is_ov
         "level": casting.known_level if power.kind == "spell" else None,
         "save": power.shown_save,
         "dc": casting.known_dc if power.shown_save else None,
-        "times": times or None,
+        "times": ongoing.times_left(casting),
     }
     if casting.user is not None:
         user = play.find(casting.user.id) or casting.user

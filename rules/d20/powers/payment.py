@@ -38,6 +38,14 @@ def spell_as_paid(sheet: Sheet | None, power: Power, feats: Collection[str], lev
     return replace(changed, shares=power.pool)
 
 
+def ready_twin(user: Fighter, options: Options, power: Power) -> Power:
+    """Once a spell-like ability is spent, its user turns to the same spell if it has prepared or knows it."""
+    if costs.readiness(user, options, power).is_ready:
+        return power
+    twins = [each for each in user.sheet.spells if (each.name, each.pool) == (power.name, power.pool)]
+    return twins[0] if twins else power
+
+
 def what_is_left(user: Fighter, options: Options, power: Power, payers: Sequence[Power]) -> Facts:
     """Gives the facts with which the log and the lists say how a power is paid for."""
     payer, *rods = payers

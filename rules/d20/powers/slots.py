@@ -4,15 +4,18 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.d20.model.classes import CLASSES
 from rules.d20.model.creature import Fighter
-from rules.d20.model.metamagic import METAMAGIC
+from rules.d20.model.metamagic import HIGHEST_LEVEL, METAMAGIC
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import Sheet, ability_named, modifier
 from rules.d20.model.spells_per_day import SPELLCASTING, bonus_spells
 from rules.d20.model.steps import Cost
 from rules.d20.powers.casting import casting_class, spell_level, spell_levels
 
+_MOST_SLOTS = 99
 _LOWEST_SCORE = 10  # for a spell of level 0, and one more for each level
 _WITHOUT_A_CLASS = "sorcerer"  # a dragon casts as one
 
@@ -122,6 +125,21 @@ def open_slots(fighter: Fighter, power: Power, slots: Slots) -> int:
     return max(0, left)
 
 
+def grown_slots(before: Sheet, after: Sheet) -> tuple[int, ...]:
+    """Slots that a sheet gives itself gain what a new level adds to those of its class."""
+    name = _highest_class(before)
+    old = _daily_slots(replace(before, slots=()))
+    new = _daily_slots(replace(after, slots=()))
+    sizes = []
+    for number in range(HIGHEST_LEVEL + 1):
+        level = Level(name, number)
+        written = before.slots[number] if number < len(before.slots) else 0
+        sizes.append(min(max(0, written + new.get(level, (0, 0))[0] - old.get(level, (0, 0))[0]), _MOST_SLOTS))
+    while len(sizes) > len(before.slots) and not sizes[-1]:
+        sizes.pop()
+    return tuple(sizes)
+
+
 def overfilled_levels(sheet: Sheet, spells: Iterable[Power]) -> list[tuple[Slots, int]]:
     """Of these spells' levels, gives each that has more prepared than it has slots, with their number."""
     found = []
@@ -200,7 +218,7 @@ def _daily_slots(sheet: Sheet) -> dict[Level, tuple[int, int]]:
     classes = {name: level for name, level in sheet.casting_levels.items() if name in SPELLCASTING}
     found = {}
     if sheet.slots:
-        highest = max(classes, key=classes.__getitem__, default=_WITHOUT_A_CLASS)
+        highest = _highest_class(sheet)
         classes.pop(highest, None)
         found = {Level(highest, number): (size, 0) for number, size in enumerate(sheet.slots) if size}
     for name, class_level in classes.items():
@@ -209,6 +227,11 @@ def _daily_slots(sheet: Sheet) -> dict[Level, tuple[int, int]]:
             if size:
                 found[Level(name, number)] = (size, reserved)
     return found
+
+
+def _highest_class(sheet: Sheet) -> str:
+    classes = {name: level for name, level in sheet.casting_levels.items() if name in SPELLCASTING}
+    return max(classes, key=classes.__getitem__, default=_WITHOUT_A_CLASS)
 
 
 def _slots_of_a_level(sheet: Sheet, level: Level, size: int) -> tuple[int, int]:

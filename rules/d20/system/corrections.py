@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from rules.d20.combat.fallen import STATES
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import AbilityPoints, Fighter
 from rules.d20.model.sheet import ABILITIES, Sheet
 from rules.d20.model.steps import Ability
+from rules.d20.powers import slots
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.refusal import Refusal
@@ -34,6 +36,8 @@ def amend_sheet(play: D20Play, before: Fighter, changes: Mapping[str, Any], *, i
     given |= {key: value for key, value in changes.items() if key in play.system.sheet_keys.words}
     given = {key: value for key, value in given.items() if value is not None}
     amended: Sheet = play.system.make_sheet(given)
+    if sheet.slots and sheet.class_levels and "class" in changes and "slots" not in changes:
+        amended = replace(amended, slots=slots.grown_slots(sheet, amended))
 
     forgotten = [ability for ability in ABILITIES if ability in changes]
     if is_raised and before.has_spent_its_con:

@@ -214,3 +214,23 @@ def test_a_number_after_a_summoning_is_its_numeral_and_any_other_is_refused():
     assert uses(table)["Summon monster III"] == 2
     assert table.refusal("prepare fireball 2").startswith("For example")
     assert table.refusal("prepare fireball defensively").startswith("For example")
+
+
+def test_written_slots_grow_with_a_new_level():
+    table = caster({"class": "sorcerer 11", "cha": 22, "slots": [6, 9, 8, 7, 7, 5]})
+    table.run("levelup sorcerer 4 A")
+    assert list(slots(table).values()) == [6, 9, 8, 7, 7, 6, 4]
+
+
+def test_a_prepared_spell_is_cast_once_the_ability_of_its_name_is_spent():
+    table = caster({"class": "wizard 5", "int": 16, "powers": ["blur 1/day"], "prepared": ["blur"]})
+    table.run("use blur A")
+    assert slots(table)[2] == 3
+    table.run("use blur A")
+    assert (slots(table)[2], table.warnings) == (2, [])
+
+
+def test_a_spell_of_several_bolts_may_be_cast_before_it_has_a_target():
+    table = caster({"class": "druid 5", "wis": 16})
+    assert "5 more to come" in table.run("use call lightning now")[0]
+    assert "4 more to come" in table.run("use call lightning B")[0]

@@ -8,7 +8,7 @@ from rules.d20.actions.spellcraft import Recall
 from rules.d20.actions.use import Use
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.power import Power
-from rules.d20.powers import grappling, triggers
+from rules.d20.powers import grappling, ongoing, triggers
 from rules.d20.powers.calling import Summoned
 from rules.d20.powers.casting import Casting
 from rules.notation.words import Vocabulary, fold
@@ -149,6 +149,8 @@ def _targets(request: Request, power: Power, user: Fighter | None, *, until_full
     if power.is_an_escape and not grappling.opponents(user) and triggers.find_triggers(user, "escape"):
         return (user.id,)
     if not others and power.is_sustained:  # nobody need be in an area yet
+        return ()
+    if not others and power.lasts is not None and not ongoing.running_effect(user, power):  # its first bolt may wait
         return ()
     if not others and power.contest == "grapple":
         others = grappling.opponents(user)[:1]

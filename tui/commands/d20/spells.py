@@ -92,6 +92,7 @@ def with_payers(
     own_feats = [name for name in feats if rod is None or name != rod.lends]
     heightened_to = typed.slot if HEIGHTENED in feats else None
     spell = payment.spell_as_paid(user.sheet, power, own_feats, heightened_to)
+    spell = payment.ready_twin(user, request.fight.options, spell)
     payer = spell
     if typed.given_up:
         payer = own_spell(request, Typed(typed.given_up), user)
