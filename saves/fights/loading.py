@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 from zlib import crc32
 
 from msgspec import Struct
@@ -15,13 +14,12 @@ from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.refusal import Message, Refusal
 from rules.systems import system_named
-from saves.disk.atomic import backup_of
-from saves.fights import party
+from saves.fights import party, recovery
 from saves.fights.paths import FightPaths, is_imported, locate
-from saves.fights.rescue import Rescue, rescue_of, rescues
-from saves.format.game import Game, Links, Origin, Source, link_to
-from saves.format.reader import NewerFormat, fingerprint_as_written, read_save, salvage_log
-from saves.format.writer import fingerprint
+from saves.fights.recovery import Newest
+from saves.fights.rescue import rescue_of
+from saves.format.game import Game, Links, Loaded, Origin, Source, link_to
+from saves.format.reader import NewerFormat, read_save
 from saves.prep.conversion import are_of_one_family, party_under
 from saves.prep.defaults import Defaults, asked_system, under_system
 from saves.prep.prep_file import ChainTooLong, read_prep
@@ -30,20 +28,6 @@ from saves.text.syntax import MergeConflict
 
 # The notices about an earlier fight that also matter to the one that takes its party.
 _PASSED_ON = ("file.rescued", "file.rescue-diverged", "file.rescue-newer", "file.edits-unread")
-
-
-class Loaded(NamedTuple):
-    game: Game
-    notices: tuple[Message, ...] = ()
-
-
-class Newest(Struct, frozen=True):
-    """The newest state of a fight, which is in a rescue copy if its last actions could not be saved."""
-
-    loaded: Loaded
-    rescue: Rescue | None = None
-    is_from_rescue: bool = False
-    has_diverged: bool = False  # the save and the copy each hold something that the other lacks
 
 
 class Departure(Struct, frozen=True):
@@ -55,12 +39,12 @@ class Departure(Struct, frozen=True):
     notices: tuple[Message, ...] = ()
 
 
-def load(place: FightPaths, defaults: Defaults) -> Loaded:
-    return load_newest(place, defaults).loaded
+def load(paths: FightPaths, defaults: Defaults) -> Loaded:
+    return load_newest(paths, defaults).loaded
 
 
-def load_newest(place: FightPaths, defaults: Defaults) -> Newest:
-    return _Loader(defaults).newest(place)
+def load_newest(paths: FightPaths, defaults: Defaults) -> Newest:
+    return _Loader(defaults).newest(paths)
 
 
 def load_prep(path: Path, defaults: Defaults) -> Loaded:
@@ -78,49 +62,22 @@ def next_game(save: Path, game: Game, title: str, defaults: Defaults) -> Loaded:
     return Loaded(_arriving(Game(fight, links=links), left), left.notices)
 
 
-def load_backup(save: Path) -> tuple[Path, Game] | None:
-    """Gives the best that can stand in for a damaged save: its rescue copy, or else its backup."""
-    paths = [backup_of(save)]
-    rescue = rescue_of(save)
-    if rescue:
-        paths.insert(0, rescue.copy)
-    for path in paths:
-        game = _read_if_sound(path)
-        if game:
-            return path, game
-    return None
-
-
-def cost_of_restoring(save: Path, backup: Game) -> Message:
-    """Says which actions of a damaged save its backup lacks, as far as the damage lets one tell."""
-    data = b""
-    with suppress(Refusal):
-        data = read_bytes(save)
-    count, commands = salvage_log(data)
-    if count is None:
-        return Message("file.drops-unknown")
-    kept = len(backup.entries)
-    if count <= kept:
-        return Message("file.drops-nothing")
-    return Message("file.drops", n=count - kept, commands=commands[kept : kept + limits.LIST])
-
-
-def refuse_another_system(place: FightPaths, game: Game, asked: str | None) -> None:
+def refuse_another_system(paths: FightPaths, game: Game, asked: str | None) -> None:
     """`--system` cannot change a fight that has been played, nor one of another family."""
     if asked is None or asked == game.fight.system:
         return
-    facts = {"file": place.prep or place.save, "theirs": game.fight.system, "ours": asked}
+    facts = {"file": paths.prep or paths.save, "theirs": game.fight.system, "ours": asked}
     if are_of_one_family(asked, game.fight.system):
-        raise Refusal("file.played-otherwise", can_start_over=place.prep is not None, **facts)
+        raise Refusal("file.played-otherwise", can_start_over=paths.prep is not None, **facts)
     raise Refusal("cli.other-system", **facts)
 
 
-def files_of(place: FightPaths) -> list[Path]:
+def files_of(paths: FightPaths) -> list[Path]:
     """Gives the files of which a change may change the fight."""
-    files = [place.save]
-    if place.prep:
-        files.append(place.prep)
-    rescue = rescue_of(place.save)
+    files = [paths.save]
+    if paths.prep:
+        files.append(paths.prep)
+    rescue = rescue_of(paths.save)
     if rescue:
         files.append(rescue.copy)
     return files
@@ -131,20 +88,12 @@ class _Loader(Struct, frozen=True):
     chain: tuple[Path, ...] = ()  # the prep files whose `party` keys have led here
     system: str | None = None  # that of the last of them
 
-    def newest(self, place: FightPaths) -> Newest:
-        rescue = rescue_of(place.save)
-        rescued = _read_if_sound(rescue.copy) if rescue else None
-        if rescue and rescued and not exists(place.save):
-            return _from_rescue(place, rescue, rescued)
-        loaded = self._own_files(place)
-        if rescue is None:
-            return _after_a_move(place, loaded)
-        if rescued and rescue.base in _fingerprints(place, loaded.game):
-            return _from_rescue(place, rescue, rescued)
-        if rescued and loaded.game.has_reached(rescued):
-            return Newest(loaded, rescue)
-        notice = Message("file.rescue-diverged", file=rescue.copy)
-        return Newest(Loaded(loaded.game, (*loaded.notices, notice)), rescue, has_diverged=True)
+    def newest(self, paths: FightPaths) -> Newest:
+        newest = recovery.newest_state(paths, self._own_files)
+        game, notices = newest.loaded
+        if paths.prep and game.origin and _has_changed(paths.prep, game.origin):
+            notices += (Message("file.prep-changed", file=paths.prep.name),)
+        return replace(newest, loaded=Loaded(game, notices))
 
     def prep(self, path: Path) -> Loaded:
         left: Departure | None = None
@@ -173,27 +122,27 @@ class _Loader(Struct, frozen=True):
         sources = (*(game.links.sources or ()), party.describe_source(path, path.parent, own))
         return Loaded(replace(game, links=replace(game.links, sources=sources)), tuple(dict.fromkeys(notices)))
 
-    def departure(self, place: FightPaths, game: Game, next_folder: Path) -> Departure:
+    def departure(self, paths: FightPaths, game: Game, next_folder: Path) -> Departure:
         """The award comes before the edits, so that XP which the GM has written in a file is the total."""
-        folder = place.save.parent
+        folder = paths.save.parent
         fight, rewards = campaign.reward(game.system, game.fight, party.experience_given(game))
-        fight, sources, edits = self._with_edits(fight, self._sources(place, game), folder)
-        links = game.links_for_next_fight(link_to(place.save, next_folder))
+        fight, sources, edits = self._with_edits(fight, self._sources(paths, game), folder)
+        links = game.links_for_next_fight(link_to(paths.save, next_folder))
         links = replace(links, sources=party.seen_from(sources, folder, next_folder))
         levels = campaign.levels_reached(game.system, fight)
         return Departure(fight, links, game.last_roll_id, (*rewards, *edits, *levels))
 
-    def _sources(self, place: FightPaths, game: Game) -> tuple[Source, ...]:
+    def _sources(self, paths: FightPaths, game: Game) -> tuple[Source, ...]:
         """An earlier release did not note them, so they are taken as they now stand."""
         if game.links.sources is not None:
             return tuple(source for source in game.links.sources if source.members)
         with suppress(Refusal):
-            loader = self._beyond(place.save, game.system)
-            if place.prep:
-                return loader.prep(place.prep).game.links.sources or ()
+            loader = self._beyond(paths.save, game.system)
+            if paths.prep:
+                return loader.prep(paths.prep).game.links.sources or ()
             if game.links.previous:
-                earlier = locate(place.save.parent / game.links.previous)
-                return loader._party(place.save, earlier, game.system).links.sources or ()
+                earlier = locate(paths.save.parent / game.links.previous)
+                return loader._party(paths.save, earlier, game.system).links.sources or ()
         return ()
 
     def _with_edits(
@@ -207,9 +156,8 @@ class _Loader(Struct, frozen=True):
             try:
                 if party.was_edited(source, folder):
                     fresh, new = self._read_source(folder / source.file, system, folder)
-                    fight, edits = party.take_edits(system, fight, source, new, fresh)
+                    fight, source, edits = party.take_edits(system, fight, source, new, fresh)
                     notices += edits
-                    source = new
             except Refusal as refusal:
                 notices.append(Message("file.edits-unread", file=Path(source.file).name, cause=refusal))
             new_sources.append(source)
@@ -249,27 +197,27 @@ class _Loader(Struct, frozen=True):
             raise ChainTooLong("file.party-chain", file=self.chain[0], most=limits.LIST)
         return _Loader(self.defaults, (*self.chain, file), system.name)
 
-    def _own_files(self, place: FightPaths) -> Loaded:
-        if place.prep and not exists(place.save):
-            return self.prep(place.prep)
+    def _own_files(self, paths: FightPaths) -> Loaded:
+        if paths.prep and not exists(paths.save):
+            return self.prep(paths.prep)
         try:
-            game = read_save(read_bytes(place.save), place.save)
+            game = read_save(read_bytes(paths.save), paths.save)
         except (NewerFormat, MergeConflict):  # the backup would lose the last actions of both sides
             raise
         except Refusal as refusal:
-            raise _with_a_way_out(refusal, place) from None
+            raise recovery.with_a_way_out(refusal, paths) from None
         if party.is_following(game):
             with suppress(Refusal):  # the save stands alone
-                return self._followed(place, game)
-        return Loaded(game, (*_notices_about_prep(place, game), *self._notices_about_earlier_files(place, game)))
+                return self._followed(paths, game)
+        return Loaded(game, tuple(self._notices_about_earlier_files(paths, game)))
 
-    def _followed(self, place: FightPaths, game: Game) -> Loaded:
+    def _followed(self, paths: FightPaths, game: Game) -> Loaded:
         """A prepared fight takes its party from the earlier one again. Any other takes the edits of its files."""
-        folder = place.save.parent
-        own = tuple(source for source in game.links.sources or () if folder / source.file == place.prep)
-        earlier = _earlier_fight(place, game)
+        folder = paths.save.parent
+        own = tuple(source for source in game.links.sources or () if folder / source.file == paths.prep)
+        earlier = _earlier_fight(paths, game)
         if earlier:
-            left = self._party(place.prep or place.save, earlier, game.system)
+            left = self._party(paths.prep or paths.save, earlier, game.system)
             if left.fight.system != game.fight.system:
                 raise Refusal("file.other-system", theirs=left.fight.system, ours=game.fight.system)
         else:
@@ -277,23 +225,23 @@ class _Loader(Struct, frozen=True):
             others = [source for source in game.links.sources or () if source not in own]
             fight, sources, notices = self._with_edits(replace(game.fight, creatures=members), others, folder)
             if not notices:
-                return Loaded(game, _notices_about_prep(place, game))
+                return Loaded(game)
             left = Departure(fight, replace(game.links, sources=sources), notices=notices)
         links = replace(left.links, arrived=game.links.arrived, sources=(*(left.links.sources or ()), *own))
         game = replace(game, links=links, last_roll_id=max(game.last_roll_id, left.last_roll_id))
-        return Loaded(party.with_new_arrival(game, left.fight), (*_notices_about_prep(place, game), *left.notices))
+        return Loaded(party.with_new_arrival(game, left.fight), left.notices)
 
-    def _notices_about_earlier_files(self, place: FightPaths, game: Game) -> list[Message]:
+    def _notices_about_earlier_files(self, paths: FightPaths, game: Game) -> list[Message]:
         """They no longer change this fight. Only the fight that is opened has such notices, and not those before it."""
         if self.chain:
             return []
         notices = []
-        folder = place.save.parent
+        folder = paths.save.parent
         for source in game.links.sources or ():
             with suppress(Refusal):
-                if folder / source.file != place.prep and party.was_edited(source, folder):
+                if folder / source.file != paths.prep and party.was_edited(source, folder):
                     notices.append(Message("file.edits-wait", file=Path(source.file).name))
-        earlier = _earlier_fight(place, game)
+        earlier = _earlier_fight(paths, game)
         if earlier and exists(earlier.save):
             with suppress(Refusal):
                 if read_save(read_bytes(earlier.save), earlier.save).has_changed_since(game.links):
@@ -301,11 +249,11 @@ class _Loader(Struct, frozen=True):
         return notices
 
 
-def _earlier_fight(place: FightPaths, game: Game) -> FightPaths | None:
+def _earlier_fight(paths: FightPaths, game: Game) -> FightPaths | None:
     """Gives the fight that a prepared one names as its party, if it is still there."""
     if game.origin is None or not game.links.previous:
         return None
-    earlier = locate(place.save.parent / game.links.previous)
+    earlier = locate(paths.save.parent / game.links.previous)
     return earlier if earlier.exists else None
 
 
@@ -313,41 +261,6 @@ def _arriving(game: Game, left: Departure) -> Game:
     members = [member.lasting_id for member in left.fight.creatures if member.lasting_id]
     links = replace(game.links, arrived=party.checksums_on_arrival(game.fight, members))
     return replace(game, links=links, last_roll_id=left.last_roll_id).with_fight(game.fight)
-
-
-def _from_rescue(place: FightPaths, rescue: Rescue, game: Game) -> Newest:
-    notices = (Message("file.rescued", file=place.save), *_notices_about_prep(place, game))
-    return Newest(Loaded(game, notices), rescue, is_from_rescue=True)
-
-
-def _after_a_move(place: FightPaths, loaded: Loaded) -> Newest:
-    """The GM may have moved or copied the fight off the full disk. Its rescue copy names the old path."""
-    for rescue in rescues():
-        if rescue.copy == place.save or rescue.base not in _fingerprints(place, loaded.game):
-            continue
-        rescued = _read_if_sound(rescue.copy)
-        if rescued is None:
-            continue
-        was_moved = rescue.save.name == place.save.name and not exists(rescue.save) and not locate(rescue.save).prep
-        if was_moved:
-            return _from_rescue(place, rescue, rescued)
-        notice = Message("file.rescue-newer", original=rescue.save, file=rescue.copy)
-        return Newest(Loaded(loaded.game, (*loaded.notices, notice)))
-    return Newest(loaded)
-
-
-def _fingerprints(place: FightPaths, game: Game) -> list[int]:
-    """An earlier release, which wrote the game otherwise, may have left the rescue copy."""
-    found = [fingerprint(game)]
-    with suppress(Refusal):
-        found.append(fingerprint_as_written(read_bytes(place.save)))
-    return found
-
-
-def _notices_about_prep(place: FightPaths, game: Game) -> tuple[Message, ...]:
-    if place.prep and game.origin and _has_changed(place.prep, game.origin):
-        return (Message("file.prep-changed", file=place.prep.name),)
-    return ()
 
 
 def _imported_party(path: Path, system: AnySystem, folder: Path) -> Departure:
@@ -364,32 +277,6 @@ def _notices_about_party(loaded: Loaded) -> list[Message]:
     if foes and not loaded.game.entries:  # perhaps `side` was forgotten
         notices.append(Message("file.left-behind", who=foes[: limits.LIST]))
     return notices
-
-
-def _read_if_sound(path: Path) -> Game | None:
-    try:
-        return read_save(read_bytes(path), path)
-    except Refusal:
-        return None
-
-
-def _with_a_way_out(refusal: Refusal, place: FightPaths) -> Refusal:
-    """A file that cannot be read at all is not damaged."""
-    is_forbidden = isinstance(refusal.__cause__, PermissionError)
-    if is_forbidden or (exists(place.save) and not place.save.is_file()):
-        rescue = rescue_of(place.save)
-        if rescue:
-            return Refusal("file.rescue-waits", cause=refusal, file=rescue.copy)
-        return refusal
-    backup = load_backup(place.save)
-    if backup:
-        path, game = backup
-        command = game.log[-1].command[:80] if game.entries else ""
-        facts = {"round": game.fight.round, "command": command, "cost": cost_of_restoring(place.save, game)}
-        return Refusal("file.damaged", cause=refusal, file=place.save, backup=path, **facts)
-    if place.prep:
-        return Refusal("file.damaged-alone", cause=refusal, file=place.prep)
-    return refusal
 
 
 def _has_changed(prep: Path, origin: Origin) -> bool:

@@ -15,8 +15,8 @@ from saves.disk import folders
 from saves.disk.atomic import Stamp, back_up, backup_of, replace_file, stamp_of
 from saves.disk.folder import OpenFolder
 from saves.disk.lock import Lock
-from saves.fights import loading
-from saves.fights.paths import FightPaths, free_place, locate, neighbour_like, place_aside, stem_of
+from saves.fights import loading, recovery
+from saves.fights.paths import FightPaths, free_path, locate, neighbour_like, path_aside, stem_of
 from saves.fights.rescue import Rescue, rescue_of, rescues
 from saves.format.game import Game
 from saves.format.reader import NewerFormat, read_save
@@ -115,7 +115,7 @@ class FightFile:
 
     def set_aside(self, label: str, *, with_backup: bool = False) -> Path:
         """Keeps what is in the file under another name, so that the file can be written anew."""
-        aside = place_aside(self.path, label)
+        aside = path_aside(self.path, label)
         backup = backup_of(self.path)
         with self._writing():
             if with_backup and exists(backup):
@@ -130,7 +130,7 @@ class FightFile:
 
     def copy_to(self, folder: Path, label: str, game: Game) -> Path:
         """Writes the game to a new file, named after this one."""
-        path = free_place(folder, f"{stem_of(self.path)[:24]} {label}")
+        path = free_path(folder, f"{stem_of(self.path)[:24]} {label}")
         with closing(FightFile.create(path)) as copy:
             copy.write(game)
         return path
@@ -162,58 +162,58 @@ class Opened(Struct, frozen=True):
     rescue: Rescue | None = None  # a copy that is no longer needed once the game is saved
 
 
-def resume(place: FightPaths, defaults: Defaults, system: str | None = None, *, take_over: bool = False) -> Opened:
+def resume(paths: FightPaths, defaults: Defaults, system: str | None = None, *, take_over: bool = False) -> Opened:
     """A prep file gets its save with the first action, so that it can be looked at and mended until then."""
-    place = _owner_of_rescue(place, defaults)
-    if not place.exists:
-        raise Refusal("file.no-fight", file=place.save, meant=neighbour_like(place.save))
-    with _holding(place.save, take_over) as file:
-        newest = loading.load_newest(place, defaults)
+    paths = _owner_of_rescue(paths, defaults)
+    if not paths.exists:
+        raise Refusal("file.no-fight", file=paths.save, meant=neighbour_like(paths.save))
+    with _holding(paths.save, take_over) as file:
+        newest = loading.load_newest(paths, defaults)
         game, notices = newest.loaded
-        loading.refuse_another_system(place, game, system)
+        loading.refuse_another_system(paths, game, system)
         if newest.rescue and newest.has_diverged:
             newest.rescue.detach()
             return Opened(file, game, notices)
         return Opened(file, game, notices, is_new=newest.is_from_rescue, rescue=newest.rescue)
 
 
-def afresh(place: FightPaths, defaults: Defaults, system: str | None, *, take_over: bool = False) -> Opened:
+def afresh(paths: FightPaths, defaults: Defaults, system: str | None, *, take_over: bool = False) -> Opened:
     """Starts from the prep file again, or with nobody. The old fight is kept under another name."""
-    with _holding(place.save, take_over) as file:
-        old = _readable(place.save)
+    with _holding(paths.save, take_over) as file:
+        old = _readable(paths.save)
         notices: tuple[Message, ...] = ()
-        if place.prep:
-            game, notices = loading.load_prep(place.prep, defaults)
-            loading.refuse_another_system(place, game, system)
+        if paths.prep:
+            game, notices = loading.load_prep(paths.prep, defaults)
+            loading.refuse_another_system(paths, game, system)
         elif old:
             game = Game(_empty(system or old.fight.system, old.fight.title, defaults))
         else:
             game = Game(_empty(system, "", defaults))
-        if exists(place.save) or exists(backup_of(place.save)):
+        if exists(paths.save) or exists(backup_of(paths.save)):
             notices += (Message("file.kept-aside", file=file.set_aside("old", with_backup=True)),)
-        rescue = rescue_of(place.save)
+        rescue = rescue_of(paths.save)
         if rescue:
             rescue.detach()
             notices += (Message("file.rescue-kept", file=rescue.copy),)
         return Opened(file, game, notices, is_new=True)
 
 
-def from_backup(place: FightPaths, system: str | None = None, *, take_over: bool = False) -> Opened:
+def from_backup(paths: FightPaths, system: str | None = None, *, take_over: bool = False) -> Opened:
     """The damaged save is kept under another name."""
-    if not place.exists:
-        raise Refusal("file.no-backup", file=place.save)
-    with _holding(place.save, take_over) as file:
-        if _readable(place.save):
-            raise Refusal("file.not-damaged", file=place.save)
-        backup = loading.load_backup(place.save)
+    if not paths.exists:
+        raise Refusal("file.no-backup", file=paths.save)
+    with _holding(paths.save, take_over) as file:
+        if _readable(paths.save):
+            raise Refusal("file.not-damaged", file=paths.save)
+        backup = recovery.load_backup(paths.save)
         if backup is None:
-            raise Refusal("file.no-backup", file=place.save)
+            raise Refusal("file.no-backup", file=paths.save)
         _, game = backup
-        loading.refuse_another_system(place, game, system)
-        cost = loading.cost_of_restoring(place.save, game)
-        aside = file.set_aside("damaged") if exists(place.save) else None
+        loading.refuse_another_system(paths, game, system)
+        cost = recovery.cost_of_restoring(paths.save, game)
+        aside = file.set_aside("damaged") if exists(paths.save) else None
         notice = Message("file.restored", round=game.fight.round, cost=cost, file=aside)
-        return Opened(file, game, (notice,), is_new=True, rescue=rescue_of(place.save))
+        return Opened(file, game, (notice,), is_new=True, rescue=rescue_of(paths.save))
 
 
 def empty(system: str | None, title: str, defaults: Defaults) -> Opened:
@@ -235,19 +235,19 @@ def beside(folder: Path, game: Game) -> Opened:
     for attempt in range(1, _ATTEMPTS):
         name = title if attempt == 1 else f"{title} {attempt}"
         with suppress(Refusal):  # another process has just chosen that name
-            return Opened(FightFile.create(free_place(folder, name)), game, is_new=True)
+            return Opened(FightFile.create(free_path(folder, name)), game, is_new=True)
     raise Refusal("file.bad-name", file=game.fight.title)
 
 
-def _owner_of_rescue(place: FightPaths, defaults: Defaults) -> FightPaths:
+def _owner_of_rescue(paths: FightPaths, defaults: Defaults) -> FightPaths:
     """To open a rescue copy is to open the fight whose newest state it holds, or that fight would split in two."""
     for rescue in rescues():
-        if rescue.copy.resolve() == place.save and exists(rescue.save.parent):
+        if rescue.copy.resolve() == paths.save and exists(rescue.save.parent):
             with suppress(Refusal):
                 owner = locate(rescue.save)
                 if loading.load_newest(owner, defaults).is_from_rescue:
                     return owner
-    return place
+    return paths
 
 
 def _empty(system_name: str | None, title: str, defaults: Defaults) -> Fight:

@@ -57,36 +57,43 @@ def seen_from(sources: Iterable[Source], old_folder: Path, folder: Path) -> tupl
     return tuple(replace(source, file=link_to(old_folder / source.file, folder)) for source in sources)
 
 
-def take_edits(system: AnySystem, fight: Fight, old: Source, new: Source, fresh: Fight) -> tuple[Fight, list[Message]]:
+def take_edits(
+    system: AnySystem, fight: Fight, old: Source, new: Source, fresh: Fight
+) -> tuple[Fight, Source, list[Message]]:
     """Changes only what the file says otherwise than it did. `fresh` holds the members as it now gives them."""
     file = Path(new.file).name
     written = {each.lasting_id: each for each in fresh.creatures if each.lasting_id in new.members}
-    new_ids = _ids_after_renaming(old, new)
+    ids_in_file = _match_members(old, new)
+    if not ids_in_file:  # the file was emptied, or now serves another party
+        return fight, replace(new, members={}), [Message("file.party-gone", file=file)]
+
     own_powers = {power["name"]: power for power in (*fight.powers, *fresh.powers)}
     fight = replace(fight, powers=tuple(own_powers.values()))
+    members = {id: new.members[id_in_file] for id, id_in_file in ids_in_file.items()}
     creatures = []
     notices = []
     for creature in fight.creatures:
-        if creature.lasting_id not in old.members:
-            creatures.append(creature)
-        elif creature.lasting_id not in new_ids:
-            notices.append(Message("file.member-left", who=creature.name, file=file))
-        else:
-            new_id = new_ids[creature.lasting_id]
-            keys = _differing_keys(old.members[creature.lasting_id], new.members[new_id])
-            creature = _edited(system, fight, creature, written[new_id], keys)
-            creatures.append(replace(creature, lasting_id=new_id))
-            names = sorted({key.partition(":")[0] for key in keys})
-            if names:
+        id = creature.lasting_id
+        if id in members:
+            keys = _differing_keys(old.members[id], members[id])
+            creature = _edited(system, fight, creature, written[ids_in_file[id]], keys)
+            if keys:
+                names = sorted({key.partition(":")[0] for key in keys})
                 notices.append(Message("file.member-edited", who=creature.name, file=file, keys=names))
+        elif id in old.members:
+            notices.append(Message("file.member-left", who=creature.name, file=file))
+            continue
+        creatures.append(creature)
 
-    known = {*new_ids.values(), *(creature.lasting_id for creature in creatures)}
-    for lasting_id, member in written.items():
-        if lasting_id not in known:
+    for id, member in written.items():
+        if id in ids_in_file.values() or id in members:
+            continue
+        members[id] = new.members[id]
+        if all(creature.lasting_id != id for creature in creatures):  # it may have been added in play
             last_id = max([fight.arrivals, *(creature.id for creature in creatures)])
             creatures.append(replace(member, id=last_id + 1))
             notices.append(Message("file.member-joined", who=member.name, file=file))
-    return replace(fight, creatures=tuple(creatures)), notices
+    return replace(fight, creatures=tuple(creatures)), replace(new, members=members), notices
 
 
 def _written_keys(member: Creature) -> dict[str, Any]:
@@ -106,17 +113,21 @@ def _differing_keys(old: str, new: str) -> set[str]:
     return {pair.partition("=")[0] for pair in set(old.split()) ^ set(new.split())}
 
 
-def _ids_after_renaming(old: Source, new: Source) -> dict[str, str]:
-    """A member that the file has lost was renamed, if a new one has the same keys but for a few."""
-    ids = {id: id for id in old.members if id in new.members}
+def _match_members(old: Source, new: Source) -> dict[str, str]:
+    """Finds each old member in the new file: by its name, or else by nearly all its other keys."""
+    matches = {}
     for id, keys in old.members.items():
-        newcomers = [other for other in new.members if other not in ids.values()]
-        if id in ids or not newcomers:
+        for other, other_keys in new.members.items():
+            if "name" not in _differing_keys(keys, other_keys):
+                matches[id] = other
+    for id, keys in old.members.items():
+        unmatched = [other for other in new.members if other not in matches.values()]
+        if id in matches or not unmatched:
             continue
-        nearest = min(newcomers, key=lambda other: len(_differing_keys(keys, new.members[other])))
+        nearest = min(unmatched, key=lambda other: len(_differing_keys(keys, new.members[other])))
         if len(_differing_keys(keys, new.members[nearest])) <= 1 + len(keys.split()) // 8:
-            ids[id] = nearest
-    return ids
+            matches[id] = nearest
+    return matches
 
 
 def _edited(system: AnySystem, fight: Fight, creature: Creature, written: Creature, keys: set[str]) -> Creature:

@@ -47,7 +47,7 @@ class FightPaths(Struct, frozen=True):
 
 
 def locate(named: Path) -> FightPaths:
-    """The endings may be left out. A name that no file has gives the place where a new fight would go."""
+    """The endings may be left out. A name that no file has gives the paths where a new fight would go."""
     path = full_path(named)
     if not _is_file(path) and not _has_a_copy(path):
         others = [other for other in _other_names(path) if _is_file(other) or rescue_of(other)]
@@ -90,7 +90,7 @@ def neighbour_like(missing: Path) -> str:
     return names.get(nearest(stem_of(missing), names, 0.7), "")
 
 
-def free_place(folder: Path, title: str) -> Path:
+def free_path(folder: Path, title: str) -> Path:
     """Gives a name for a new save, which is no other fight's, played or not."""
     stem = slug_of(title)
     for number in count(2):
@@ -101,12 +101,12 @@ def free_place(folder: Path, title: str) -> Path:
     return folder / (stem + SUFFIX)
 
 
-def place_aside(save: Path, label: str) -> Path:
-    return free_place(save.parent, _title_aside(save, label))
+def path_aside(save: Path, label: str) -> Path:
+    return free_path(save.parent, _title_aside(save, label))
 
 
-def places_set_aside(save: Path, label: str) -> list[FightPaths]:
-    """Gives the places that `place_aside` has given so far."""
+def fights_set_aside(save: Path, label: str) -> list[FightPaths]:
+    """Gives the paths that `path_aside` has given so far."""
     pattern = f"{slug_of(_title_aside(save, label))}*{SUFFIX}"
     return [FightPaths(path) for path in sorted(save.parent.glob(pattern))]
 
@@ -126,8 +126,8 @@ def _preps_of(save: Path) -> list[Path]:
     if not save.name.endswith(SUFFIX):
         return []
     stem = save.name.removesuffix(SUFFIX)
-    paths = [save.with_name(name) for name in (f"{stem}.toml", stem) if name.strip(".")]
-    return [path for path in paths if _is_prep(path)]
+    files = [save.with_name(name) for name in (f"{stem}.toml", stem) if name.strip(".")]
+    return [path for path in files if _is_prep(path)]
 
 
 def _has_a_copy(save: Path) -> bool:

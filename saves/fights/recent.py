@@ -41,20 +41,20 @@ def remember(path: Path, system: str = "", *, is_on_air: bool) -> None:
     old = _table()
     table: Table = {}
     for listing, system_key in _SYSTEM_KEYS.items():
-        paths = _paths(old, listing)
+        files = _paths(old, listing)
         table[system_key] = old.get(system_key, "")
         if is_on_air or listing == "fights":
-            paths = list(dict.fromkeys([path, *paths]))
+            files = list(dict.fromkeys([path, *files]))
             table[system_key] = system
         # A path need not be UTF-8, and Latin-1 carries any bytes.
-        table[listing] = [os.fsencode(each).decode("latin-1") for each in paths[:_MOST]]
+        table[listing] = [os.fsencode(each).decode("latin-1") for each in files[:_MOST]]
     if table != old:
         with suppress(OSError):
             replace_file(folders.recent_file(), [tomli_w.dumps(table).encode()])
 
 
 def last(listing: Listing = "fights") -> FightPaths | None:
-    return next(places(listing), None)
+    return next(fights(listing), None)
 
 
 def was_on_air(save: Path) -> bool:
@@ -62,26 +62,26 @@ def was_on_air(save: Path) -> bool:
     return _paths(_table(), "aired")[:1] == [save]
 
 
-def asked_system(place: FightPaths) -> str | None:
+def asked_system(paths: FightPaths) -> str | None:
     """Gives the system that `--system` asked for, if this fight is the last to be opened or the one on air."""
     table = _table()
     for listing, system_key in _SYSTEM_KEYS.items():
         system = table.get(system_key)
-        if isinstance(system, str) and system in SYSTEMS and _listed_paths(table, listing)[:1] == [place.save]:
+        if isinstance(system, str) and system in SYSTEMS and _listed_paths(table, listing)[:1] == [paths.save]:
             return system
     return None
 
 
-def places(listing: Listing = "fights") -> Iterator[FightPaths]:
+def fights(listing: Listing = "fights") -> Iterator[FightPaths]:
     for path in _paths(_table(), listing):
         with suppress(Refusal):
-            place = locate(path)
-            if place.exists:
-                yield place
+            paths = locate(path)
+            if paths.exists:
+                yield paths
 
 
 def summaries() -> list[Summary]:
-    found = [_summary(place) for place in places()]
+    found = [_summary(paths) for paths in fights()]
     return [summary for summary in found if summary]
 
 
@@ -120,12 +120,12 @@ def _modified(path: Path) -> float:
         return 0
 
 
-def _summary(place: FightPaths) -> Summary | None:
-    paths = files_of(place)
-    rescue = rescue_of(place.save)
+def _summary(paths: FightPaths) -> Summary | None:
+    files = files_of(paths)
+    rescue = rescue_of(paths.save)
     if rescue:
-        paths.insert(0, rescue.copy)
-    for path in paths:
+        files.insert(0, rescue.copy)
+    for path in files:
         try:
             top = {fold(key): value for key, value in read_top_keys(path).items()}
         except Refusal:
@@ -134,9 +134,9 @@ def _summary(place: FightPaths) -> Summary | None:
             continue
         title = top.get("title") or top.get("titre")
         if not isinstance(title, str):
-            title = stem_of(place.save)
+            title = stem_of(paths.save)
         round = top.get("round")
         if not isinstance(round, int):
             round = 0
-        return Summary(place.save, values.abridged(title), round, _modified(path))
+        return Summary(paths.save, values.abridged(title), round, _modified(path))
     return None

@@ -10,11 +10,10 @@ from rules.refusal import Message, Refusal
 from saves.disk import folders
 from saves.disk.reserve import Reserve
 from saves.fights import party, recent
-from saves.fights.loading import Loaded
 from saves.fights.opening import FightFile, Opened, TakenOver, beside
 from saves.fights.paths import slug_of, stem_of
 from saves.fights.rescue import Rescue, free_copies, rescue_folders
-from saves.format.game import Game, link_to
+from saves.format.game import Game, Loaded, link_to
 from saves.format.tables import refuse_if_unreadable
 from saves.format.writer import fingerprint, pieces_of, within_the_limit
 from saves.text.decoding import fault_in

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from zlib import crc32
 
 from msgspec import Meta, Struct, field
@@ -14,7 +14,7 @@ from rules import limits
 from rules.fight.events import Entry
 from rules.fight.state import Count, Creature, Fight, Record
 from rules.fight.system import AnySystem
-from rules.refusal import Refusal
+from rules.refusal import Message, Refusal
 from rules.systems import system_named
 from saves.format.history import Chunk, UndoStep, Values, step_between, take_step
 
@@ -152,3 +152,10 @@ class Game(Struct, frozen=True):
 
 def _is_secret(roller: Creature | None) -> bool:
     return roller is None or roller.side == "foe" or (roller.hidden and roller.side == "ally")
+
+
+class Loaded(NamedTuple):
+    """A game as it was read, with what the GM must be told of that."""
+
+    game: Game
+    notices: tuple[Message, ...] = ()

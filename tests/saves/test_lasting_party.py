@@ -66,8 +66,8 @@ def recap_xp(file):
 
 def test_new_adds_the_award_once_and_says_who_has_reached_a_level():
     said = ran("add ogre", WIN, "set state=dead on Ogre 2", "xp", "xp", "new Tower", file=BRIDGE)
-    assert "Korg earns 900 XP" in said
-    assert "XP added: Korg +900 (6400), Sylf +900 (3900).\nKorg has reached level 4." in said
+    assert "Korg earns 900 XP, for 6400 in all, and reaches level 4." in said
+    assert "XP added: Korg +900 (6400), Sylf +900 (at least 3900).\nKorg has reached level 4." in said
     assert totals(played("new Cave", file="tower")) == {"Korg": 6400, "Sylf": 3900}
 
 
@@ -173,6 +173,16 @@ def test_members_join_leave_and_are_renamed_by_the_file():
     )
     game = played("new Tower", file=BRIDGE)
     assert {name: each.hp for name, each in members(game).items()} == {"Korg the Bold": 21, "Ann": 9}
+    edit("con = 14\nac = 18\nfort = 5", "con = 15\nac = 19\nfort = 6")
+    korg = members(played("new Cave", file="tower"))["Korg the Bold"]
+    assert (korg.lasting_id, korg.hp, korg.sheet.ac) == ("korg", 21, 19)
+
+
+def test_a_file_that_was_emptied_takes_nobody_away():
+    played("hit 1 on Korg", file=BRIDGE)
+    FILE.write_text('system = "hit-points"')
+    assert "no longer describes this party" in ran("new Tower", file=BRIDGE)
+    assert list(members(loaded("tower"))) == ["Korg", "Sylf"]
 
 
 @pytest.mark.slow

@@ -23,23 +23,23 @@ def opening_options(command: Callable[..., None]) -> Callable[..., None]:
 def open_fight(invocation: Invocation, file: Path | None, fresh: bool, take_over: bool, restore: bool) -> Opened:
     """With no file, the last fight is resumed, unless `--system` asks for a new one."""
 
-    place = None
+    paths = None
     if file:
-        place = locate(file)
+        paths = locate(file)
     elif invocation.asked_system is None:
-        place = recent.last()
-        if place:
-            invocation.asked_system = recent.asked_system(place)
+        paths = recent.last()
+        if paths:
+            invocation.asked_system = recent.asked_system(paths)
 
     defaults = invocation.config.options
     system = invocation.asked_system
-    if place is None:
+    if paths is None:
         return opening.empty(system, invocation.words("cli.new-fight"), defaults)
     if restore:
-        return opening.from_backup(place, system, take_over=take_over)
-    if fresh or (system and not place.exists):
-        return opening.afresh(place, defaults, system, take_over=take_over)
-    return opening.resume(place, defaults, system if file else None, take_over=take_over)
+        return opening.from_backup(paths, system, take_over=take_over)
+    if fresh or (system and not paths.exists):
+        return opening.afresh(paths, defaults, system, take_over=take_over)
+    return opening.resume(paths, defaults, system if file else None, take_over=take_over)
 
 
 def session_on(invocation: Invocation, opened: Opened, *, is_interactive: bool = True) -> Session:

@@ -32,12 +32,12 @@ def recap(invocation: Invocation, file: Path, last: int | None, as_json: bool) -
 
 def _read_evening(invocation: Invocation, file: Path, last: int | None) -> Evening:
     """The fault in a file is not told, since it may name a secret."""
-    place = existing_fight(file)
+    paths = existing_fight(file)
     latest: FightRecap | None = None
     fights: list[FightRecap] = []
     is_whole = True
     try:
-        for _, game in fights_back_from(place, invocation.config.options):
+        for _, game in fights_back_from(paths, invocation.config.options):
             fight = recap_of(game)
             latest = latest or fight
             if fight.was_fought:

@@ -27,14 +27,14 @@ from tui.stream.known import players_view
 
 def read_fight(invocation: Invocation, file: Path, *, is_public: bool = False) -> Game:
     """A notice or a fault may name a path or a hidden creature, so players get none."""
-    place = existing_fight(file)
+    paths = existing_fight(file)
     try:
-        game, notices = loading.load(place, invocation.config.options)
+        game, notices = loading.load(paths, invocation.config.options)
     except Refusal:
         if is_public:
             raise Refusal("cli.unreadable") from None
         raise
-    loading.refuse_another_system(place, game, invocation.asked_system)
+    loading.refuse_another_system(paths, game, invocation.asked_system)
     invocation.system = game.fight.system
     if not is_public:
         invocation.tell([*invocation.config.mistakes, *notices])
@@ -47,29 +47,29 @@ def refuse_another_system(invocation: Invocation, file: Path | None) -> None:
         return
 
     try:
-        place = existing_fight(file)
-        game = loading.load(place, invocation.config.options).game
+        paths = existing_fight(file)
+        game = loading.load(paths, invocation.config.options).game
     except Refusal:
         return
-    loading.refuse_another_system(place, game, invocation.asked_system)
+    loading.refuse_another_system(paths, game, invocation.asked_system)
 
 
 def existing_fight(file: Path) -> FightPaths:
-    place = locate(file)
-    if not place.exists:
+    paths = locate(file)
+    if not paths.exists:
         raise Refusal("file.at", file=file, cause=Refusal("file.missing"))
-    return place
+    return paths
 
 
 def last_fight(context: click.Context, argument: click.Parameter) -> Path:
     """A fight that was begun with no file is saved in a folder that its GM may never have seen."""
     is_for_players = context.params.get("public") or context.command.name == "recap"
-    place = recent.last("aired" if is_for_players else "fights")
-    if place is None:
+    paths = recent.last("aired" if is_for_players else "fights")
+    if paths is None:
         raise click.MissingParameter(ctx=context, param=argument)
     invocation = context.ensure_object(Invocation)
-    invocation.asked_system = invocation.asked_system or recent.asked_system(place)
-    return place.save
+    invocation.asked_system = invocation.asked_system or recent.asked_system(paths)
+    return paths.save
 
 
 def _named_or_last(context: click.Context, argument: click.Parameter, file: Path | None) -> Path | None:
@@ -161,11 +161,11 @@ def _check(invocation: Invocation, file: Path) -> int | None:
 
 def _check_fight(invocation: Invocation, file: Path) -> Game:
     """A prep file is checked itself, even once it has a save."""
-    place = existing_fight(file)
-    if place.prep and full_path(file) != place.save:
-        game, notices = loading.load_prep(place.prep, invocation.config.options)
+    paths = existing_fight(file)
+    if paths.prep and full_path(file) != paths.save:
+        game, notices = loading.load_prep(paths.prep, invocation.config.options)
         invocation.tell(notices)
     else:
-        game = loading.load(place, invocation.config.options).game
-    loading.refuse_another_system(place, game, invocation.asked_system)
+        game = loading.load(paths, invocation.config.options).game
+    loading.refuse_another_system(paths, game, invocation.asked_system)
     return game

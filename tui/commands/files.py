@@ -44,16 +44,16 @@ def _why(session: CommandSession, _request: Request) -> list[str]:
 
 def _save(session: CommandSession, request: Request) -> list[Message]:
     store = session.store
-    place = _place_to_save(store.path, unquoted(request.text))
-    if place.save == store.path:
+    paths = _paths_to_save(store.path, unquoted(request.text))
+    if paths.save == store.path:
         return store.save_over_any_edit()
-    if place.exists:
-        raise Refusal("file.exists", file=place.prep or place.save)
-    store.save_as(place.save)
-    return [Message("command.saved", file=place.save)]
+    if paths.exists:
+        raise Refusal("file.exists", file=paths.prep or paths.save)
+    store.save_as(paths.save)
+    return [Message("command.saved", file=paths.save)]
 
 
-def _place_to_save(current: Path, name: str) -> FightPaths:
+def _paths_to_save(current: Path, name: str) -> FightPaths:
     """A bare name goes beside the fight, and a path is taken from the working folder. A folder gets the same name."""
     if not name:
         return FightPaths(current)
@@ -75,21 +75,21 @@ def _open(session: CommandSession, request: Request) -> list[Message]:
     name = unquoted(request.text)
     if not name:
         return _recent_fights(request) or [Message("command.no-recent")]
-    place = _place_named(store.path.parent, name)
-    if place.save != store.path:
-        store.switch_to(lambda: opening.resume(place, session.defaults))
-    elif place.prep and store.is_saved and not place.save.exists():  # play has not begun, and it may have been mended
-        store.start_over(loading.load(place, session.defaults))
+    paths = _fight_named(store.path.parent, name)
+    if paths.save != store.path:
+        store.switch_to(lambda: opening.resume(paths, session.defaults))
+    elif paths.prep and store.is_saved and not paths.save.exists():  # play has not begun, and it may have been mended
+        store.start_over(loading.load(paths, session.defaults))
     else:
-        return [Message("command.already-open", file=place.save)]
+        return [Message("command.already-open", file=paths.save)]
     return [Message("command.opened", title=store.game.fight.title, file=store.path)]
 
 
-def _place_named(folder: Path, name: str) -> FightPaths:
+def _fight_named(folder: Path, name: str) -> FightPaths:
     """The name is a file here or beside the fight, or else a recent fight's number or title."""
-    for place in (locate(Path(name)), locate(folder / name)):
-        if place.exists and not place.save.is_dir():
-            return place
+    for paths in (locate(Path(name)), locate(folder / name)):
+        if paths.exists and not paths.save.is_dir():
+            return paths
     found = _recent_like(name)
     named_whole = {number: fight for number, fight in found.items() if fold(fight.title) == fold(name)}
     found = named_whole or found

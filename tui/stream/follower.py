@@ -41,7 +41,7 @@ class Follower:
         self._watched: dict[Path, Stamp | None] = {}  # each file, as it was just before it was last read
         self._entries: list[Chunk[Entry]] = []
         self._quiet_polls = 0
-        self.place: FightPaths | None = None  # of the fight that is shown
+        self.paths: FightPaths | None = None  # of the fight that is shown
         self.game: Game | None = None  # with all its secrets
         self.board: Board = board_of(Words(config.language), None)
         self.fresh: set[int] = set()  # which of the board's news the last poll brought: 0 is the newest
@@ -62,53 +62,53 @@ class Follower:
 
     def why_waiting(self) -> Message | None:
         """Tells the GM why the named fight is not shown. Players may read it too, so it gives no detail."""
-        if self.place or not self._named:
+        if self.paths or not self._named:
             return None
-        place = locate(self._named)
-        if place.exists:
+        paths = locate(self._named)
+        if paths.exists:
             return Message("serve.unreadable")
-        meant = neighbour_like(place.save)
+        meant = neighbour_like(paths.save)
         if meant:
             return Message("serve.misspelt", file=self._named, meant=meant)
         return Message("serve.no-fight")
 
     def _search(self) -> None:
         stamps = {folders.recent_file(): stamp_of(folders.recent_file())}
-        place = self._place()
-        if not (place and place.exists):
+        paths = self._fight_to_show()
+        if not (paths and paths.exists):
             self._watched = {}
             return
-        stamps |= {path: stamp_of(path) for path in loading.files_of(place)}
+        stamps |= {path: stamp_of(path) for path in loading.files_of(paths)}
         if stamps != self._watched:
             self._watched = stamps
-            defaults = under_system(self._config.options, recent.asked_system(place))
-            self.game = _newest_sound_game(place, defaults)
-            self._show(place, known_game(self.game))
+            defaults = under_system(self._config.options, recent.asked_system(paths))
+            self.game = _newest_sound_game(paths, defaults)
+            self._show(paths, known_game(self.game))
 
-    def _place(self) -> FightPaths | None:
+    def _fight_to_show(self) -> FightPaths | None:
         if self._named:
             return campaign.now_playing(self._wherever_it_is(self._named))
         return recent.last("aired")
 
     def _wherever_it_is(self, named: Path) -> FightPaths:
         """When the name no longer leads to a fight, it looks in the folder where it last did, which may be renamed."""
-        place = locate(named)
-        if place.exists:
+        paths = locate(named)
+        if paths.exists:
             if self._home:
                 self._home[0].close()
-            self._home = (OpenFolder(place.save.parent), place.save.name)
+            self._home = (OpenFolder(paths.save.parent), paths.save.name)
         elif self._home:
             folder, name = self._home
             return locate(folder.follow() / name)
-        return place
+        return paths
 
-    def _show(self, place: FightPaths, game: Game) -> None:
+    def _show(self, paths: FightPaths, game: Game) -> None:
         # The last public events may lie far back in the log, so an entry that was parsed once is kept.
         kept = _common_length(self._entries, game.entries)
         self._entries = [*self._entries[:kept], *game.entries[kept:]]
-        if self.place and place.save == self.place.save:
+        if self.paths and paths.save == self.paths.save:
             self.fresh = self._find_fresh(game, kept)
-        self.place = place
+        self.paths = paths
         view = public_view(game.system, game.fight, Values(self._entries), self._events)
         self.board = board_of(Words(self._config.language), view)
 
@@ -131,12 +131,12 @@ class Follower:
         return fresh
 
 
-def _newest_sound_game(place: FightPaths, defaults: Defaults) -> Game:
+def _newest_sound_game(paths: FightPaths, defaults: Defaults) -> Game:
     """While its save is damaged, the GM plays on in a rescue copy."""
     try:
-        return loading.load(place, defaults).game
+        return loading.load(paths, defaults).game
     except Refusal:
-        rescue = rescue_of(place.save)
+        rescue = rescue_of(paths.save)
         if rescue is None:
             raise
         return loading.load(FightPaths(rescue.copy), defaults).game

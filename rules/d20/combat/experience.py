@@ -58,8 +58,9 @@ def add_experience(play: D20Play, awards: Mapping[int, int]) -> None:
     for id, share in sorted(awards.items()):
         if share:
             total = _total(play[id]) + share
+            is_least = play[id].sheet.xp is None
             play.update(play[id], sheet=replace(play[id].sheet, xp=total))
-            gains.append(Message("file.xp-gain", who=play[id].name, xp=share, total=total))
+            gains.append(Message("file.xp-gain", who=play[id].name, xp=share, total=total, is_least=is_least))
     if gains:
         play.warn("file.xp-added", gains=gains)
 

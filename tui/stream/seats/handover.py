@@ -29,20 +29,20 @@ class Courier:
         self._config = config
         self._dice = dice
 
-    async def deliver(self, place: FightPaths, seat: str, tap: AnyTap) -> Receipt:
+    async def deliver(self, paths: FightPaths, seat: str, tap: AnyTap) -> Receipt:
         """After a 503 the tap may or may not have been played, so the phone sends it again."""
-        errand = Errand(os.fsencode(place.save), seat, tap)
+        errand = Errand(os.fsencode(paths.save), seat, tap)
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE):
-                while (receipt := await self._try(place, errand)) is None:
+                while (receipt := await self._try(paths, errand)) is None:
                     await asyncio.sleep(_RETRY_SECONDS)
                 return receipt
         return _BUSY
 
-    async def _try(self, place: FightPaths, errand: Errand) -> Receipt | None:
-        defaults = under_system(self._config.options, recent.asked_system(place))
+    async def _try(self, paths: FightPaths, errand: Errand) -> Receipt | None:
+        defaults = under_system(self._config.options, recent.asked_system(paths))
         try:
-            store = Store(opening.resume(place, defaults), is_interactive=False)
+            store = Store(opening.resume(paths, defaults), is_interactive=False)
         except Held as held:
             return await _ask_the_holder(str(held.facts.get("pid")), errand)
         except Refusal:

@@ -95,9 +95,9 @@ class SeatRoutes:
             tap = msgspec.convert(fields | {"do": request.match_info["do"]}, AnyTap)
         except (ValueError, msgspec.MsgspecError, RecursionError):
             return self._answer(Receipt(400, "seat.malformed"))
-        if self._follower.place is None:
+        if self._follower.paths is None:
             return self._answer(Receipt(404, "seat.not-here"))
-        return self._answer(await self._seating.courier.deliver(self._follower.place, seat, tap))
+        return self._answer(await self._seating.courier.deliver(self._follower.paths, seat, tap))
 
     def _answer(self, receipt: Receipt) -> web.Response:
         said = {"message": self._words(receipt.message, **receipt.facts), **receipt.facts}
