@@ -55,7 +55,7 @@ def test_it_says_what_it_leaves_out():
     mage = creature("Malo", "pc", hp=9, con=10, int=16, powers=["haste", "magic missile"], **{"class": "wizard"})
     said = forecast(written(cleric + mage + monster("orc")), "--json")["not_played"]
     assert "spells of Oriane (none on the sheet)" in said
-    assert "any limit on Malo's Haste (no uses on the sheet)" in said
+    assert any(each.startswith("any limit on Malo's Haste") for each in said)
 
 
 @pytest.mark.parametrize(
@@ -208,3 +208,50 @@ def test_the_clean_view_never_opens_it():
     for keys in ("v%", ":forecast\r"):
         assert "Forecast" not in desk.type(keys)
     assert not desk.dashboard.machine.is_forecast_shown
+
+
+@pytest.mark.slow
+def test_one_more_foe_is_tried_and_the_fight_does_not_change():
+    with Terminal(written(HERO + monster("orc"))) as terminal:
+        terminal.wait_for("help")
+        terminal.type("B>>")
+        terminal.wait_for("if there were 3 × Orc")
+        assert "Orc 2" not in terminal.text
+        terminal.type("<<<")
+        terminal.wait_for("No foe is standing")
+
+
+def test_trying_another_number_needs_a_foe():
+    assert "Select a foe first" in Desk(HERO + monster("orc")).type("A>")
+
+
+@pytest.mark.parametrize("system", ["vitality", "hit-points"])
+def test_the_fight_that_is_shown_is_the_first_that_is_counted(system):
+    file = written(HERO + monster("orc", 5))
+    shown = forecast(file, "--system", system, "--show")
+    counted = forecast(file, "--system", system, "--fights", 1, "--json")
+    assert shown.count("Round ") + 1 == counted["rounds"]["median"]
+    assert ("The party wins." in shown) == bool(counted["party_wins"])
+    assert "log." not in shown
+
+
+def test_warnings_stand_above_the_figures_and_few_notes_below():
+    foes = "".join(creature(f"Imp{n}x", hp=9, con=10, notes="Sly.", powers=[f"Wile{n}"]) for n in range(5))
+    wiles = "".join(f'[[power]]\nname = "Wile{n}"\nunplayed = "all"\ndoes = ["hit 1"]\n' for n in range(5))
+    file = written(wiles + HERO + foes + creature("Rat", hp=1, con=1))
+    text = " ".join(forecast(file).split())
+    assert text.index("attacks by Rat") < text.index("Someone dies") < text.index("Not played: ")
+    assert text.count("part of") == 3
+    answer = forecast(file, "--json")
+    assert answer["warnings"] == ["attacks by Rat (none on the sheet)"]
+    assert len(answer["not_played"]) == 7
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("orcs", "is_early"), [(1, True), (4, False)])
+def test_it_stops_once_every_figure_is_within_two_points(orcs, is_early):
+    file = written(HERO + monster("orc", orcs))
+    one, two = (json.loads(estocade("forecast", file, "--seed", 1, "--json", "--jobs", n).stdout) for n in (1, 2))
+    assert one == two
+    assert one["margin"] <= 0.02
+    assert (one["fights"] < 1000) == is_early

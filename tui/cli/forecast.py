@@ -64,7 +64,8 @@ def forecast(
     if show:
         if as_json or vary:
             raise Refusal("forecast.show-alone")
-        write(reports.fight_text(invocation.words, _question(invocation, files, tactics), seed))
+        question = _question(invocation, files, tactics)
+        write(reports.fight_text(replace(invocation.words, system=question.fights[0].system), question, seed))
         return
     workers = hire(jobs, fights)
     try:
@@ -136,7 +137,7 @@ def _progress(forecasts: Sequence[Forecast]) -> dict[str, int]:
 
 def _print(invocation: Invocation, kind: str | None, forecasts: Mapping[int, Forecast], *, as_json: bool) -> None:
 
-    words = invocation.words
+    words = replace(invocation.words, system=next(iter(forecasts.values())).scenario.system.name)
     if kind is not None and as_json:
         write_json(reports.varied_json(words, kind, forecasts))
     elif kind is not None:

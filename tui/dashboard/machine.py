@@ -52,6 +52,7 @@ class KeyMachine:
         self.used: set[str] = set()  # what the GM has done by a key, for the demo's hints
         self.is_panel_enlarged = False  # until the next command
         self.is_forecast_shown = False
+        self.what_if: tuple[str, int] | None = None  # a kind of foe, and how many more of it the forecast tries
         # The screen takes these, and scrolls whichever pane is in front.
         self.lines_to_scroll = 0
         self.pages_to_scroll = 0
@@ -275,6 +276,9 @@ class KeyMachine:
                 self.is_panel_enlarged = not self.is_panel_enlarged
             case "forecast":
                 self.is_forecast_shown = not self.is_forecast_shown and not self.is_clean
+                self.what_if = None
+            case "fewer" | "more":
+                self._try_another_number(1 if name == "more" else -1)
             case "view":
                 session.is_clean = not session.is_clean
             case "take" | "amend" | "drop":
@@ -310,6 +314,23 @@ class KeyMachine:
         prompt = self._prompt(line)
         prompt.editor.cursor = len(line.rpartition(session.words("seat.by"))[0])  # where more arguments go
         return prompt
+
+    def selected_foe(self) -> Creature | None:
+        return next((each for each in self.session.context.selected if each.side == "foe"), None)
+
+    def _try_another_number(self, more: int) -> None:
+        """It opens the forecast, and changes nothing in the fight."""
+        foe = self.selected_foe()
+        if self.is_clean:
+            return
+        if foe is None:
+            self.complaint = Message("forecast.select-a-foe")
+            return
+        if self.is_forecast_shown and self.what_if is not None and self.what_if[0] == foe.kind:
+            more += self.what_if[1]
+        count = sum(each.kind == foe.kind for each in self.session.game.fight.creatures)
+        self.what_if = (foe.kind, max(-count, more)) if more else None
+        self.is_forecast_shown = True
 
     def _make_a_full_attack(self) -> None:
         if "full-attack" not in keymap(self.session.game.fight.system).values():

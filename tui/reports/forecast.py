@@ -76,11 +76,13 @@ def fight_text(words: Words, question: Question, seed: int) -> Iterator[str]:
     """Gives the log of the first fight that this seed's forecast plays."""
     scenario = Scenario(equipped(question), by_the_book=True)
     yield words("forecast.one-fight", seed=str(seed))
-    for fight, events in zip(scenario.fights, scenario.logs(seed, 0), strict=False):
+    for fight, (events, ending) in zip(scenario.fights, scenario.logs(seed, 0), strict=False):
         yield from ("", one_line(fight.title)) if fight.title else ("",)
         for event in events:
             indent = {"round": "", "start": "", "turn": " "}.get(event.kind, "   ")
             yield indent + one_line(sentence(words, event))
+        dead = [each.name for each in fight.creatures if each.side != "foe" and each.name in ending.deaths]
+        yield one_line(words(f"forecast.ends-{ending.winner}", dead=dead))
 
 
 def forecast_json(words: Words, forecast: Forecast) -> Json:

@@ -62,6 +62,7 @@ class Playout:
         if self.is_on and not is_stalemate:
             self._fight(has_acted)
         winner = self._winner()
+        play.is_quiet = True  # a log ends with the fight
         self.aftermath(winner)
         return winner
 

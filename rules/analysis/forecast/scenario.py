@@ -51,7 +51,7 @@ class _Means(NamedTuple):
     spells: int
 
 
-class _Ending(NamedTuple):
+class Ending(NamedTuple):
     winner: Winner
     rounds: int
     falls: dict[str, Blame | None]
@@ -111,11 +111,10 @@ class Scenario:
                 tallies[-1].any_dies_ganged_up += not deaths.isdisjoint(self._pcs)
         return tallies
 
-    def logs(self, seed: int, number: int) -> list[list[Event]]:
-        """Gives all that happens in each fight of one day. The scenario must go by the book."""
+    def logs(self, seed: int, number: int) -> list[tuple[list[Event], Ending]]:
+        """Gives all that happens in each fight of one day, and how it ends. The scenario must go by the book."""
         logs: list[list[Event]] = []
-        self._play_day(f"{seed}/{number}", logs=logs)
-        return logs
+        return list(zip(logs, self._play_day(f"{seed}/{number}", logs=logs), strict=True))
 
     @property
     def is_certain(self) -> bool:
@@ -144,7 +143,7 @@ class Scenario:
 
     def _play_day(
         self, seed: str, foe_tactics: Tactics | None = None, logs: list[list[Event]] | None = None
-    ) -> list[_Ending]:
+    ) -> list[Ending]:
         """The day goes on for as long as the party wins."""
         endings = []
         fight = self.fights[0]
@@ -166,7 +165,7 @@ class Scenario:
             fight = self._following(self.fights[index + 1], self._arrivals[index + 1], playout.play.result())
         return endings
 
-    def _ending(self, conduct: Conduct, fight: Fight, playout: Playout, winner: Winner) -> _Ending:
+    def _ending(self, conduct: Conduct, fight: Fight, playout: Playout, winner: Winner) -> Ending:
         """Those who were dead as the fight opened are not counted again."""
         play = playout.play
         is_finished_off = winner == "foes" and conduct.finishes_the_beaten and fight.options.beaten == "dead"
@@ -184,7 +183,7 @@ class Scenario:
         before = self._opening_means if fight is self.fights[0] else self._means(conduct, pcs, fight.options)
         survivors = [play.creatures[each.id] for each in pcs if each.id in play.creatures]
         after_it = self._means(conduct, survivors, fight.options, deaths)
-        return _Ending(winner, playout.rounds, falls, deaths, maimed, play.used, before, after_it)
+        return Ending(winner, playout.rounds, falls, deaths, maimed, play.used, before, after_it)
 
     def _means(self, conduct: Conduct, pcs: Sequence[Creature], options: Options, dead: Collection[str] = ()) -> _Means:
         points = 0
@@ -282,14 +281,14 @@ def _maimed(conduct: Conduct, fight: Fight, playout: Playout) -> set[str]:
     return {each.name for each in still_here if injuries(playout.play[each.id]) != injuries(each)}
 
 
-def _whole_day(endings: Sequence[_Ending]) -> _Ending:
+def _whole_day(endings: Sequence[Ending]) -> Ending:
     falls: dict[str, Blame | None] = {}
     for ending in reversed(endings):
         falls |= ending.falls
     deaths = {name for ending in endings for name in ending.deaths}
     maimed = {name for ending in endings for name in ending.maimed}
     used = {use for ending in endings for use in ending.used}
-    return _Ending(
+    return Ending(
         endings[-1].winner,
         sum(ending.rounds for ending in endings),
         falls,
@@ -305,7 +304,7 @@ def _share_lost(before: int, after: int) -> int:
     return WHOLE * max(0, before - after) // max(1, before)
 
 
-def _count(tally: Tally, listed: Sequence[Creature], ending: _Ending) -> None:
+def _count(tally: Tally, listed: Sequence[Creature], ending: Ending) -> None:
     tally.fights += 1
     tally.winners[ending.winner] += 1
     tally.rounds[ending.rounds] += 1

@@ -11,17 +11,27 @@ _MOST_WARNING_LINES = 2
 _MOST_NOTE_LINES = 2
 
 
-def pane(words: Words, forecast: Forecast, width: int, room: int, *, is_stale: bool) -> Box:
-    """Figures from before the last action are greyed, for the moment that the new ones take to come."""
+def pane(
+    words: Words, forecast: Forecast, width: int, room: int, *, is_stale: bool, tried: str = "", selected: str = ""
+) -> Box:
+    """Figures from before the last action are greyed, for the moment that the new ones take to come.
+
+    `tried` is the kind of foe whose number is not the fight's own, and `selected` the one whose number may be changed.
+    """
     lines = [(_MARGIN, *each) for each in _lines(words, forecast, width - 1, max(_FEWEST_LINES, room))]
     title = [line(words("forecast.title"), "strong")]
+    if tried and not is_stale:
+        count = sum(each.kind == tried for each in forecast.scenario.fights[0].creatures)
+        title.append(line(words("forecast.what-if", count=count, kind=tried), "warning"))
     if is_stale:
         title.append(line(words("forecast.waiting"), "muted"))
         lines = [tuple(Span(each.text, "muted") for each in spans) for spans in lines]
     elif not forecast.is_certain:
         title.append(line(view.precision(words, forecast, forecast.whole), "muted"))
-    foot = "" if is_stale else view.length(words, forecast, 0)
-    return Box(lines, joined(title), line(foot, "muted") if foot else ())
+    foot = [] if is_stale else [view.length(words, forecast, 0)]
+    if selected:
+        foot.append(words("forecast.what-if-keys", kind=selected))
+    return Box(lines, joined(title), joined(line(each, "muted") for each in foot if each))
 
 
 def _lines(words: Words, forecast: Forecast, width: int, room: int) -> list[Line]:

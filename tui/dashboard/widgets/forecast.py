@@ -32,14 +32,20 @@ class ForecastPane(DashboardPane):
     def sources(self) -> Sequence[object]:
         if self.background is None:
             return ()
-        return (self.session.game.fight, self.background.answer, self.background.has_failed)
+        return (
+            self.session.game.fight,
+            self.background.answer,
+            self.background.has_failed,
+            self.machine.what_if,
+            self.session.selection,
+        )
 
     def redraw(self) -> None:
         if self.background is None:
             from tui.forecasting.background import Background  # kept off the start-up path
 
             self.background = Background(self.session.game, lambda: self.post_message(self.News()))
-        self.background.ask(self.session.game)
+        self.background.ask(self.session.game, self.machine.what_if)
         super().redraw()
 
     def forget(self) -> None:
@@ -71,9 +77,13 @@ class ForecastPane(DashboardPane):
             return Box([line(" " + words("forecast.waiting"), "muted")], title)
         from tui.dashboard.panes import forecast
 
-        fight, _, found = answer
+        fight, what_if, found = answer
         room = self.app.size.height - _LINES_FOR_THE_FIGHT
-        return forecast.pane(words, found, width, room, is_stale=fight is not self.session.game.fight)
+        is_stale = fight is not self.session.game.fight or what_if != self.machine.what_if
+        foe = self.machine.selected_foe()
+        selected = foe.kind if foe else ""
+        tried = what_if[0] if what_if else ""
+        return forecast.pane(words, found, width, room, is_stale=is_stale, tried=tried, selected=selected)
 
     def _stop(self) -> None:
         if self.background is not None:

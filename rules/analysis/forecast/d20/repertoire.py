@@ -86,7 +86,8 @@ def moves_of(casting: Casting, kit: Kit, lasts: Callable[[Use], int]) -> Iterato
     if power.is_played and power.save and power.aim in ("foe", "area"):
         _ = casting.dc  # it is asked for only to find that fault
     for line in power.does + power.second:
-        casting.value(line)
+        if not any(name.startswith("target") for name in line.variables):
+            casting.value(line)
     is_melee = power.contest in ("grapple", "trip") or (
         power.attack is not None and not casting.value(power.attack).ranged
     )

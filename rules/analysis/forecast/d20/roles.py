@@ -61,7 +61,7 @@ class Role:
         self._against: dict[Role, Prospects] = {}
         self._for: dict[Role | None, Prospects] = {}
         self._boosts: dict[tuple[Role, bool, Means], list[Move]] = {}
-        self._remedies: dict[tuple[Role, D20Effect], Prospects] = {}
+        self._remedies: dict[tuple[Role, D20Effect, bool], Prospects] = {}
         self._burdens: dict[D20Effect, float] = {}
 
     @cached_property
@@ -152,13 +152,15 @@ class Role:
             self._burdens[effect] = self._appraiser.weakening(self.stance, self.stance.fighter, self._bearing(effect))
         return self._burdens[effect]
 
-    def remedies(self, bearer: "Role", effect: D20Effect) -> Prospects:
+    def remedies(self, bearer: "Role", effect: D20Effect, *, is_itself: bool) -> Prospects:
         """Gives the moves that end an effect: one that weakens a friend, or one that strengthens an enemy."""
-        key = (bearer, effect)
+        key = (bearer, effect, is_itself)
         if key not in self._remedies:
             target = stance_of(self._cast.system.health, bearer._bearing(effect), self.stance.options)
-            moves = self._moves_with_no_other_use
-            self._remedies[key] = [(move, worth) for move, worth in self._try(moves, target) if worth.ends > 0]
+            user, other = (target, None) if is_itself else (self.stance, target)
+            moves = [move for move in self._moves_with_no_other_use if is_itself or move.power.aim != "self"]
+            tried = [(move, self._appraiser.use(user, other, move.use)) for move in moves]
+            self._remedies[key] = [(move, worth) for move, worth in tried if worth.ends > 0]
         return self._remedies[key]
 
     @cached_property
@@ -196,7 +198,7 @@ class Role:
         best = None
         least = risk(self.stance) - 2 * _LEAST_GAIN
         for move in (*self.repertoire.free, *self.common) if least > 0 else ():
-            if move.is_free and move.power.aim == "self":
+            if move.is_free and move.power.aim == "self" and not (move.power.uses or move.use.amount):
                 after = self._appraiser.stance_after(self.stance, move.use)
                 cost = self._appraiser.weakening(self.stance, self.stance.fighter, after.fighter)
                 if risk(after) + cost / 4 < least:

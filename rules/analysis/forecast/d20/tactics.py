@@ -179,11 +179,10 @@ class Tactician:
                 bare = without_its_time(effect)
                 gain = role.burden(bare) * playout.share_of_the_horizon(effect)
                 if abs(gain) >= _LEAST_BURDEN:
-                    for move, worth in self._role.remedies(role, bare):
+                    for move, worth in self._role.remedies(role, bare, is_itself=id == self._id):
                         values[move] = values.get(move, 0.0) + _HELP * worth.ends * gain * stake
             for move, value in values.items():
-                if id == self._id or move.power.aim != "self":
-                    yield Choice(value, move, (id,))
+                yield Choice(value, move, (id,))
 
     def _weight(self, ids: dict[int, None]) -> float:
         footing = self._playout.footing

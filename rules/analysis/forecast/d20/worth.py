@@ -47,7 +47,7 @@ class Worth(Struct, frozen=True):
     own_weakening: float = 0.0
     summoned: float = 0.0  # the challenge weight that it brings to the user's side
     healed: float = 0.0
-    ends: float = 0.0  # the chance that it ends an effect of its target's
+    ends: float = 0.0  # the chance that it ends an effect of its target's, or of its user's
     kills: float = 0.0
     begins: frozenset[str] = frozenset()  # the effects that it may give its target
 
@@ -194,7 +194,7 @@ class Appraiser:
             worth,
             damage=damage + lost,
             healed=max(0, after.points_left - target.points_left) if after.effects == target.effects else 0,
-            ends=float(any(effect not in after.effects for effect in target.effects)),
+            ends=float(_has_lost_an_effect(target, after) or _has_lost_an_effect(user, ending.creature(user.id))),
             begins=frozenset(effect.name for effect in after.effects if effect not in target.effects),
         )
 
@@ -260,6 +260,10 @@ def _apart(user: Stance, target: Stance) -> tuple[Fighter, Fighter]:
     if user.fighter.id == target.fighter.id:
         return user.fighter, replace(target.fighter, id=target.fighter.id + 2)
     return user.fighter, target.fighter
+
+
+def _has_lost_an_effect(before: Fighter, after: Fighter | None) -> bool:
+    return after is not None and any(effect not in after.effects for effect in before.effects)
 
 
 def _points(fighter: Fighter) -> int:
