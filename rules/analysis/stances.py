@@ -3,7 +3,7 @@
 Creatures in one stance are worked out once. A field counts unless it is listed here, so a new one cannot be forgotten.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any
@@ -33,11 +33,12 @@ _MOST_KEPT = 8192
 class Stance:
     """There is one object for each stance, so it is quick to hash."""
 
-    __slots__ = ("_found", "_health", "_model", "names_others", "options")
+    __slots__ = ("_found", "_health", "_model", "likeness", "named", "options")
 
-    def __init__(self, health: AnyHealth, found: Fighter, options: Options, *, names_others: bool) -> None:
+    def __init__(self, health: AnyHealth, found: Fighter, options: Options) -> None:
         self.options = options
-        self.names_others = names_others  # then it matters who it is, and who its opponent is
+        self.named = _named_by(found)  # the ids in its effects; with any, it matters who it is
+        self.likeness = self  # the one stance for all that differ only in those ids
         self._health = health
         self._found = found
         self._model: Fighter | None = None
@@ -47,7 +48,7 @@ class Stance:
         """Gives the healthiest creature in this stance, so that nothing depends on who was found in it first."""
         if self._model is None:
             found = self._found
-            id = found.id if self.names_others else _FOE_ID + (found.side != "foe")
+            id = found.id if self.named else _FOE_ID + (found.side != "foe")
             bare = replace(found, id=id, effects=timeless(found.effects), spent=(), full_attack=None)
             wanted = _health_of(found, self.options)
             alike = (each for each in self._from_the_healthiest(bare) if _health_of(each, self.options) == wanted)
@@ -81,9 +82,37 @@ def stance_of(health: AnyHealth, fighter: Fighter, options: Options) -> Stance:
     if stance is None:
         if len(_known) >= _MOST_KEPT:
             _known.clear()
-        stance = Stance(health, fighter, options, names_others=names_others)
+        stance = Stance(health, fighter, options)
+        if stance.named and not any(effect.running for effect in effects):  # a running spell holds ids of its own
+            inured_to = tuple(power for _, power in fighter.inured_to)
+            nameless = _read_telling_fields(fighter.__struct_fields__, health.pools)(replace(fighter, inured_to=()))
+            stance.likeness = _known.setdefault(
+                (nameless, inured_to, key[1], tuple(map(anonymous, effects)), options), stance
+            )
         _known[key] = stance
     return stance
+
+
+def relations(stances: Sequence[Stance], ids: tuple[int, ...]) -> Hashable:
+    """Says which of these creatures each of their effects names. That and their likenesses is all a rule can tell."""
+    if any(effect.running for stance in stances for effect in stance.fighter.effects):
+        return ids
+    return tuple([ids.index(id) if id in ids else None for stance in stances for id in stance.named])
+
+
+@lru_cache(maxsize=4096)
+def anonymous(effect: D20Effect) -> D20Effect:
+    cause = effect.cause
+    if cause is not None and cause.by is not None:
+        cause = replace(cause, by=0)
+    return replace(effect, cause=cause, opponent=effect.opponent and 0)
+
+
+def _named_by(fighter: Fighter) -> tuple[int, ...]:
+    named = [id for id, _ in fighter.inured_to]
+    for effect in timeless(fighter.effects):
+        named += [id for id in (effect.opponent, effect.cause.by if effect.cause else None) if id is not None]
+    return tuple(named)
 
 
 def soft_points(fighter: Fighter) -> int:

@@ -289,7 +289,7 @@ class KeyMachine:
                 self.run(self.spelling("act"))
             case "full-attack":
                 self._make_a_full_attack()
-            case "charge" if session.selection == (session.game.fight.turn,):  # with another selected, it is previewed
+            case "charge" if session.game.fight.turn in (None, *session.selection):  # otherwise it is previewed
                 self.run(self.spelling(name))
             case _ if name in _AT_ONCE:
                 self.run(self.spelling(name))

@@ -11,7 +11,7 @@ from rules.fight import owed, turns
 from rules.fight.events import Fact
 from rules.fight.play import Play
 from rules.fight.state import TOP, Creature, Fight, Place, in_turn_order
-from rules.fight.summoning import has_fled
+from rules.fight.summoning import FLED, has_fled
 from rules.fight.system import AnySystem
 
 # A side is known by whether its creatures fight for the foes.
@@ -74,13 +74,16 @@ class QuietPlay(Play[Any, Any]):
         self.statuses: dict[int, Status] = {}
         self.changed = dict.fromkeys(self.creatures)  # those who may have fallen or risen since `take_stock`
         self._arrivals = fight.arrivals
-        self.has_loose_ends = False  # a creature has an effect, so something may wait to follow each action
+        self.has_loose_ends = False  # a grapple, a summoning or a flight must be looked at after each action
         # For each round of the clock, it holds where each effect ends and who bears it, the soonest last.
         self.endings: dict[int, list[tuple[Place, int]]] = {}
         self._timed: dict[int, object] = {}  # the effects of each creature that are already in `endings`
 
     def assess(self, creature: Any) -> Status:
         raise NotImplementedError
+
+    def ties_it_to_another(self, effect: Any) -> bool:
+        return False
 
     def status(self, id: int) -> Status:
         status = self.statuses.get(id)
@@ -202,8 +205,9 @@ class QuietPlay(Play[Any, Any]):
 
     def _follow_effects(self, creature: Creature) -> None:
         self._timed[creature.id] = creature.effects
-        self.has_loose_ends = True
         for effect in creature.effects:
+            if creature.summoned or effect.name == FLED or self.ties_it_to_another(effect):
+                self.has_loose_ends = True
             if effect.ends is not None and effect.ends < self.fight.clock:
                 insort(self.endings.setdefault(self.fight.clock, []), (TOP, creature.id))
             elif effect.ends is not None:

@@ -118,7 +118,7 @@ def land(
     reasons: Facts | None = None,
 ) -> int:
     """Deals the blow, and gives the points that got past the target's defences."""
-    facts = described(blow) | (reasons or {})
+    facts: Facts = {"source": blow.source} if play.is_quiet else described(blow) | (reasons or {})
     impact = Impact(blow, kind, half, _passing_through(play, target, blow, facts), facts)
     if isinstance(play.dice, DamageOracle):
         return play.dice.land(play, target, impact)
@@ -137,7 +137,9 @@ def suffer(play: D20Play, target: Fighter, impact: Impact, defended: Defended) -
     if not target.is_dead:
         after = play.update(target, **loss.pools)
     by = dealer(play, impact.blow, target)
-    facts = impact.facts | dict(+defended.facts) | loss.facts | pool_changes(target, after)
+    facts = impact.facts
+    if not play.is_quiet:
+        facts = facts | dict(+defended.facts) | loss.facts | pool_changes(target, after)
     play.tell(impact.kind if by else f"takes-{impact.kind}", target, by, **facts)
     health.tell_how_it_stands(play, target)
     if not target.is_dead:

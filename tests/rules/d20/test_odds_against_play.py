@@ -105,7 +105,8 @@ def test_damage_reduction_that_stops_a_bite_stops_its_poison(system):
 
 def test_a_drain_that_a_save_halves_seldom_drops_whoever_saves():
     """Only a natural 1 fails, and 2d6 then reaches 8 in 15 rolls of 36. Half of it never does."""
-    sap = '[[power]]\nname = "Sap"\nsave = "fort"\ndc = 12\ndoes = ["drain 2d6 con"]\nsaved = ["drain 2d6 con halved"]\n'
+    sap = '[[power]]\nname = "Sap"\nsave = "fort"\ndc = 12\ndoes = ["drain 2d6 con"]\n'
+    sap += 'saved = ["drain 2d6 con halved"]\n'
     prep = sap + creature("Hero", "pc", hp=90, con=8, fort=20) + creature("Wight", hp=9, con=10, powers=["Sap"])
     assert round_drop('system = "hit-points"\n' + prep) == pytest.approx(15 / 36 / 20)
 

@@ -1,6 +1,6 @@
 """What a d20 creature does with its turn."""
 
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,16 +9,16 @@ from rules.analysis.forecast.d20 import aftermath, omissions
 from rules.analysis.forecast.d20.field import Field
 from rules.analysis.forecast.d20.repertoire import Move, has_an_aura, is_a_charge
 from rules.analysis.forecast.d20.roles import Cast, Footing, Role
-from rules.analysis.forecast.d20.table_play import BookPlay, TablePlay, Tables
+from rules.analysis.forecast.d20.table_play import BookPlay, TablePlay
+from rules.analysis.forecast.d20.tables import Tables
 from rules.analysis.forecast.d20.tactics import Choice, Tactician
 from rules.analysis.forecast.d20.worth import HORIZON, AttackChoice, Means
 from rules.analysis.forecast.playout import Playout, Winner
 from rules.analysis.forecast.question import Kit, everyone_in
 from rules.analysis.forecast.quiet_play import Blame, QuietPlay, Reminder
 from rules.analysis.forecast.tally import Caveats, Tally
-from rules.analysis.stances import Stance, without_its_time
+from rules.analysis.stances import without_its_time
 from rules.d20.actions.attack import MakeAttack
-from rules.d20.combat import swings
 from rules.d20.combat.health import AnyD20System, D20Play
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.steps import D20Effect
@@ -334,6 +334,12 @@ class D20Playout(Playout):
         role = footing.role
         enemy = self.footing(target).role
         field = self.field
+        if (
+            role.is_plain and enemy.is_plain and not footing.opponents and not field.contact
+        ):  # the commonest case by far
+            attack = role.attack(enemy, is_full, "melee")
+            if attack is not None:
+                return attack, "melee"
         order: tuple[Means, ...] = ("melee", "ranged")
         if footing.opponents:
             order = ("grapple",)
@@ -355,8 +361,7 @@ class D20Playout(Playout):
     def _attack(self, id: int, target: int, request: AttackRequest) -> None:
         play = self.play
         if play.creatures[id].sheet.sneak_attack:
-            is_flanking = not request.ranged and self._is_engaged(target, but=id)
-            request = _with_sneak_attack(play.status(id).stance, play.status(target).stance, request, is_flanking)
+            request = replace(request, flanking=not request.ranged and self._is_engaged(target, but=id))
         try:  # noqa: SIM105 (suppress is slow, and this runs for every attack)
             play.recall(_attack, (id, target), request)
         except Refusal:  # a limit was reached, such as the number of effects on one creature
@@ -435,12 +440,6 @@ class D20Playout(Playout):
 
 def fighters_in(fight: Fight) -> list[Fighter]:
     return [each for each in everyone_in(fight) if isinstance(each, Fighter)]
-
-
-@lru_cache(maxsize=4096)
-def _with_sneak_attack(attacker: Stance, target: Stance, request: AttackRequest, is_flanking: bool) -> AttackRequest:
-    request = swings.following(attacker.fighter, target.fighter, attacker.options, request)
-    return replace(request, flanking=is_flanking, sneak=request.sneak or is_flanking)
 
 
 def _attack(play: D20Play, by: int, target: int, request: AttackRequest) -> None:

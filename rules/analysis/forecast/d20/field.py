@@ -1,6 +1,7 @@
 """Just enough of a battlefield: two ranks a side, those who keep to the air, and the rounds before contact."""
 
 from collections.abc import Callable
+from functools import cached_property
 from math import ceil
 
 from rules.analysis.forecast.d20.roles import Role
@@ -15,18 +16,14 @@ class Field:
         self._play = play
         self._role = role
         self.landed: set[int] = set()  # the fliers whose last attack was in melee
-        self._contact: int | None = None
 
-    @property
+    @cached_property
     def contact(self) -> int:
         """Gives the first round of melee, or 0 if it is joined from the start. Each front closes at a double move."""
-        if self._contact is None:
-            distance = self._play.options.distance
-            self._contact = 0
-            if distance:
-                closing = sum(2 * self._fastest_of_the_front(side) for side in (FOES, PARTY))
-                self._contact = ceil(distance / max(closing, 1))
-        return self._contact
+        distance: int = self._play.options.distance
+        if not distance:
+            return 0
+        return ceil(distance / max(1, sum(2 * self._fastest_of_the_front(side) for side in (FOES, PARTY))))
 
     def is_aloft(self, id: int, role: Role) -> bool:
         return role.may_keep_away and id not in self.landed

@@ -83,6 +83,10 @@ class Role:
         return "front"
 
     @cached_property
+    def is_plain(self) -> bool:
+        return self.rank == "front" and not self.flies
+
+    @cached_property
     def is_a_foe(self) -> bool:
         return self.stance.fighter.fights_for == "foes"
 

@@ -1,262 +1,115 @@
-"""The forecast's tables: what the rules did, kept so that they need not be run again.
+"""All that the playouts of one fight have learnt from the rules. It takes nothing more once it is full."""
 
-The first time that a rule is played between two stances, each thing that it does is noted: a die and what its face came
-to, a blow, a change to a creature. The notes make a tree, which branches on what each of them gave. Later plays walk
-the tree with their own dice. Where it has no branch yet, the rule is run again with those same dice, and adds one.
-So a table holds no rule of its own, and gives the very fight that the rules would.
-"""
-
-from collections.abc import Callable, Collection, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Hashable
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.analysis.stances import Stance, without_its_time
+from rules.analysis.forecast.d20.notes import Note, Returned
+from rules.analysis.forecast.quiet_play import Status
+from rules.analysis.stances import SHARED_POINTS, Stance, names_a_creature, stance_of, telling_fields, timeless
 from rules.d20.combat.damage import Impact
-from rules.d20.model.damage_types import Part, Points, at_least_one
-from rules.d20.model.steps import D20Effect, OwedRoll
+from rules.d20.combat.health import AnyD20System
+from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.model.damage_types import Blow, Points
+from rules.d20.model.steps import OwedRoll
+from rules.d20.numbers.conditions import first_with, is_standing
 from rules.d20.numbers.defences import Defences, Defended
-from rules.dice.formula import Formula
-from rules.dice.rolling import Judge, roll
-from rules.fight.events import Fact
+from rules.fight.state import Fight, Options
 
-if TYPE_CHECKING:
-    from rules.analysis.forecast.d20.table_play import TablePlay
+T = TypeVar("T")
 
-Rule = Callable[..., Hashable]
-"""It takes the play, the ids of its creatures, and then its own arguments."""
-
-_MOST_ROLLS_KEPT = 256
-
-
-class Walk:
-    """What one play of a rule has gathered so far."""
-
-    __slots__ = ("blows", "ids", "saves")
-
-    def __init__(self, ids: tuple[int, ...]) -> None:
-        self.ids = ids  # a note names a creature by its index here
-        self.blows: list[tuple[int, ...]] = []  # each part's total
-        self.saves: list[tuple[int, OwedRoll]] = []  # the saves that those blows have called for, with who owes each
-
-
-class Note:
-    """One thing that a rule did. `following` holds what it did next, for each thing that this one gave."""
-
-    __slots__ = ("following",)
-
-    def __init__(self) -> None:
-        self.following: dict[Hashable, Note] = {}
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        raise NotImplementedError
-
-
-class Returned(Note):
-    __slots__ = ("ending", "result")
-
-    def __init__(self, result: Hashable, ending: int) -> None:
-        self.result = result
-        self.ending = ending  # it is the same wherever the result, and how the creatures then stand, are the same
-
-
-UNTABLED = Note()
-"""From here on, the rule does something that no note can hold."""
-
-
-def follow(note: Note | None, play: "TablePlay", walk: Walk) -> Note | None:
-    """Plays the notes from this one on. It gives `Returned`, or `UNTABLED`, or None where a branch is missing."""
-    while note is not None and note is not UNTABLED and type(note) is not Returned:
-        note = note.following.get(note.play(play, walk))
-    return note
-
-
-class Die(Note):
-    __slots__ = ("_outcomes", "judge", "sides")
-
-    def __init__(self, sides: int, judge: Judge) -> None:
-        self.following = {}
-        self.sides = sides
-        self.judge = judge
-        self._outcomes: dict[int, Hashable] = {}
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        face = play.roll_face(self.sides)
-        try:
-            return self._outcomes[face]
-        except KeyError:
-            return self._outcomes.setdefault(face, self.judge(face))
-
-
-class Total(Note):
-    __slots__ = ("formula",)
-
-    def __init__(self, formula: Formula) -> None:
-        self.following = {}
-        self.formula = formula
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        return roll(self.formula, play.roll_face).total
-
-
-class DamageRoll(Note):
-    """Its totals make no branch. They wait for the blow to land."""
-
-    __slots__ = ("parts",)
-
-    def __init__(self, parts: tuple[Part, ...]) -> None:
-        self.following = {}
-        self.parts = parts
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        walk.blows.append(play.roll_totals(self.parts))
-        return None
+_MOST_ENTRIES = 100_000  # so memory does not grow with the number of fights
 
 
 class Harm(Struct, frozen=True, eq=False):
     """A blow that has met the defences. There is one object for each, so it is quick to hash."""
 
-    impact: Impact
+    impact: Impact  # it names nobody
     defended: Defended
-    wounds: bool
 
 
-class Landing(Note):
-    """It branches on how the blow leaves its target, which is all that the rule can learn of it."""
+class Suffered(NamedTuple):
+    """What one blow does to a creature of one status."""
 
-    __slots__ = ("_harms", "blow", "by", "defences", "impact", "parts", "target")
-
-    def __init__(
-        self, target: int, by: int, blow: int, parts: tuple[Part, ...], impact: Impact, defences: Defences
-    ) -> None:
-        self.following = {}
-        self.target = target
-        self.by = by
-        self.blow = blow
-        self.parts = parts
-        self.impact = impact
-        self.defences = defences
-        self._harms: dict[tuple[int, ...], Harm] = {}
-
-    def harm(self, play: "TablePlay", walk: Walk) -> Harm:
-        totals = walk.blows[self.blow]
-        harm = self._harms.get(totals)
-        if harm is None:
-            harm = play.tables.harm(self.impact, self.defences, as_points(self.parts, totals))
-            if len(self._harms) < _MOST_ROLLS_KEPT:
-                self._harms[totals] = harm
-        return harm
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        harm = self._harms.get(walk.blows[self.blow]) or self.harm(play, walk)
-        id = walk.ids[self.target]
-        suffered = play.suffer(id, harm, walk.ids[self.by], self.impact.blow.source)
-        for save in suffered.saves:
-            walk.saves.append((id, save))
-        return suffered.branch
+    fields: dict[str, Any]
+    status: Status
+    saves: tuple[OwedRoll, ...]  # they name nobody
+    branch: int
 
 
-class Save(Note):
-    """One of the saves that a blow called for. Its DC depends on the damage, so it has tables of its own."""
+class Tables:
+    def __init__(self, system: AnyD20System, options: Options) -> None:
+        self.system = system
+        self.options = options
+        self.points = frozenset((*system.health.pools, *SHARED_POINTS))
+        self.trees: dict[Hashable, Note | Returned] = {}
+        self.suffered: dict[tuple[Status, Harm], Suffered] = {}
+        self.changed: dict[tuple[Status, Hashable], Status] = {}  # by what changed it
+        self.size = 0
+        self._fields = attrgetter(*telling_fields(system.creature_type.__struct_fields__, ()), *SHARED_POINTS)
+        self._opening: tuple[Fight | None, dict[int, Status]] = (None, {})
+        self._statuses: dict[Hashable, Status] = {}
+        self._harms: dict[Hashable, Harm] = {}
+        self._saves: dict[OwedRoll, OwedRoll] = {}
+        self._numbers: dict[Hashable, int] = {}
 
-    __slots__ = ("index",)
+    @property
+    def is_full(self) -> bool:
+        return self.size > _MOST_ENTRIES
 
-    def __init__(self, index: int) -> None:
-        self.following = {}
-        self.index = index
+    def keep(self, table: dict[Any, T], key: Hashable, value: T) -> T:
+        if self.size <= _MOST_ENTRIES:
+            table[key] = value
+            self.size += 1
+        return value
 
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        id, save = walk.saves[self.index]
-        play.make_save(id, save)
-        stance: Stance = play.status(id).stance
-        return stance
+    def status(self, fighter: Fighter) -> Status:
+        key: Hashable = self._fields(fighter)
+        if fighter.effects or fighter.inured_to:
+            effects = timeless(fighter.effects)
+            is_named = fighter.inured_to or any(map(names_a_creature, effects))
+            key = key, effects, fighter.id if is_named else None
+        return self._statuses.get(key) or self.keep(self._statuses, key, assess(self.system, fighter, self.options))
 
+    def opening_statuses(self, fight: Fight) -> dict[int, Status]:
+        if fight is not self._opening[0]:
+            self._opening = (fight, {each.id: self.status(each) for each in fighters_of(fight)})
+        return self._opening[1]
 
-class Call(Note):
-    """Another rule, which has a tree of its own. The notes that led here have settled which one."""
+    def harm(self, impact: Impact, defences: Defences, points: tuple[Points, ...]) -> Harm:
+        defended = impact.against(defences, points)
+        tags = tuple([each.tags for each in points])
+        key = (impact.kind, impact.is_halved, tags, *defended.portions, *defended.wear.items())
+        if key in self._harms:
+            return self._harms[key]
+        blow = Blow(tuple(Points(0, each) for each in tags))
+        return self.keep(self._harms, key, Harm(replace(impact, blow=blow, facts={}), defended))
 
-    __slots__ = ("tree",)
+    def number(self, branch: Hashable) -> int:
+        """Gives one number for all that are equal, since it is quicker to hash. A full table gives -1 to a new one."""
+        if branch not in self._numbers:
+            self.keep(self._numbers, branch, len(self._numbers))
+        return self._numbers.get(branch, -1)
 
-    def __init__(self, tree: Note) -> None:
-        self.following = {}
-        self.tree = tree
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        last = follow(self.tree, play, Walk(walk.ids))
-        return last.ending if type(last) is Returned else None
-
-
-class Identities(Note):
-    """What follows names a creature or a round, so it holds only for those."""
-
-    __slots__ = ("has_the_round",)
-
-    def __init__(self, *, has_the_round: bool) -> None:
-        self.following = {}
-        self.has_the_round = has_the_round
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        if self.has_the_round:
-            return walk.ids, play.fight.round, play.fight.turn
-        return walk.ids
-
-
-class Change(Note):
-    __slots__ = ("creature", "fields")
-
-    def __init__(self, creature: int, fields: dict[str, Any]) -> None:
-        self.following = {}
-        self.creature = creature
-        self.fields = fields
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        play.set_fields(walk.ids[self.creature], self.fields)
-        return None
-
-
-class Begun(NamedTuple):
-    effect: D20Effect
-    rounds: int | None
+    def nameless(self, save: OwedRoll) -> OwedRoll:
+        """Gives one object for all equal saves, whoever owes them, so that it is known by its identity."""
+        save = replace(save, creature=0)
+        return self._saves.setdefault(save, save)
 
 
-class NewEffects(Note):
-    __slots__ = ("begun", "creature", "ended")
-
-    def __init__(self, creature: int, ended: Collection[D20Effect], begun: Sequence[Begun]) -> None:
-        self.following = {}
-        self.creature = creature
-        self.ended = ended  # without their times
-        self.begun = begun
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        id = walk.ids[self.creature]
-        effects = play.creatures[id].effects
-        if self.ended:
-            effects = tuple([effect for effect in effects if without_its_time(effect) not in self.ended])
-        for effect, rounds in self.begun:
-            if rounds is not None:
-                effect = replace(effect, ends=play.fight.clock + rounds, place=play.fight.place)
-            effects += (effect,)
-        play.set_fields(id, {"effects": effects})
-        return None
+def assess(system: AnyD20System, fighter: Fighter, options: Options) -> Status:
+    stance = stance_of(system.health, fighter, options)
+    return Status(*_how_it_stands(stance), fighter.points_left + fighter.temporary - fighter.nonlethal, stance)
 
 
-class Telling(Note):
-    __slots__ = ("by", "facts", "kind", "who")
-
-    def __init__(self, kind: str, who: int, by: int | None, facts: dict[str, Fact | None]) -> None:
-        self.following = {}
-        self.kind = kind
-        self.who = who
-        self.by = by
-        self.facts = facts
-
-    def play(self, play: "TablePlay", walk: Walk) -> Hashable:
-        by = None if self.by is None else play.creatures[walk.ids[self.by]]
-        play.heed(self.kind, play.creatures[walk.ids[self.who]], by, self.facts)
-        return None
-
-
-def as_points(parts: tuple[Part, ...], totals: tuple[int, ...]) -> tuple[Points, ...]:
-    return tuple([at_least_one(part, total) for part, total in zip(parts, totals, strict=True)])
+@lru_cache(maxsize=4096)
+def _how_it_stands(stance: Stance) -> tuple[bool, bool, bool]:
+    fighter = stance.fighter
+    stands = is_standing(fighter)
+    fights_for_foes = fighter.fights_for == "foes"
+    is_helpless = first_with("helpless", fighter, stance.options) is not None
+    return stands, fights_for_foes, not stands or is_helpless or fights_for_foes != (fighter.side == "foe")

@@ -1,0 +1,172 @@
+"""Takes notes of a rule as it runs. `table_play` says what they are for."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from rules.analysis.forecast.d20 import notes
+from rules.analysis.forecast.d20.notes import UNTABLED, Note, Returned, Walk
+from rules.analysis.stances import BOOKKEEPING, names_a_creature
+from rules.d20.combat.damage import DamageOracle, Impact
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter, FullAttack
+from rules.d20.model.damage_types import Part, Points
+from rules.d20.model.steps import D20Effect, OwedRoll
+from rules.d20.numbers.defences import defences_of
+from rules.dice.formula import Formula
+from rules.dice.rolling import Judge, Rolled, roll
+from rules.fight.events import Fact
+from rules.fight.state import Creature
+
+if TYPE_CHECKING:
+    from rules.analysis.forecast.d20.table_play import TablePlay
+
+_NAME_NOBODY = frozenset(("ability_damage", "ability_drain", "fate", "fate_for", "aided", "recovering", "spent"))
+
+
+class Notebook:
+    """It holds what a rule has done so far. It is spoilt by anything that the rule's key does not account for."""
+
+    def __init__(self, play: "TablePlay", ids: tuple[int, ...], known: frozenset[str]) -> None:
+        """`known` names the fields of the first creature that are in the key, though they are in no stance."""
+        self.walk = Walk(ids)
+        self.is_spoilt = False
+        self.rolled: list[tuple[tuple[Points, ...], tuple[Part, ...]]] = []
+        self.saves: list[OwedRoll] = []  # those of the walk, as they stand in the play's queue
+        self._play = play
+        self._known = known
+        self._taken: list[tuple[Note, Hashable]] = []  # each with what it gave
+
+    def add(self, note: Note, gave: Hashable = None) -> None:
+        if not self.is_spoilt:
+            self._taken.append((note, gave))
+
+    def play(self, note: Note) -> None:
+        """Plays a note that stands for a part of the rule, so that nothing inside that part is noted."""
+        self._play.notebook = None
+        try:
+            self.add(note, note.play(self._play, self.walk))
+        finally:
+            self._play.notebook = self
+
+    def graft(self, key: Hashable, last: Returned) -> bool:
+        """Adds the notes that the tree lacks, and says whether they fitted it."""
+        tables = self._play.tables
+        branches = tables.trees
+        for note, gave in self._taken:
+            first = branches.get(key) or tables.keep(branches, key, note)
+            if not isinstance(first, Note) or type(first) is not type(note) or tables.is_full:
+                branches[key] = UNTABLED
+                return False
+            branches = first.following
+            key = gave
+        branches[key] = last
+        return True
+
+    def note_a_reading(self, id: int | None) -> None:
+        if id is not None and id not in self.walk.ids:
+            self.is_spoilt = True
+
+    def note_a_telling(self, kind: str, who: Creature, by: Creature | None, facts: dict[str, Fact | None]) -> None:
+        ids = self.walk.ids
+        if who.id in ids and (by is None or by.id in ids):
+            self.add(notes.Telling(kind, ids.index(who.id), ids.index(by.id) if by else None, facts))
+        else:
+            self.is_spoilt = True
+
+    def note_a_change(self, fighter: Fighter, fields: dict[str, Any]) -> None:
+        ids = self.walk.ids
+        points = self._play.tables.points
+        unknown = points | {"spent", "full_attack"}
+        if fighter.id == ids[0]:
+            unknown -= self._known
+        if fighter.id not in ids or not unknown.isdisjoint(fields) or self._play.fleeing:
+            self.is_spoilt = True
+            return
+        if fighter.state != "dying" and fields.keys() == {"fate_for"}:  # the rounds towards an hourly save
+            return
+        changed = {
+            name: value for name, value in fields.items() if name not in BOOKKEEPING and value != getattr(fighter, name)
+        }
+        if "effects" in changed:
+            self._note_effects(fighter, changed.pop("effects"))
+        if changed.get("full_attack"):
+            self._note_swings_left(changed.pop("full_attack"))
+        if any(value and name not in _NAME_NOBODY and name not in points for name, value in changed.items()):
+            self.play(notes.Identities())
+        if changed:
+            self.add(notes.Change(ids.index(fighter.id), changed))
+
+    def _note_swings_left(self, left: FullAttack) -> None:
+        if left.hits or left.waits_for:
+            self.play(notes.Identities())
+        self.add(notes.SwingsLeft(left))
+
+    def _note_effects(self, fighter: Fighter, effects: tuple[D20Effect, ...]) -> None:
+        """An effect that takes the place of another keeps the later end, which no stance can tell."""
+        kept = tuple([effect for effect in fighter.effects if any(effect is each for each in effects)])
+        gone = [effect for effect in fighter.effects if not any(effect is each for each in effects)]
+        new = effects[len(kept) :]
+        names = [effect.name for effect in new]
+        if effects[: len(kept)] != kept or any(effect.countdown or effect.name in names for effect in gone):
+            self.is_spoilt = True
+            return
+        if any(map(names_a_creature, new)):
+            self.play(notes.Identities())
+        active = [effect for effect in fighter.effects if not effect.countdown]
+        ended = [index for index, effect in enumerate(active) if any(effect is each for each in gone)]
+        clock = self._play.fight.clock
+        begun = [(effect, None if effect.ends is None else effect.ends - clock) for effect in new]
+        self.add(notes.NewEffects(self.walk.ids.index(fighter.id), ended, begun))
+
+
+class NotingDice(DamageOracle):
+    def __init__(self, play: "TablePlay") -> None:
+        self._play = play
+
+    def face(self, sides: int, judge: Judge) -> int:
+        face = self._play.roll_face(sides)
+        if self._play.notebook is not None:
+            self._play.notebook.add(notes.Die(sides, judge), judge(face))
+        return face
+
+    def total(self, formula: Formula) -> Rolled:
+        rolled = roll(formula, self._play.roll_face)
+        if self._play.notebook is not None and formula.dice:
+            self._play.notebook.add(notes.Total(formula), rolled.total)
+        return rolled
+
+    def damage(self, parts: tuple[Part, ...]) -> tuple[Points, ...]:
+        notebook = self._play.notebook
+        if notebook is None:
+            return notes.as_points(parts, self._play.roll_totals(parts))
+        notebook.play(notes.DamageRoll(parts))
+        points = notes.as_points(parts, notebook.walk.blows[-1])
+        notebook.rolled.append((points, parts))
+        return points
+
+    def land(self, play: D20Play, target: Fighter, impact: Impact) -> int:
+        notebook = self._play.notebook
+        if notebook is None or notebook.is_spoilt:
+            return self._play.land(target, impact)
+        ids = notebook.walk.ids
+        blows = [index for index, (points, _) in enumerate(notebook.rolled) if points is impact.blow.points]
+        is_foreign = target.id not in ids or impact.blow.by not in (None, *ids)
+        if not blows or is_foreign or not suffers_alone(target):  # with no such blow, the rule has altered its points
+            notebook.is_spoilt = True
+            return self._play.land(target, impact)
+        by = ids.index(target.id if impact.blow.by is None else impact.blow.by)
+        landing = notes.Landing(
+            ids.index(target.id), by, blows[0], notebook.rolled[blows[0]][1], impact, defences_of(target)
+        )
+        notebook.play(landing)
+        for id, save in notebook.walk.saves[len(notebook.saves) :]:
+            notebook.saves.append(replace(save, creature=id))
+            play.owed.append(notebook.saves[-1])
+        return landing.harm(self._play, notebook.walk.blows[blows[0]]).defended.through
+
+
+def suffers_alone(fighter: Fighter) -> bool:
+    """A blow may reach further, through a spell that its target is casting or a friend who shares its damage."""
+    return fighter.begun is None and not any(effect.has("shared") for effect in fighter.effects)
