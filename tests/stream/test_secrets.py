@@ -9,12 +9,15 @@ import pytest
 
 from rules.refusal import Refusal
 from saves.fights.opening import FightFile
+from saves.library.powers.entries import built_in
 from tests.support.desk import Desk
 from tests.support.needs import IS_LONG, seeds, sizes
 from tests.support.processes import Terminal, estocade
 from tests.support.random_play import random_play
+from tests.support.seats import Phone, party, seat_outputs
 from tests.support.serving import Served
-from tests.support.twins import MODES, SYSTEMS, Twins, falsehoods, public_outputs
+from tests.support.table import Table
+from tests.support.twins import MODES, SYSTEMS, Twins, falsehoods, on_the_seat, public_outputs
 from tui.stream.board import board_of
 
 SECRET_CHANGES = (
@@ -32,6 +35,7 @@ def test_a_fight_full_of_secrets_looks_like_one_with_none_at_every_step(system, 
     twins = Twins(system, f"{mode} {seed}", mode, language=("en", "fr")[(seed + len(mode)) % 2])
     for command in twins.play(steps):
         assert public_outputs(twins.secretive) == public_outputs(twins.plain), command
+        assert on_the_seat(twins.secretive) == on_the_seat(twins.plain), command
         assert falsehoods(twins.secretive) == [], command
     assert twins.plain.public.events
     assert len(twins.secretive.game.log) > len(twins.plain.game.log) + steps // 2
@@ -94,6 +98,45 @@ def test_whatever_is_secret_what_is_shown_is_true(system, seed):
             with suppress(Refusal):
                 table.run(f"{random.choice(SECRET_CHANGES)} {handle}")
         assert falsehoods(table) == [], command
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_seat_gets_the_same_answers_whatever_the_secrets(system):
+    twins = Twins(system, 3)
+    for step, _ in enumerate(twins.play(12)):
+        if step % 8:
+            continue
+        answers = []
+        for name, table in (("plain", twins.plain), ("SECRET", twins.secretive)):
+            path = _saved(table, Path(f"{name}-{step}.fight.toml"))
+            phone = Phone(Desk(path.read_text(), name=f"copy-{path}"), "Ayla")
+            offer = phone.state["creature"]["offers"][0]
+            names = ("Goblin", "SECRET scout", "SECRET king", "Shape 1", "Z")
+            taps = [("propose", {"who": "Ayla", "offer": offer, "targets": [name]}) for name in names]
+            taps += [("retract", {"who": name}) for name in ("Ayla", *names)]
+            taps += [("roll", {"id": id}) for id in (0, 1_000_001, 1_000_002)]
+            answers.append([phone.tap(do, **fields) for do, fields in taps])
+        assert answers[0] == answers[1]
+
+
+@pytest.mark.sample(3)
+@pytest.mark.parametrize("share", range(60))
+def test_no_built_in_power_that_a_foe_uses_is_named_to_players_or_shows_them_anything_false(share):
+    for entry in built_in()[share::60]:
+        table = Table(party(), seed=share)
+        table.run('set class="wizard 20" int=30 cha=30 on Hag', "set rolls=auto", "next")
+        for target in "EA":
+            for command in (f"use {entry.name} 20 dc 40 now {target} by E", "wait 2 rounds"):
+                with suppress(Refusal):
+                    table.run(command)
+                shown = (
+                    public_outputs(table)["log"]
+                    + public_outputs(table)["json"]
+                    + str(seat_outputs(table.game, "ayla")["state"])
+                )
+                assert not re.search(rf"\b{re.escape(entry.name)}\b", shown), command
+                assert falsehoods(table) == [], command
 
 
 def _saved(table, path):

@@ -1,10 +1,12 @@
 """Two fights that differ only in their secrets, played side by side."""
 
 import json
+import re
 from contextlib import suppress
 from random import Random
 
 from rules.refusal import Refusal
+from tests.support.seats import seat_outputs
 from tests.support.table import Table
 from tui.reports.as_json import public_json
 from tui.reports.as_markdown import markdown
@@ -21,11 +23,11 @@ SYSTEMS = ("vitality", "hit-points", "rhapsody")
 
 # An @ in a prep file or a command becomes "SECRET " in one fight, and nothing in the other.
 _D20_SHEETS = {
-    "friend": "level=3, hp=30, con=12, str=12, dex=12",
+    "friend": 'class="wizard 5", hp=30, con=12, str=12, dex=12, int=16, attacks=["staff +3 melee (1d6+1)"]',
     "foe": "level=2, hp=12, con=11, str=10, cr=2",
-    "plain": 'ac=12, fort=1, sr=11, attacks=["club +1 melee (1d6)"], powers=["@breath", "@gaze", "@ward"]',
+    "plain": 'ac=12, fort=1, sr=11, attacks=["club +1 melee (1d6)"], powers=["@breath", "@gaze", "@thrall", "@ward"]',
     "secret": 'ac=31, fort=9, ref=4, will=7, sr=27, attacks=["SECRET sting +19 melee (4d6+9)"], '
-    'powers=["@breath", "@gaze", "@ward"]',
+    'powers=["@breath", "@gaze", "@thrall", "@ward"]',
     "giant": "level=9, con=30, str=20, {pool}={size}00",
     "biter": 'level=2, hp=40, con=11, str=10, attacks=["bite +9 melee (1d3)"], powers=["@venom"]',
 }
@@ -40,6 +42,7 @@ _RHAPSODY_SHEETS = {
 _POWERS = """power = [
     {{name="@breath", save="ref", dc={dc}, does=["hit 2d6 fire"], saved="half", recharge="{recharge}"}},
     {{name="@gaze", save="will", dc={dc}, does=["effect @gaze 1 day shaken attack-1"], uses="{uses}/day"}},
+    {{name="@thrall", save="will", dc={dc}, does=["effect @thrall 1 day dominated"]}},
     {{name="@ward", does=["effect @ward 1 day saves+{uses}"]}},
     {{name="@venom", on="bite", save="fort", dc={dc}, does=["drain 1 dex", "effect @venom 1 day sickened"]}},
 ]
@@ -58,6 +61,7 @@ _OPENLY = (
         "end Marked {one}",
     ),
     *("add goblin initiative={score}", "add 2 wolf initiative={score}", "wait {small} rounds", "rest 1h"),
+    "add 2 goblin initiative={score} arrives={soon}",
     *("add wolf for 1 day", "add wolf for {small}", "effect Brief {small} {one}", "effect Brief 1 on all"),
 )
 _OPENLY_IN_D20 = (
@@ -65,6 +69,10 @@ _OPENLY_IN_D20 = (
     *("grace {n} {one}", "heal {n} {one}", "stabilise 20 {fallen}", "temp {n} {one}", "effect prone {one}"),
     *("use fireball 2 dc 15 on foes by A", "use magic missile 3 {one} by A", "use mage armor 9 {one} by A"),
     *("use @breath AB by C", "use @gaze AB by D", "use @ward C by C", "attack B by F", "attack A by F"),
+    *("attack =50 {visible_foe} by A", "attack nat 20 {visible_foe} by A", "attack =2 {visible_foe} by A"),
+    *("prepare web by A", "use web on foes by A", "use fireball =9 on foes by A", "use fireball defensively E by A"),
+    *("use dominate monster 17 dc 15 {one} by A", "use @thrall A by C", "use protection from evil 9 {one} by A"),
+    *("use dispel magic 9 A by A", "counterspell haste C by A", "use raise dead 9 {one} by A"),
     *("effect dazzled will 14 on foes", "drain 1 str {one}", "drain 1 levels {one}"),
 )
 _OPENLY_IN_RHAPSODY = ("hit {small} {one}", "hit 1 {one}", "miss {one}", "lose {small} {one}", "heal {small} {one}")
@@ -74,12 +82,13 @@ _SECRETLY = (
     *("add ogre hidden=true alias=Goblin initiative={score}", "hit {small} {unseen}", "heal {small} {unseen}"),
     *("effect SECRET 2 {unseen}", "remove {unseen}", "init {score} {unseen}", "act {unseen}", "act {unseen}"),
     *("note SECRET {one}", "dice 3d6", "set notes=SECRET {one}", "hit 3 {one}; undo", "next; undo"),
+    *("add ogre hidden=true initiative={score} arrives={soon}", "add troll name=SECRET arrives=999"),
     *("reveal {unseen}; undo", "hit 2 {unseen} by {one}", "flee {unseen}", "effect Omen {small} secret {one}"),
 )
 _SECRETLY_IN_D20 = (
-    *("set ac={n} will={small} {foe}", "check will {n} {one}", "effect Curse secret will {n} {one}"),
+    *("set ac=3{small} will={small} {foe}", "check will {n} {one}", "effect Curse secret will {n} {one}"),
     *("effect dazed 2 secret {one}", "drain 1d4 str {unseen}", "use @ward C by C", "use @breath {unseen} by C"),
-    "use haste 5 {unseen} by {unseen}",
+    *("use haste 5 {unseen} by {unseen}", "effect Hex 1 day secret ac-2 saves-2 A", "use shield 9 by {foe}"),
 )
 _SECRETLY_IN_RHAPSODY = ("set defence={small} {foe}",)
 
@@ -119,6 +128,12 @@ def public_outputs(table):
         "frame": clean_frame(board, 80, 24),
         "page": document(board, Presentation()),
     }
+
+
+def on_the_seat(table):
+    """Gives all that Ayla's player is sent. A roll's id only counts the party's rolls, which are asked for aloud."""
+    outputs = str(seat_outputs(table.game, "ayla", table.words.language))
+    return re.sub(r"""(roll-|['"]id['"]: )\d+""", "", outputs)
 
 
 def falsehoods(table):
@@ -169,10 +184,12 @@ class Twins:
             template = self._random.choice(self._open)
             command = self._filled(template, self.plain)
             luck = self._random.randrange(20)
-            if not _run(self.plain, command.replace("@", ""), luck):
+            asked = ([], [])
+            if not _run(self.plain, command.replace("@", ""), luck, asked[0]):
                 continue
             before = public_outputs(self.secretive) if command == "next" else None
-            assert _run(self.secretive, command.replace("@", "SECRET "), luck), command
+            assert _run(self.secretive, command.replace("@", "SECRET "), luck, asked[1]), command
+            assert asked[0] == asked[1] or self._is_a_hidden_turn() or command == "next", command
             self.played.add(template)
             while self._is_a_hidden_turn():
                 if command == "next" and self.plain.fight.round > 1:
@@ -201,6 +218,9 @@ class Twins:
         command = self._filled(template, self.secretive).replace("@", "SECRET ")
         if command.startswith("act"):
             command = self._hidden_readied_action() or "dice d4"
+        state = self.secretive.game.system.state
+        if command.startswith(("hit", "use")) and "disabled" in map(state, self.secretive.fight.creatures):
+            command = "dice d4"  # the effort might make it fall, which everyone sees
         first, _, then = command.partition("; ")
         if then:
             with suppress(Refusal):
@@ -237,6 +257,8 @@ class Twins:
             n=self._random.randint(1, 14),
             small=self._random.randint(1, 3),
             score=self._scores.pop(),
+            soon=table.fight.round + 1,
+            visible_foe=any_handle(lambda each: each.side == "foe" and not each.hidden),
             one=any_handle(lambda each: not each.hidden and each.handle != spared),
             holder=any_handle(lambda each: each.holding),
             fallen=self._fallen_handle(table),
@@ -249,14 +271,19 @@ class Twins:
         return next((each.handle for each in table.fight.creatures if state(each) not in ("normal", "dead")), "?")
 
 
-def _run(table, command, luck):
-    """Every die and every answer follows from `luck` alone, so a secret roll shifts no other."""
+def _run(table, command, luck, asked=None):
+    """Every die and every answer follows from `luck` alone, so a secret roll shifts no other.
+
+    `asked` gains what Ayla's seat shows each time that she is asked for a roll.
+    """
     table.roll_with(lambda sides: 1 + luck % sides)
     try:
         table.run(command)
     except Refusal:
         return False
     while table.fight.owed:
+        if asked is not None and table.fight.creature(table.fight.owed[0].creature).name == "Ayla":
+            asked.append(on_the_seat(table))
         table.selection = ()
         table.run(f"roll {_answer(table.fight, luck)}")
     return True
@@ -266,7 +293,7 @@ def _answer(fight, luck):
     roll = fight.owed[0]
     if fight.system == "rhapsody":
         return min(luck % 4, roll.dice)
-    if roll.roll in ("save", "caster-level"):  # it fails, or passes, against either fight's DC or SR
+    if roll.roll in ("save", "caster-level", "confirm"):  # it fails, or passes, against either fight's DC or SR
         return 2 if (luck + len(fight.creature(roll.creature).public_name)) % 3 else 50
     return luck + 5
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,9 @@ from tui.wording.words import Words
 @click.pass_obj
 def run(invocation: Invocation, /, file: Path, commands: tuple[str, ...], as_json: bool, **how: Any) -> None:
     invocation.tell(invocation.config.mistakes)
-    batches = [list(commands)] if commands else _lines_as_they_come()
     opened = open_fight(invocation, file, **how)
     with closing(session_on(invocation, opened, is_interactive=False)) as session:
+        batches = [list(commands)] if commands else _lines_as_they_come(session)
         try:
             for batch in batches:
                 _run_batch(invocation, session, batch, is_quiet=as_json)
@@ -84,10 +85,10 @@ def _lines_of(words: Words, reply: Reply) -> Iterator[str]:
         yield line if isinstance(line, str) else words.say(line)
 
 
-def _lines_as_they_come() -> Iterator[list[str]]:
+def _lines_as_they_come(session: Session) -> Iterator[list[str]]:
     """Yields a file's worth of lines at once, or one at a time from someone who is typing."""
     held = b""
-    for data in read_input():
+    for data in read_input(partial(_serve_the_seats, session)):
         held += data
         if len(held) >= LARGEST_FILE:
             break
@@ -95,3 +96,11 @@ def _lines_as_they_come() -> Iterator[list[str]]:
             whole_lines, _, held = held.rpartition(b"\n")
             yield decode(whole_lines, STANDARD_INPUT).split("\n")
     yield decode(held, STANDARD_INPUT).split("\n")
+
+
+def _serve_the_seats(session: Session, descriptor: int) -> None:
+    import asyncio
+
+    from tui.stream.seats import door, playing
+
+    asyncio.run(door.keep_open_until_readable(descriptor, lambda errand: playing.serve_errand(session, errand)[0]))

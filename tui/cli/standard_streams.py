@@ -2,8 +2,9 @@
 
 import json
 import os
+import select
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
@@ -68,10 +69,12 @@ def write_verbatim(text: str) -> None:
         raise OutputLost("cli.output-failed", cause=reason_for(error)) from None
 
 
-def read_input() -> Iterator[bytes]:
-    """Yields what standard input holds, as it comes."""
+def read_input(wait: Callable[[int], None] = lambda _: None) -> Iterator[bytes]:
+    """Yields what standard input holds, as it comes. While nothing has come, `wait` is given its descriptor."""
     while sys.stdin:
         try:
+            if not select.select([sys.stdin], [], [], 0)[0]:
+                wait(sys.stdin.fileno())
             data = os.read(sys.stdin.fileno(), 2**20)
         except OSError as error:
             raise Refusal("cli.input-failed", cause=reason_for(error)) from None

@@ -14,7 +14,7 @@ from tui.stream.known import players_view
 
 _FOE_FATES = {"death": "dead", "fall": "down"}
 _OUT_COLD = frozenset({"unconscious", "asleep", "petrified"})
-_RISES = ("revives", "comes-round", "back")
+_RISES = ("revives", "comes-round", "back", "raised")
 
 
 class Moment(NamedTuple):

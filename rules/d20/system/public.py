@@ -65,13 +65,17 @@ PUBLIC_EVENTS = {
     "evades": Shown(("damage",), merges=True, in_a_power="too", derived=_evaded),
     # How a creature stands.
     **dict.fromkeys(("disabled", "dying", "stunned", "knocked-out"), Shown(merges=True, is_a_state=True)),
-    **dict.fromkeys(("stable", "revives", "comes-round", "aided"), Shown()),
+    **dict.fromkeys(("stable", "revives", "comes-round", "aided", "raised"), Shown()),
     **dict.fromkeys(("dying-passed", "dying-failed", "still-dying", "stun-passed"), _FRIENDS_ONLY),
     **dict.fromkeys(("wounded", "gravely-wounded", "staggered"), Shown(about_foes=False, merges=True)),
     "collapses": Shown(("condition",)),
     "healed": Shown((), ("amount",), merges=True, in_a_power="too"),
     # Powers.
     "power": Shown((), ("power", "choice"), needs=("who",), about_foes=False),
+    "counters": Shown((), ("power",), needs=("by",), about_foes=False),
+    "countered": Shown(),
+    "concentration-failed": _FRIENDS_ONLY,
+    "spell-misses": Shown(needs=("by",), in_a_power="too", derived=lambda _: {"kind": "misses"}),
     "effect": _EFFECT,
     **dict.fromkeys(("resists", "immune", "unaffected", "spell-resisted", "contest-lost"), _RESISTS),
     "save-passed": _RESISTS._replace(derived=_saved),

@@ -154,3 +154,14 @@ def test_nothing_that_a_phone_was_told_is_done_is_lost_or_played_twice_after_a_k
         for each in answering:
             each.result()
     assert hit_points() == dict.fromkeys(NAMES, 82) | {"Hag": 900}
+
+
+def test_a_run_that_waits_for_commands_takes_the_taps_meanwhile():
+    five_at_the_table(rolls=1)
+    with Served(FORD, "--seats") as served, Terminal("run", FORD) as gm:
+        gm.type("hit 3 F\r")
+        gm.wait_for("897")
+        answer_all(RemotePhone(served, "Ayla"), [])
+        gm.type("hit 3 A\r\x04")
+        assert gm.wait_for_exit() == 0
+    assert hit_points()["Ayla"] == 86

@@ -29,3 +29,12 @@ async def keep_open(take: Callable[[bytes], bytes]) -> None:
                 await asyncio.Event().wait()
             finally:
                 path.unlink()
+
+
+async def keep_open_until_readable(descriptor: int, take: Callable[[bytes], bytes]) -> None:
+    """This is for a holder with no screen, while it waits for its next command."""
+    is_readable = asyncio.Event()
+    asyncio.get_running_loop().add_reader(descriptor, is_readable.set)
+    keeping = asyncio.create_task(keep_open(take))
+    await is_readable.wait()
+    keeping.cancel()
