@@ -95,7 +95,7 @@ class Play(Generic[C, Opt]):
         if is_public and not self.is_secret and not facts.get("secret") and not (who and who.hidden):
             seen: Literal["foe", "friend"] = "foe" if who and who.side == "foe" else "friend"
             event = replace(event, seen=seen, who_as=_known_as(who), by_as=_known_as(by))
-            if by and by.hidden:
+            if by and by.hidden and by.id in self.creatures:
                 self.warn("rule.still-hidden", who=by.name)
         self.events.append(event)
 

@@ -9,7 +9,7 @@ from rules import limits
 from rules.fight import initiative, naming, newcomers, owed
 from rules.fight.play import AnyPlay
 from rules.fight.shared_keys import CREATURE_KEYS
-from rules.fight.state import Answer, Creature, Options
+from rules.fight.state import Answer, Creature, Options, Trap
 from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.words import fold
@@ -53,16 +53,23 @@ def remove(play: AnyPlay, ids: Sequence[int], *, is_told: bool = True) -> None:
         play.change(turn=None)
 
 
+def remove_trap(play: AnyPlay, trap: Trap) -> None:
+    traps = list(play.fight.traps)
+    traps.remove(trap)
+    play.change(traps=tuple(traps))
+    play.tell("trap-removed", trap=trap.name)
+
+
 def count_as_defeated(play: AnyPlay, creature: Creature, bounty: str) -> None:
     """Keeps the worth of a beaten foe that leaves the fight. The recap leaves out those that players never saw."""
     if not bounty:
         return
-    play.change(defeated=_with_one_more(play.fight.defeated, bounty))
+    play.change(defeated=with_one_more(play.fight.defeated, bounty))
     if creature.seen_number is None:
-        play.change(defeated_unseen=_with_one_more(play.fight.defeated_unseen, bounty))
+        play.change(defeated_unseen=with_one_more(play.fight.defeated_unseen, bounty))
 
 
-def _with_one_more(counts: dict[str, int], key: str) -> dict[str, int]:
+def with_one_more(counts: dict[str, int], key: str) -> dict[str, int]:
     return counts | {key: counts.get(key, 0) + 1}
 
 

@@ -13,6 +13,8 @@ from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.notation.words import Vocabulary
 from rules.refusal import Refusal
 
+BUILT = "built"  # among clean values, the fields of the creature that the library has worked out
+
 SIDES = Vocabulary("side", {"pc": "pj", "ally": "allié, alliée", "foe": "ennemi, ennemie, adversaire"})
 _ROLLS = Vocabulary("value", {"players": "joueurs", "auto": "automatique", "ask": "demander"})
 _HEALTH = Vocabulary("value", {"words": "mots", "bar": "barre", "numbers": "nombres, chiffres", "none": "aucune, rien"})
@@ -81,5 +83,5 @@ def make_wave(system: AnySystem, options: Options, given: Mapping[str, Any]) -> 
         raise KeyRefusal("arrives", Refusal("value.pc-in-a-wave"))
     sheet = system.make_sheet({key: value for key, value in given.items() if key in system.sheet_keys.words})
     common = {key: value for key, value in given.items() if key in CREATURE_KEYS.words}
-    creature = system.recruit(sheet, options, common)
+    creature = system.recruit(sheet, options, common | given.get(BUILT, {}))
     return Wave(round=given.get("arrives", 0), count=given.get("count", Formula((), 1)), creature=creature)

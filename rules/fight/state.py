@@ -60,6 +60,21 @@ class Effect(Record, frozen=True, cache_hash=True):
         return name.casefold() == self.name.casefold()
 
 
+class Difference(Struct, frozen=True, array_like=True):
+    key: str
+    was: str
+    now: str
+    is_a_list: bool = False  # then the two are what it lost and what it gained
+
+
+class Alteration(Record, frozen=True):
+    """One step in the building of a creature."""
+
+    kind: Literal["advance", "class", "template", "keys"]
+    name: str = ""
+    changes: tuple[Difference, ...] = ()
+
+
 class Creature(Record, frozen=True, kw_only=True, cache_hash=True):
     name: Annotated[str, Meta(min_length=1, max_length=limits.NAME + 20)]
     id: Count = 0  # within this fight
@@ -83,6 +98,7 @@ class Creature(Record, frozen=True, kw_only=True, cache_hash=True):
     last_target: Count | None = None
     tactics: Tactics | None = None  # None follows its side
     rank: Literal["front", "back"] | None = None  # in a forecast; None follows its sheet
+    origin: tuple[Alteration, ...] = ()
     effects: tuple[Effect, ...] = ()
 
     @property
@@ -193,6 +209,15 @@ class Proposal(Record, frozen=True, kw_only=True):
     was_dropped: bool = False  # it is kept until its player has read that
 
 
+class Trap(Record, frozen=True, kw_only=True):
+    name: Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
+    cr: str
+    search: Count = 0  # the DCs to find it and to disable it, if they are known
+    disable: Count = 0
+    state: Literal["armed", "sprung", "disarmed"] = "armed"
+    does: dict[str, Any] = {}  # its system reads this
+
+
 class Gauge(NamedTuple):
     name: str  # also that of the creature's field which holds it
     current: int
@@ -224,6 +249,7 @@ class Fight(Record, frozen=True, kw_only=True):
     owed: tuple[Owed, ...] = ()
     proposals: tuple[Proposal, ...] = ()  # one for each creature at most
     waves: tuple[Wave, ...] = ()  # the soonest first
+    traps: tuple[Trap, ...] = ()
     creatures: tuple[Creature, ...] = ()  # in turn order
 
     def creature(self, id: int | None) -> Creature | None:

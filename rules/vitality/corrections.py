@@ -26,8 +26,6 @@ _CURRENT = ("vitality", "wounds", "nonlethal", "temporary")
 def correct(play: VitalityPlay, before: VitalityFighter, given: Mapping[str, Any]) -> None:
     """`vitality` and `wounds` are the current values here. A new maximum keeps the damage taken."""
     changes = {key.removeprefix("max_"): value for key, value in given.items() if key not in _CURRENT}
-    if "hp" in given and not before.sheet.npc:  # new hit points replace the maximum that overrode them
-        changes.setdefault("vitality" if before.sheet.has_con else "wounds", None)
     is_raised = before.is_dead and bool(given.get("wounds") or given.get("state", "dead") != "dead")
     corrections.amend_sheet(play, before, changes, is_raised=is_raised)
     injury.move_pools(play, before)

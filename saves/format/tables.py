@@ -88,6 +88,9 @@ def read_head(system: AnySystem, table: Table) -> Fight:
     with _under("defeated"):
         for worth in fight.defeated:
             values.fraction(worth)
+    with _under("traps"):
+        for trap in fight.traps:
+            values.fraction(trap.cr)
     for key, powers in (("powers", fight.powers), ("used_powers", fight.used_powers)):
         with _under(key):
             _read_powers(system, powers)
@@ -135,6 +138,14 @@ def read_creature(system: AnySystem, options: Options, table: object, sheet: Has
     if isinstance(table.get("begun"), Mapping):
         with _under("begun"):
             fields["begun"] = _read_spell_under_way(system, table["begun"])
+    if "active" in table:
+        with _under("active"):
+            fields["active"] = [
+                _read_spell_under_way(system, each) for each in read_record(list[Table], table["active"])
+            ]
+    if "true_sheet" in table:
+        with _under("true_sheet"):
+            fields["true_sheet"] = system.make_sheet(system.sheet_keys.read(table["true_sheet"]))
     creature: Creature = read_record(system.creature_type, fields)
     with _under("effects"):
         for effect in creature.effects:

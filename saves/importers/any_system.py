@@ -13,10 +13,9 @@ from rules.systems import DEFAULT_SYSTEM, SYSTEMS, system_named
 from saves.importers.block import refuse_if_too_long
 from saves.importers.candidates import Candidate, row_keys
 from saves.importers.spreadsheet import read_spreadsheet
-from saves.library.monsters import entry_keys
+from saves.library.monsters import describe, entry_keys
 from saves.library.sheets import with_powers
 from saves.prep.keys import FILE_KEYS, creature_keys
-from saves.prep.prep_file import with_monster
 from saves.text.document import Document, Table
 
 _OF_ONE_FIGHT = ("count", "arrives", "initiative", "hidden")
@@ -62,7 +61,7 @@ def _candidate(system: AnySystem, given: Table) -> Candidate:
         raise Refusal("file.in-bestiary")
     if "name" not in given:
         raise Refusal("file.needs-key", name="name")
-    whole = with_monster(system, given, in_french=False)
+    whole = describe(system, given)
     kept = {key: value for key, value in whole.items() if key in entry_keys(system).words and key not in _OF_ONE_FIGHT}
     [creature] = recruits(system, system.options_type(), with_powers(system, kept))
     return Candidate(kept["name"], to_builtins(kept), creature, None, ())

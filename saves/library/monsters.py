@@ -1,15 +1,16 @@
 """Finding a monster by its name, or by the start of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from enum import IntEnum
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from rules import limits
-from rules.fight.shared_keys import CREATURE_KEYS
+from rules.fight.shared_keys import BUILT, CREATURE_KEYS
+from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.notation import values
-from rules.notation.keys import Key, Keys
+from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.notation.words import fold, nearest, singular
 from rules.refusal import Refusal, Refusals, causes_of
 from rules.systems import system_named
@@ -20,6 +21,22 @@ from saves.library.sheets import with_powers
 from saves.text.document import Document, Table
 
 _FRENCH_KEYS = Keys({"french": Key(values.name, "français"), "french_notes": Key(values.text, "notes en français")})
+_FROM_KEY = Keys({"from": Key(values.name, "de, depuis, modèle")})
+_STEP_KEYS = Keys(
+    {
+        "template": Key(values.several(values.name), "archétype, archétypes", ("templates",)),
+        "advance": Key(values.whole(1, 999), "évolution"),
+        "without": Key(values.several(values.name), "sans"),
+        "form": Key(values.name, "forme"),
+    }
+)
+_ACTIVE_KEYS = Keys(
+    {
+        "active": Key(values.several(values.name), "actifs, sorts actifs"),
+        "active_counted": Key(values.flag, "actifs comptés"),
+    }
+)
+_BENEATH_TEMPLATES = ("advance", "class")
 _CHECKED_WHOLE = 200  # in a library of more monsters, each is checked when it is used
 
 
@@ -34,8 +51,7 @@ class Match(NamedTuple):
 
     def keys(self, system: AnySystem) -> dict[str, Any]:
         """Gives clean values, as a prep file would give them."""
-        given = _clean_values(system.name, self.monster, self.in_french) | {"name": self.name}
-        return with_powers(system, given, in_french=self.in_french)
+        return describe(system, {}, base=self)
 
 
 class _Closeness(IntEnum):
@@ -50,6 +66,97 @@ class _Rank(NamedTuple):
     closeness: _Closeness
     is_other_language: bool
     position: int
+
+
+def building_keys(system: AnySystem) -> Keys:
+    """Gives the keys that say what a creature is made from."""
+    if system.family == "d20":
+        return _FROM_KEY | _STEP_KEYS | _ACTIVE_KEYS
+    return _FROM_KEY
+
+
+def describe(
+    system: AnySystem,
+    given: Mapping[str, Any],
+    fight: Fight | None = None,
+    *,
+    base: Match | None = None,
+    in_french: bool = False,
+) -> dict[str, Any]:
+    """Gives all of a creature's clean values, from the GM's and those of the monster that it starts from."""
+    if base is None and "from" in given:
+        base = _base_named(system, given["from"], in_french=in_french)
+    in_french = base.in_french if base else in_french
+    values = _Description(system, fight, in_french).values(dict(given), base)
+    if not values.get("active"):
+        return values
+    from saves.library.active import active_spells
+    from saves.library.powers.shelves import book_for, kept_by
+
+    book = book_for(system, kept_by(fight) if fight else ())
+    try:
+        active = active_spells(
+            book,
+            values["active"],
+            [each for key in ("powers", "prepared", "known") for each in values.get(key, ())],
+            in_french=in_french,
+        )
+    except Refusal as refusal:
+        raise KeyRefusal("active", refusal) from None
+    built = {"active": active, "active_counted": values.get("active_counted", False)}
+    return values | {BUILT: values.get(BUILT, {}) | built}
+
+
+def _base_named(system: AnySystem, name: str, *, in_french: bool, but: Collection[Monster] = ()) -> Match:
+    """A monster of the GM's own may start from the built-in one that it hides, but not from itself."""
+    found = [each for each in matches(system, name, prefer_french=in_french) if each.monster not in but]
+    if not any(each.is_whole for each in found) and but:
+        found = [each for each in _ranked(_built_in(system), name, prefer_french=in_french) if each.monster not in but]
+    if not found or not found[0].is_whole or len(but) > limits.NESTING:
+        raise KeyRefusal("from", unknown(system, name))
+    return found[0]
+
+
+class _Description(NamedTuple):
+    system: AnySystem
+    fight: Fight | None
+    in_french: bool
+
+    def values(self, given: dict[str, Any], base: Match | None, chain: tuple[Monster, ...] = ()) -> dict[str, Any]:
+        given.pop("from", None)
+        if base is None:
+            own = {key: value for key, value in given.items() if key not in _STEP_KEYS.words}
+            return self._built(self._complete(own), {key: given[key] for key in given.keys() - own})
+        entry = dict(_clean_values(self.system.name, base.monster, self.in_french))
+        if "name" in entry:
+            entry["name"] = base.monster.french if self.in_french else base.monster.name
+        if "from" not in entry:
+            found = self.values(entry, None)
+            if self.system.family == "d20":
+                found[BUILT] = found.get(BUILT, {}) | {"rolls_hit_points": True}
+            return self._built(found, given)
+
+        # More Hit Dice or another class go beneath the entry's templates, unless it gives totals of its own.
+        if not any(key in self.system.sheet_keys.words for key in entry.keys() - {"class", "alignment"}):
+            entry |= {key: given.pop(key) for key in _BENEATH_TEMPLATES if key in given}
+        chain = (*chain, base.monster)
+        parent = _base_named(self.system, entry["from"], in_french=self.in_french, but=chain)
+        return self._built(self.values(entry, parent, chain), given)
+
+    def _built(self, values: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+        changes = [key for key in given if key in self.system.sheet_keys.words or key in _STEP_KEYS.words]
+        if self.system.family != "d20" or not changes:
+            return values | given
+        from saves.library.building import Builder
+
+        builder = Builder(values, self._complete, self._find, in_french=self.in_french)
+        return builder.build(given) | {key: value for key, value in given.items() if key not in changes}
+
+    def _complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        return with_powers(self.system, given, self.fight, in_french=self.in_french)
+
+    def _find(self, name: str) -> dict[str, Any]:
+        return self.values({}, find(self.system, name, prefer_french=self.in_french, whole=True))
 
 
 def entry_keys(system: AnySystem) -> Keys:
@@ -72,28 +179,52 @@ def _clean_values(system_name: str, monster: Monster, in_french: bool) -> dict[s
 
 @cache
 def _entry_keys(system_name: str) -> Keys:
-    return CREATURE_KEYS | system_named(system_name).sheet_keys | _FRENCH_KEYS
+    system = system_named(system_name)
+    return CREATURE_KEYS | system.sheet_keys | building_keys(system) | _FRENCH_KEYS
 
 
 def monsters(system: AnySystem) -> list[Monster]:
     """The GM's own come first, and replace a built-in one of the same name."""
-    from saves.library.bestiary.built_in import built_in  # start-up needs no monster
-
     own = _library(system.name, library_document(system.name))
     own_names = {name for monster in own for name in monster.folded_names}
-    return own + [monster for monster in built_in(system.name) if monster.folded_names[0] not in own_names]
+    return own + [monster for monster in _built_in(system) if monster.folded_names[0] not in own_names]
+
+
+def _built_in(system: AnySystem) -> list[Monster]:
+    from saves.library.bestiary.built_in import built_in  # start-up needs no monster
+
+    return built_in(system.name)
 
 
 def matches(system: AnySystem, typed: str, *, prefer_french: bool = False) -> list[Match]:
     """The likeliest comes first: a whole name, then the start of one, then the start of its words in any order.
 
     Of two as close, the more common comes first.
+    If none matches, the words may still make one, as "orc barbarian 5" and "owlbear skeleton" do.
     """
+    known = monsters(system)
+    found = _ranked(known, typed, prefer_french=prefer_french)
+    if system.family != "d20" or (found and found[0].is_whole):
+        return found
+    from saves.library.bestiary.recipes import read_recipe
+
+    recipe = read_recipe(typed)
+    if recipe is None:
+        return found
+    made = []
+    for base in _ranked(known, recipe.base, prefer_french=prefer_french or recipe.in_french)[:1]:
+        table = {"from": base.monster.name, **recipe.keys}
+        in_french = base.in_french or recipe.in_french or (prefer_french and base.monster.name == recipe.base)
+        made.append(Match(Monster(typed, typed, table.copy), in_french, is_whole=base.is_whole and recipe.is_whole))
+    return sorted(found + made, key=lambda match: not match.is_whole)
+
+
+def _ranked(known: list[Monster], typed: str, *, prefer_french: bool) -> list[Match]:
     wanted = fold(typed)
     one = singular(wanted)
     word_starts = [f" {word}" for word in wanted.split()]
     ranked: dict[_Rank, Match] = {}
-    for position, monster in enumerate(monsters(system)):
+    for position, monster in enumerate(known):
         found: dict[_Rank, Match] = {}
         for spelling in monster.spellings:
             closeness = _closeness(spelling.folded, wanted, one, word_starts)
@@ -150,6 +281,21 @@ def read_library(system: AnySystem, document: Document, *, is_lazy: bool = False
     return own
 
 
+def check_library(system: AnySystem, document: Document) -> int:
+    """Also builds the monsters that start from another. Gives how many there are in all."""
+    own = read_library(system, document)
+    faults: list[Refusal] = []
+    for index, monster in enumerate(_library(system.name, library_document(system.name))):
+        try:
+            if "from" in _clean_values(system.name, monster, False):
+                Match(monster, in_french=False).keys(system)
+        except Refusal as refusal:
+            faults += document.faults(refusal, "creature", index, creature=monster.name)
+    if faults:
+        raise Refusals(faults)
+    return len(own)
+
+
 def _faults_of_powers(document: Document, header: str) -> list[Refusal]:
     from saves.library.powers.book import read_tables
     from saves.library.powers.entries import built_in
@@ -174,8 +320,9 @@ def _checked_table(system: AnySystem, document: Document, index: int) -> Table:
     given: dict[str, Any] = {}
     try:
         given = entry_keys(system).read(table)
-        given = with_powers(system, given)
-        system.make_sheet({key: value for key, value in given.items() if key in system.sheet_keys.words})
+        if "from" not in given:  # one that starts from another is built once the whole library is known
+            given = describe(system, given)
+            system.make_sheet({key: value for key, value in given.items() if key in system.sheet_keys.words})
         if "name" not in given:
             raise Refusal("file.needs-key", name="name")
     except Refusal as refusal:

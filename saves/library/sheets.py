@@ -1,16 +1,21 @@
 """A sheet names its classes, its feats and its powers. They are looked up before the creature is made."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-import msgspec
-
+from rules.d20.model.sheet import Sheet
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
+from rules.notation.words import fold
 
 _POWER_LISTS = ("powers", "prepared", "known")
 _GIVE_FEATURES = ("class", "race", "feats", "domains", "favoured_enemies", "attacks", "full_attack", *_POWER_LISTS)
-_SHAPE_FEATURES = ("level", "alignment")
+_BEARING_ON_FEATURES = (*_GIVE_FEATURES, "level", "alignment", "without")
+
+Keys = dict[str, Any]
+Completer = Callable[[Mapping[str, Any]], Keys]
+"""Looks up a creature's powers and features."""
 
 
 def with_powers(
@@ -30,14 +35,35 @@ def with_powers(
 def with_changed_powers(
     system: AnySystem, sheet: object, changes: Mapping[str, Any], fight: Fight, *, in_french: bool = False
 ) -> dict[str, Any]:
-    """Gives the changes to a sheet, with all that the libraries make of them. Other changes leave its features be."""
-    if system.read_power is None or changes.keys().isdisjoint(_GIVE_FEATURES + _SHAPE_FEATURES):
+    """Gives the changes to a d20 sheet, with all that the libraries make of them."""
+    if system.read_power is None or not isinstance(sheet, Sheet):
         return dict(changes)
-    old = system.sheet_keys.read(msgspec.to_builtins(sheet, enc_hook=str))
-    for key in old.keys() & _POWER_LISTS:  # they keep their language
-        old[key] = tuple({"in_french": False} | power for power in old[key])
-    new = old | dict(changes)
-    if "race" in changes and old.get("race") and "size" not in changes:
-        new.pop("size", None)
-    new = with_powers(system, new, fight, in_french=in_french)
-    return {key: new.get(key) for key in old | new if key in changes or new.get(key) != old.get(key)}
+    from rules.d20.changes.sheets import sheet_values
+
+    complete = partial(with_powers, system, fight=fight, in_french=in_french)
+    return look_up_changes(sheet_values(sheet), dict(changes), complete)
+
+
+def look_up_changes(values: Keys, keys: Keys, complete: Completer) -> Keys:
+    """Gives the GM's keys for `override`, with the powers and the features that the libraries make of them."""
+    from rules.d20.changes.overrides import override
+
+    keys = dict(keys)
+    listed: Keys = {key: keys.pop(key) for key in (*_POWER_LISTS, "feats") if key in keys}
+    keys |= {key: value for key, value in complete(listed).items() if key not in ("features", "toughness")}
+    if keys.keys().isdisjoint(_BEARING_ON_FEATURES):
+        return keys
+    draft = override(values, {key: value for key, value in keys.items() if key in _BEARING_ON_FEATURES})
+    if "race" in keys and values.get("race") and "size" not in keys:
+        keys["size"] = "medium"
+        draft.pop("size", None)
+    whole = complete(draft)
+    keys |= {key: whole[key] for key in ("features", "toughness", "size", "race") if whole.get(key) != draft.get(key)}
+
+    had = {power["name"]: power for power in draft.get("powers", ())}
+    has = {power["name"]: power for power in whole.get("powers", ())}
+    taken_away = {fold(name) for name in keys.get("without", ())}
+    granted = [power for name, power in has.items() if power != had.get(name) and fold(name) not in taken_away]
+    keys["powers"] = (*keys.get("powers", ()), *granted)
+    keys["without"] = (*keys.get("without", ()), *(name for name in had if name not in has))
+    return keys

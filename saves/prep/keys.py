@@ -6,9 +6,8 @@ from rules.notation import values
 from rules.notation.keys import Key, KeyRefusal, Keys
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS, foreign_key
+from saves.library.monsters import building_keys
 from saves.prep.defaults import option_keys
-
-FROM_KEY = Keys({"from": Key(values.name, "de, depuis, modèle")})
 
 
 def _tables(value: object) -> list[object]:
@@ -24,6 +23,7 @@ FILE_KEYS = Keys(
         "party": Key(values.text, "groupe"),
         "options": Key(lambda table: table),
         "creature": Key(_tables, "créatures"),
+        "trap": Key(_tables, "piège, pièges", ("traps",)),
         "power": Key(lambda tables: tables, "pouvoir, pouvoirs"),
     }
 )
@@ -31,7 +31,7 @@ _HEADING_KEYS = ("title", "system", "party")  # TOML gives a key to the table ab
 
 
 def creature_keys(system: AnySystem) -> Keys:
-    return CREATURE_KEYS | ARRIVAL_KEYS | FROM_KEY | system.sheet_keys
+    return CREATURE_KEYS | ARRIVAL_KEYS | building_keys(system) | system.sheet_keys
 
 
 def spellings_in(keys: Keys, table: object) -> dict[str, str]:

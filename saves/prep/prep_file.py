@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -11,7 +10,7 @@ from rules import limits
 from rules.fight.action import Outcome
 from rules.fight.campaign import new_fight
 from rules.fight.shared_keys import make_wave
-from rules.fight.state import Creature, Fight, Options, Wave
+from rules.fight.state import Creature, Fight, Options, Trap, Wave
 from rules.fight.system import AnySystem
 from rules.fight.waves import in_order_of_arrival, most_in, refuse_too_many
 from rules.notation import values
@@ -20,7 +19,7 @@ from rules.notation.words import fold
 from rules.refusal import Message, Refusal, Refusals, causes_of
 from rules.systems import DEFAULT_SYSTEM, system_named
 from saves.format.tables import refuse_if_unreadable
-from saves.library.sheets import with_powers
+from saves.library.monsters import describe
 from saves.prep.conversion import are_of_one_family
 from saves.prep.defaults import Defaults, asked_system, option_keys, options_with
 from saves.prep.keys import FILE_KEYS, creature_keys, spellings_in, with_true_causes
@@ -44,11 +43,14 @@ def read_prep(text: str, path: Path, defaults: Defaults, read_party: PartyReader
     party = prep.party(system, read_party)
     powers = prep.powers(system, party)
     creatures, waves = prep.creatures(system, Fight(system=system.name, options=options, powers=powers))
+    traps = prep.traps(system, Fight(system=system.name, options=options, powers=powers))
     if prep.faults:
         raise in_line_order(prep.faults)
     try:
         outcome = new_fight(system, prep.given.get("title", ""), options, creatures, party)
-        outcome = outcome._replace(fight=replace(outcome.fight, powers=powers, waves=in_order_of_arrival(waves)))
+        outcome = outcome._replace(
+            fight=replace(outcome.fight, powers=powers, traps=traps, waves=in_order_of_arrival(waves))
+        )
         refuse_too_many(len(outcome.fight.creatures), waves)
         refuse_if_unreadable(outcome.fight)
     except Refusal as refusal:
@@ -62,16 +64,6 @@ def read_prep(text: str, path: Path, defaults: Defaults, read_party: PartyReader
 def party_file(text: str, path: Path) -> Path | None:
     """Gives the file that a prep file names as its party, without reading its creatures."""
     return _PrepFile(Document(path, text, in_part=True)).party_file()
-
-
-def with_monster(system: AnySystem, given: Mapping[str, Any], *, in_french: bool) -> dict[str, Any]:
-    """Gives these clean values, with those of the monster that `from` names beneath them."""
-    if "from" not in given:
-        return dict(given)
-    from saves.library.monsters import find
-
-    monster = find(system, given["from"], prefer_french=in_french, whole=True)
-    return monster.keys(system) | dict(given)
 
 
 class _PrepFile:
@@ -161,6 +153,28 @@ class _PrepFile:
                 break
         return creatures, waves
 
+    def traps(self, system: AnySystem, fight: Fight) -> tuple[Trap, ...]:
+        if "trap" not in self.given:
+            return ()
+        header = self.spelling["trap"]
+        if system.read_power is None or len(self.given["trap"]) > limits.LIST:
+            fault = Refusal("value.too-many", most=limits.LIST)
+            self._blame(
+                [KeyRefusal(header, fault if system.read_power else Refusal("file.no-traps", ours=system.name))]
+            )
+            return ()
+        from rules.d20.notation.trap_keys import TRAP_KEYS
+        from saves.library.traps import build_trap
+
+        traps: list[Trap] = []
+        for index, table in enumerate(self.given["trap"]):
+            try:
+                traps.append(build_trap(system, fight, TRAP_KEYS.read(table)))
+            except Refusal as refusal:
+                faults = [_as_spelt(cause, spellings_in(TRAP_KEYS, table)) for cause in causes_of(refusal)]
+                self._blame(faults, header, index, creature=_name_in(table, index))
+        return tuple(traps)
+
     def _playable(self, table: object, keys: Keys, own_keys: Keys) -> object:
         """Leaves out the keys that only the file's own system has."""
         if not isinstance(table, dict):
@@ -208,14 +222,11 @@ def _read_creature(system: AnySystem, fight: Fight, keys: Keys, table: object) -
     given, faults = keys.sift(table)
     faults = with_true_causes(system, faults)
     spelling = spellings_in(keys, table)
-    try:
-        given = with_monster(system, given, in_french=fold(spelling.get("from", "")) != "from")
-    except Refusal as refusal:
-        faults.append(KeyRefusal(spelling["from"], refusal))
-    if not faults and "name" not in given:
+    if not faults and not given.keys() & {"name", "from"}:
         faults.append(Refusal("file.needs-key", name="name"))
+    in_french = any(fold(spelling.get(key, key)) != key for key in ("from", "class"))
     try:
-        given = with_powers(system, given, fight, in_french=fold(spelling.get("class", "class")) != "class")
+        given = describe(system, given, fight, in_french=in_french)
         if not faults:
             return make_wave(system, fight.options, given)
     except Refusal as refusal:

@@ -1,5 +1,6 @@
 """`estocade bestiary`: the monster library."""
 
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -9,13 +10,18 @@ from rules.fight.state import Creature, Fight
 from rules.notation.words import fold
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS, system_named
-from saves.library.monsters import Match, find, matches
+from saves.library.monsters import Match, matches, unknown
 from saves.prep.defaults import options_with
 from tui.cli.framework import FILE, Group, Invocation, json_option, library_system_option, system_option
 from tui.cli.standard_streams import write, write_json
+from tui.commands.adding import described_creature
+from tui.commands.command import Context
+from tui.commands.parser import read_request
+from tui.commands.registry import command_named
 from tui.reports.as_json import creature_json
 from tui.reports.as_text import creature_text, table
 from tui.systems.presenter import presenter_of
+from tui.wording.origin import origin_lines
 
 bestiary = Group("bestiary", no_args_is_help=False)
 
@@ -50,11 +56,15 @@ def show_monster(invocation: Invocation, name: tuple[str, ...], system: str, as_
     fight = _empty_fight(invocation, system)
     rules = system_named(fight.system)
     words = invocation.words
-    creature = _creature(fight, find(rules, " ".join(name), prefer_french=words.is_french and not as_json))
+    if not matches(rules, " ".join(takewhile(lambda word: "=" not in word, " ".join(name).split()))):
+        raise unknown(rules, " ".join(name))
+    add = command_named(fight.system, "add")
+    request = read_request(Context(fight), add, " ".join(name), in_french=words.is_french and not as_json)
+    creature = described_creature(request)
     if as_json:
         write_json(creature_json(rules, fight.options, creature))
     else:
-        write(creature_text(words, fight, creature))
+        write([*creature_text(words, fight, creature), *origin_lines(words, creature)])
 
 
 @bestiary.command("import")

@@ -11,7 +11,7 @@ from saves.disk import folders
 from saves.fights import loading, recent
 from saves.fights.paths import FightPaths, full_path, locate
 from saves.format.game import Game
-from saves.library.monsters import read_library
+from saves.library.monsters import check_library
 from saves.text.decoding import read_text
 from saves.text.document import Document
 from tui.cli.framework import FILE, Invocation, Subcommand, json_option, system_option
@@ -154,7 +154,7 @@ def _check(invocation: Invocation, file: Path) -> int | None:
         return None
     for system in SYSTEMS:
         if full_path(file) == full_path(folders.library_file(system)):
-            return len(read_library(system_named(system), Document(file, read_text(file))))
+            return check_library(system_named(system), Document(file, read_text(file)))
     fight = _check_fight(invocation, file).fight
     return len(fight.creatures) + sum(least_in(wave.count) for wave in fight.waves)
 

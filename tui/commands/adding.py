@@ -7,16 +7,18 @@ from rules.dice.formula import is_formula, with_sums_joined
 from rules.fight import durations
 from rules.fight.durations import Duration
 from rules.fight.effect_lines import take_duration
+from rules.fight.play import Action
 from rules.fight.shared_keys import make_wave, read_count, recruits
+from rules.fight.state import Creature, Wave
 from rules.fight.summoning import Add
 from rules.fight.system import AnySystem
 from rules.notation import values
 from rules.notation.phrases import unquoted
 from rules.notation.words import Vocabulary
 from rules.refusal import Message, Refusal
+from saves.library import monsters
 from saves.library.sheets import with_powers
 from saves.prep.keys import creature_keys
-from saves.prep.prep_file import with_monster
 from tui.commands import arguments
 from tui.commands.command import Command, Context, Request
 from tui.systems.presenter import presenter_of
@@ -31,20 +33,16 @@ class _Typed(NamedTuple):
     duration: Duration  # of a summoning
 
 
-def _add(request: Request) -> Add:
-    system = request.context.system
-    name, given, duration = _read(request)
-    side_is_given = "side" in given
-    if not name and not given.keys() & {"name", "from"}:
-        raise request.usage()
-    if "from" in given:
-        if name:
-            given = given | {"name": name}
-        given = with_monster(system, given, in_french=request.in_french)
-    else:
-        given = _new_or_known(request.context, name or given["name"], given, request.in_french)
-    given = with_powers(system, given, request.fight, in_french=request.in_french)
-    wave = make_wave(system, request.fight.options, given)
+def _add(request: Request) -> Action:
+    if request.context.system.family == "d20":
+        from tui.commands.d20.traps import lay_a_trap
+
+        laying = lay_a_trap(request)
+        if laying:
+            return laying
+    typed = _read(request)
+    wave = _described(request, typed)
+    duration = typed.duration
     if wave.round and duration:
         raise Refusal("value.summoned-in-a-wave")
     return Add(
@@ -52,9 +50,28 @@ def _add(request: Request) -> Add:
         count=wave.count,
         round=wave.round,
         duration=duration,
-        side_is_given=side_is_given,
-        summary=presenter_of(system.name).summary(wave.creature, request.fight.options),
+        side_is_given="side" in typed.given,
+        summary=presenter_of(request.fight.system).summary(wave.creature, request.fight.options),
     )
+
+
+def described_creature(request: Request) -> Creature:
+    """Gives the creature that `add` would bring in."""
+    return _described(request, _read(request)).creature
+
+
+def _described(request: Request, typed: _Typed) -> Wave:
+    system = request.context.system
+    name, given, _ = typed
+    if not name and not given.keys() & {"name", "from"}:
+        raise request.usage()
+    base = None
+    if "from" not in given:
+        base = _known_monster(request.context, name or given["name"], given, request.in_french)
+    if name and base is None:
+        given = given | {"name": name} if "from" in given else {"name": name} | given
+    values = monsters.describe(system, given, request.fight, base=base, in_french=request.in_french)
+    return make_wave(system, request.fight.options, values)
 
 
 def _read(request: Request) -> _Typed:
@@ -76,10 +93,8 @@ def _read(request: Request) -> _Typed:
     return _Typed(values.label(name), given, duration)
 
 
-def _new_or_known(context: Context, name: str, given: dict[str, Any], in_french: bool) -> dict[str, Any]:
+def _known_monster(context: Context, name: str, given: dict[str, Any], in_french: bool) -> monsters.Match | None:
     """It is a new creature if its keys give its pools. Otherwise it is a monster, which its keys amend."""
-    from saves.library import monsters  # kept off the start-up path
-
     system = context.system
     new = {"name": name} | given
     found = monsters.matches(system, name, prefer_french=in_french)
@@ -93,15 +108,15 @@ def _new_or_known(context: Context, name: str, given: dict[str, Any], in_french:
             if is_described:
                 raise
             raise Refusal("command.no-monster", cause=monsters.unknown(system, name)) from None
-        return found[0].keys(system) | given
+        return found[0]
     if found and found[0].is_whole and not is_pc and system.family == "d20" and not given.keys() & _A_WHOLE_SHEET:
-        return found[0].keys(system) | given  # with hit points alone, `add ogre hp=40` is still an ogre
+        return found[0]  # with hit points alone, `add ogre hp=40` is still an ogre
     if is_pc or not _pools_have_defaults(system) or any(gauge.name in given for gauge in gauges):
-        return new
+        return None
     # Any name would do for a new one, so keys amend only a monster that is named whole.
     if found and (found[0].is_whole or not is_described):
-        return found[0].keys(system) | given
-    return new
+        return found[0]
+    return None
 
 
 def _pools_have_defaults(system: AnySystem) -> bool:
@@ -113,22 +128,18 @@ def _pools_have_defaults(system: AnySystem) -> bool:
 
 
 def _matches(request: Request) -> list[Message]:
-    from saves.library import monsters
-
     system = request.context.system
     options = request.fight.options
     name, given, _ = _read(request)
     if given.keys() - {"count"}:
         return []
     found = monsters.matches(system, name, prefer_french=request.in_french)
-    creatures = (recruits(system, options, match.keys(system))[0] for match in found[:_MOST_MATCHES])
+    creatures = [recruits(system, options, match.keys(system))[0] for match in found[:_MOST_MATCHES]]
     summary = presenter_of(system.name).summary
     return [Message("screen.match", name=each.name, summary=summary(each, options)) for each in creatures]
 
 
 def _add_offers(context: Context) -> Iterator[Vocabulary | str]:
-    from saves.library import monsters
-
     yield Vocabulary("monster", {monster.name: monster.french for monster in monsters.monsters(context.system)})
     yield arguments.pair_starts(creature_keys(context.system))
 

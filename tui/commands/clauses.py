@@ -21,6 +21,10 @@ _BEFORE_A_NUMBER = ("DC", "DD", "AC", "CA")
 
 def take_clauses(request: Request, words: list[str]) -> tuple[Request, list[str]]:
     """Gives the request with its actor and its targets, and the words that are left."""
+    if request.command.takes_a_trap:
+        trap = targets.named_trap(request.context, " ".join(words))
+        if trap:
+            return replace(request, trap=trap), []
     if request.command.takes_waves:
         waves = targets.named_waves(request.context, " ".join(word for word in words if word.lower() not in ON))
         if waves:

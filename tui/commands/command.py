@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from rules.fight.play import Action, AnyPlay
-from rules.fight.state import Creature, Fight, Wave
+from rules.fight.state import Creature, Fight, Trap, Wave
 from rules.fight.system import AnySystem
 from rules.notation.words import Vocabulary
 from rules.refusal import Message, Refusal
@@ -63,7 +63,8 @@ class Request(Struct, frozen=True):
     words: tuple[str, ...] = ()
     named: tuple[int, ...] = ()  # the targets that were typed
     halved: tuple[int, ...] = ()  # those of them after a slash
-    waves: tuple[Wave, ...] = ()  # those that were named in place of targets
+    waves: tuple[Wave, ...] = ()  # these two may be named in place of targets
+    trap: Trap | None = None
     by: int | None = None
     in_french: bool = False
 
@@ -117,6 +118,7 @@ class Command(Struct, frozen=True):
     aims: Literal["nobody", "living", "anybody"] = "living"  # whom a group such as `foes` takes in
     halves: bool = False
     takes_waves: bool = False
+    takes_a_trap: bool = False
     option_words: tuple[str, ...] = ()  # what begins with one of these may also follow the targets
     offers: Callable[[Context], Iterable[Vocabulary | str]] = lambda _: ()  # for Tab
     choices: Callable[[Request], Sequence[Message]] | None = None  # listed above the prompt while typing

@@ -1,5 +1,6 @@
 """Commands about the creatures that are in the fight."""
 
+from functools import partial
 from operator import attrgetter
 
 from rules.fight import roster, summoning, waves
@@ -26,7 +27,8 @@ def _set(request: Request) -> Action:
     of_creatures = {key: value for key, value in given.items() if key not in of_fight}
     changes = {}
     for id in request.targets if of_creatures else ():
-        sheet = attrgetter("sheet")(request.fight.creature(id))
+        creature = request.fight.creature(id)
+        sheet = getattr(creature, "true_sheet", None) or attrgetter("sheet")(creature)
         changes[id] = with_changed_powers(system, sheet, of_creatures, request.fight, in_french=request.in_french)
 
     def action(play: AnyPlay) -> None:
@@ -54,6 +56,8 @@ def _note(request: Request) -> Action:
 
 
 def _remove(request: Request) -> Action:
+    if request.trap:
+        return partial(roster.remove_trap, trap=request.trap)
     if request.waves:
         return lambda play: waves.call_off(play, request.waves)
     return lambda play: roster.remove(play, request.targets)
@@ -66,7 +70,7 @@ def _reveal(request: Request) -> Action:
 
 
 COMMANDS = (
-    Command("remove", "retirer", _remove, arguments="none", aims="anybody", takes_waves=True),
+    Command("remove", "retirer", _remove, arguments="none", aims="anybody", takes_waves=True, takes_a_trap=True),
     Command(
         "set", "régler, corriger", _set, aims="anybody", offers=lambda at: [arguments.pair_starts(_set_keys(at.system))]
     ),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from rules.fight.state import Creature, Wave
+from rules.fight.state import Creature, Trap, Wave
 from rules.notation.words import Vocabulary, fold, natural_order, nearest, singular
 from rules.refusal import Refusal
 from tui.commands.command import Context
@@ -12,6 +12,7 @@ GROUPS = Vocabulary(
     "creature", {"pcs": "pj, pjs", "foes": "ennemis, adversaires", "allies": "alliés", "party": "groupe", "all": "tous"}
 )
 _SIDES = {"pcs": ("pc",), "foes": ("foe",), "allies": ("ally",), "party": ("pc", "ally"), "all": ("pc", "ally", "foe")}
+_TRAP_WORDS = {"trap", "piege"}
 _WAVE_WORDS = ("wave", "waves", "vague", "renforts")
 _MOST_CHOICES = 8
 HANDLES = re.compile(r"[A-Z]*/[A-Z]+|[A-Z]+/?")
@@ -69,6 +70,21 @@ def named_waves(context: Context, text: str) -> tuple[Wave, ...]:
     if not named and first in _WAVE_WORDS and not _candidates(context, text):
         raise Refusal("rule.no-wave", typed=wanted[:80])
     return tuple(wave for wave in named if wave.round == named[0].round)
+
+
+def says_trap(text: str) -> bool:
+    return not _TRAP_WORDS.isdisjoint(fold(text).split())
+
+
+def named_trap(context: Context, text: str, *, may_be_begun: bool = False) -> Trap | None:
+    """Gives an armed one first. The text must be a whole name or end in "trap", so that "fireb" is still a fireball."""
+    traps = sorted(context.fight.traps, key=lambda trap: trap.state != "armed")
+    words = fold(text).split()
+    found = [trap for trap in traps if fold(trap.name) == fold(text)]
+    if not found and (may_be_begun or words[-1:] == ["trap"] or words[:1] == ["piege"]):
+        wanted = " ".join(word for word in words if word not in _TRAP_WORDS)
+        found = [trap for trap in traps if begins_words(wanted, trap.name)]
+    return next(iter(found), None)
 
 
 def _of_a_kind(context: Context, plural: str) -> list[Creature]:

@@ -23,6 +23,7 @@ def fight_json(fight: Fight) -> Json:
         "turn": names.get(fight.turn),
         "pending": pending,
         "creatures": [creature_json(system, fight.options, creature) for creature in fight.creatures],
+        "traps": [{"name": each.name, "cr": each.cr, "state": each.state} for each in fight.traps],
         "waves": [{"name": each.creature.name, "count": str(each.count), "round": each.round} for each in fight.waves],
     }
 

@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from rules.d20.actions import use_preview, use_warnings
 from rules.d20.combat import breaking
 from rules.d20.combat.health import D20Play, health_of
+from rules.d20.model.changes import rewritten
 from rules.d20.model.creature import Begun, Declaration, Fighter
 from rules.d20.model.metamagic import QUICKENED
 from rules.d20.model.power import Power
-from rules.d20.model.steps import Aimed
+from rules.d20.model.steps import Aimed, D20Effect
 from rules.d20.powers import (
     aiming,
     calling,
@@ -31,6 +32,7 @@ class Use(Declaration, frozen=True, kw_only=True):
     paid_with: tuple[Power, ...] = ()  # the spell as it was prepared, or one that is given up, then any rod
     until_full: bool = False  # it heals again and again, as from a wand
     summoned: Summoned | None = None
+    objections: tuple[Message, ...] = ()  # of the rules, to that form
     at_once: bool = False  # however long its casting takes
     is_paid: bool = False  # its cost was paid apart, or as its casting began
     defensively: bool = False
@@ -99,6 +101,8 @@ class Use(Declaration, frozen=True, kw_only=True):
             calling.refuse_too_much(casting, self.summoned)
         aimed = aiming.aim(casting, [play[id] for id in self.targets])
         aimed = table_rolls.put_in_attack_rolls(casting, aimed, self.attack_rolls)
+        if self.form is not None:
+            aimed = [rewritten(each, self._with_the_form) for each in aimed]
         return table_rolls.put_in_totals(play, casting, aimed)
 
     @property
@@ -110,6 +114,11 @@ class Use(Declaration, frozen=True, kw_only=True):
             costs.spend(play, user, payer, self.amount or 1)
         if QUICKENED in self.power.metamagic:
             costs.note_quickened(play, user)
+
+    def _with_the_form(self, value: object) -> D20Effect | None:
+        if isinstance(value, D20Effect) and value.name == self.power.label:
+            return replace(value, form=self.form)
+        return None
 
     def _take_effect(self, play: D20Play, casting: Casting, aimed: list[Aimed]) -> None:
         if casting.user is not None and not self._is_still_running(casting):
@@ -217,6 +226,7 @@ class Use(Declaration, frozen=True, kw_only=True):
         play.tell("power", casting.user, note=self.power.note, spent=spent, **facts)
 
     def _warn(self, play: D20Play, casting: Casting) -> None:
+        play.warnings += self.objections
         use_warnings.warn_of_targets(play, casting, self.targets, until_full=self.until_full)
         wards.warn_of_clauses(play, self.by, self.targets, wards.list_deeds(self.power))
         use_warnings.warn_of_the_casting(play, casting, is_running=self._is_still_running(casting))
@@ -241,6 +251,8 @@ class Use(Declaration, frozen=True, kw_only=True):
         use_preview.preview_casting(play, casting, self._checks(casting), self._rounds_to_cast(play, casting))
         if self._failure_chance(casting):
             play.previewed.append(Message("preview.spell-failure", chance=self._failure_chance(casting)))
+        if self.form is not None:
+            play.previewed.append(Message("preview.form", form=self.form.name))
         use_preview.preview_results(play, casting, self._aim(play, casting), self.summoned)
 
 
@@ -253,7 +265,7 @@ def finish_casting(play: D20Play, user: Fighter) -> None:
         ongoing.lose_casting(play, user)
         return
     ongoing.end_casting(play, user)
-    use = _resumed_use(play, user, begun)
+    use = resumed_use(play, user, begun)
     casting = use._as_typed(play)
     try:
         if begun.targets and not use.targets and use.summoned is None:
@@ -265,7 +277,7 @@ def finish_casting(play: D20Play, user: Fighter) -> None:
         play.warn("rule.rider-unplayed", power=use.power.title, cause=refusal)
 
 
-def _resumed_use(play: D20Play, user: Fighter, begun: Begun) -> Use:
+def resumed_use(play: D20Play, user: Fighter, begun: Begun) -> Use:
     summoned = None
     if begun.monsters is not None and begun.sheet is not None:
         monster = play.system.recruit(begun.sheet, play.options, {"name": begun.monster, "notes": begun.monster_notes})

@@ -3,6 +3,7 @@
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter, State
 from rules.d20.numbers.conditions import is_conscious, why_unable
+from rules.fight import effects
 from rules.fight.clock import DAY, HOUR
 from rules.notation.words import Vocabulary
 
@@ -29,6 +30,9 @@ def become(play: D20Play, fighter: Fighter, fate: State, **reasons: bool) -> Non
         play.tell(fate, fighter, **reasons)
         return
     play.tell("dies", fighter, **reasons)
+    for effect in play[fighter.id].effects:
+        if effect.form is not None:  # the slain take back their own form
+            effects.end_one(play, fighter.id, effect)
     for power in fighter.sheet.powers:
         if "death" in power.on:
             play.tell("death-throes", fighter, power=power.label)

@@ -375,6 +375,8 @@ def pop_an_image(play: D20Play, attacker: Fighter | None, target: Fighter, **fac
 
 
 def _discharge(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack) -> None:
+    if play.find(attacker.id) is None:  # a trap
+        return
     breaking.after_attack(play, attacker.id, target.id)
     feint = sight.feint_by(attacker, play[target.id])
     if feint is not None and not attack.ranged:

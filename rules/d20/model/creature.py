@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import ABILITIES, Sheet, modifier
+from rules.d20.model.sheet_change import Form
 from rules.d20.model.steps import DISARMED, SUNDERED, Ability, D20Effect, SaveKind, Small
 from rules.d20.model.weapons import Attack
 from rules.dice.formula import Formula
@@ -21,6 +22,7 @@ _CON = ABILITIES.index("con")
 
 class D20Options(Options, frozen=True, kw_only=True):
     foes_die_at_zero: bool = False
+    hit_points: Literal["average", "rolled"] = "average"
 
 
 class AttackRequest(Record, frozen=True, kw_only=True, cache_hash=True):
@@ -82,6 +84,7 @@ class Declaration(Record, frozen=True, kw_only=True):
     choice: str = ""
     totals: tuple[Count, ...] = ()  # what the table rolled for its dice
     attack_rolls: tuple[Answer, ...] = ()  # and for its rays or its touch
+    form: Form | None = None
 
     def declared(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Declaration.__struct_fields__}
@@ -121,6 +124,11 @@ class Fighter(Creature, frozen=True, kw_only=True):
     spent: tuple[Spent, ...] = ()
     begun: Begun | None = None
     inured_to: tuple[tuple[Count, str], ...] = ()  # each creature and power that cannot affect it again today
+    # These wait for play to begin, or for the fight to start.
+    rolls_hit_points: bool = False
+    active: tuple[Begun, ...] = ()
+    active_counted: bool = False  # its printed totals already hold those spells
+    true_sheet: Sheet | None = None  # while it is in another form
     sheet: Sheet
 
     # A health model's creature gives these.
@@ -155,6 +163,14 @@ class Fighter(Creature, frozen=True, kw_only=True):
         raise NotImplementedError
 
     # The rest is the same in every d20 game.
+
+    @property
+    def form(self) -> Form | None:
+        """Of two forms, the later holds."""
+        for effect in reversed(self.effects):
+            if effect.form is not None:
+                return effect.form
+        return None
 
     @property
     def is_aided(self) -> bool:

@@ -181,6 +181,8 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     lends: str = ""  # the metamagic of a rod
     holds: tuple[str, ...] = ()  # the spells of a staff, which take its place on a sheet
     recalls: bool = False  # it gives back a spell that was cast, as a pearl of power does
+    form: str = ""  # the rule by which its first effect gives another body
+    shapes: tuple[str, ...] = ()  # the only bodies that it gives, if it has a list
     casting_time: int = 0  # in rounds; 0 for a standard action
 
     @property

@@ -89,6 +89,8 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     level: int = 1
     hp: int | None = None
+    hit_dice: Parsed[Formula] | None = None  # where its type and its classes would give others
+    advancement: Parsed[tuple[tuple[int, str], ...]] | None = None  # the Hit Dice at which it reaches each size
     con: Score
     toughness: int = 0
     npc: bool | None = None
@@ -122,6 +124,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     flat_footed: int | None = None
     armour: int | None = None
     shield: int | None = None
+    max_dex: int | None = None  # the most of its Dex bonus that its armour allows
     fort: int | None = None
     ref: int | None = None
     will: int | None = None
@@ -271,11 +274,16 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
                 saves[kind] = self.base_save(kind) + self.printed_modifier(ability) + self.printed_bonus(kind, "saves")
         return saves
 
+    @property
+    def dex_in_ac(self) -> int:
+        bonus = self.printed_modifier("dex")
+        return bonus if self.max_dex is None else min(bonus, self.max_dex)
+
     @cached_property
     def usual_ac(self) -> int:
         if self.ac is not None:
             return self.ac
-        bare = _BASE_AC + self.printed_modifier("dex") + SIZE_TO_AC[self.size]
+        bare = _BASE_AC + self.dex_in_ac + SIZE_TO_AC[self.size]
         return bare + (self.armour or 0) + (self.shield or 0) + self.printed_bonus("ac")
 
     @cached_property

@@ -13,6 +13,7 @@ from rules.d20.model.damage_types import Blow, Part
 from rules.d20.model.features import ALWAYS, Benefit, When
 from rules.d20.model.features import Ability as Ability
 from rules.d20.model.guards import Guard, Resistance
+from rules.d20.model.sheet_change import Form
 from rules.d20.model.weapons import PendingHit
 from rules.dice.formula import Formula
 from rules.fight.durations import Duration
@@ -33,6 +34,7 @@ FEINTED = "feinted"
 DISARMED = "disarmed"
 SUNDERED = "sundered"
 DAMAGED_WEAPON = "damaged weapon"
+TRAP = "trap"  # among the descriptors of whatever a trap does
 SAVES_TO_CURE = 2
 # The spell's level is added to each, and the damage to the last.
 CONCENTRATION_DCS = {"defensive": 15, "grappling": 20, "pinned": 20, "entangled": 15, "damage": 10}
@@ -113,6 +115,7 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     retaliates: tuple[Part, ...] = ()
     serves: Camp | None = None  # the side of whoever has dominated its bearer
     weapon: str = ""  # the one that its bearer has dropped, or that is broken
+    form: Form | None = None
     # A grapple.
     opponent: Count | None = None
     holds: bool = False  # its bearer began the grapple
@@ -207,6 +210,7 @@ class Hit(Step, frozen=True, tag="hit"):
     half_untyped: bool = False  # half of it is no energy, as with a flame strike
     percent: Small = 100  # of it that is real, or that gets through a spell turning
     blow: Blow | None = None  # an area is rolled once, for all its targets
+    multiplier: Annotated[int, Meta(ge=2, le=6)] = 2  # of a critical
 
 
 class Heal(Step, frozen=True, tag="heal"):

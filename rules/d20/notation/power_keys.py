@@ -12,6 +12,7 @@ from rules.d20.model.clauses import MOMENTS
 from rules.d20.model.metamagic import HEIGHTENED, HIGHEST_LEVEL, METAMAGIC, METAMAGIC_WORDS
 from rules.d20.model.power import Area, Imitable, Power, PowerAttack, Summons, Uses, trial_value
 from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.sheet_change import FORMS
 from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
 from rules.d20.model.steps import SAVES_TO_CURE, Apply
 from rules.d20.notation.damage_lines import SAVES
@@ -204,6 +205,8 @@ POWER_KEYS: Keys = Keys(
         "holds": Key(values.several(values.name), "contient"),
         "staff": Key(values.flag, "bâton"),
         "recalls": Key(values.flag, "rappelle"),
+        "form": Key(_or_nothing(values.choice(FORMS)), "forme"),
+        "shapes": Key(values.several(values.name), "formes"),
         "casting_time": Key(_casting_time, "incantation"),
     }
 )
@@ -306,6 +309,8 @@ def _refuse_contradictions(power: Power) -> None:
             raise KeyRefusal("saved" if key == "half" else key, Refusal("file.needs-key", name="save"))
     if HEIGHTENED in power.metamagic and power.spell_level is None:
         raise Refusal("command.heightened-to")
+    if power.form.endswith("lycanthrope") and not power.shapes:
+        raise KeyRefusal("form", Refusal("file.needs-key", name="shapes"))
     if power.times is not None and power.lasts is None:
         raise KeyRefusal("times", Refusal("file.needs-key", name="lasts"))
     if power.cure != SAVES_TO_CURE and power.incubation is None:
@@ -321,7 +326,7 @@ def _refuse_what_would_not_be_played(power: Power) -> None:
         if any(each.on_user for each in power.on_trial(getattr(power, key))):
             raise KeyRefusal(key, Refusal("file.self-only-in-does"))
     are_effects = [isinstance(each.step, Apply) for each in power.on_trial(power.does)]
-    for key in ("then", "repeat"):
+    for key in ("then", "repeat", "form"):
         if getattr(power, key) and not any(are_effects):
             raise KeyRefusal(key, Refusal("file.needs-an-effect"))
     if "start" in power.on and not all(are_effects):

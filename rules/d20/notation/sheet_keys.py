@@ -44,6 +44,7 @@ _ORDERS = {"l": "lawful", "n": "", "c": "chaotic"}
 _MORALS = {"g": "good", "b": "good", "n": "", "e": "evil", "m": "evil", "": ""}  # B and M are the French letters
 _ALIGNMENT_LETTERS = {a + b: f"{_ORDERS[a]} {_MORALS[b]}".strip() or "neutral" for a in _ORDERS for b in _MORALS}
 _FIELD_OF_KEY = {"str": "strength", "int": "intelligence", "class": "classes"}
+_GROWTH = re.compile(r"([0-9]{1,3})(?:-[0-9]+|\+)? ?(?:HD|DV)? ?\(?(?:taille )?([^\W\d][^()]*)\)?", re.IGNORECASE)
 _POINTS = values.whole(0)
 _BONUS = values.whole(-999, 999)
 
@@ -105,7 +106,7 @@ def _evasion(value: object) -> bool | str:
     return "improved" if is_improved else values.flag(value)
 
 
-def _sneak(value: object) -> str:
+def _dice(value: object) -> str:
     written = values.text(value, 40)
     if not written:
         return ""
@@ -113,6 +114,22 @@ def _sneak(value: object) -> str:
     if not formula.dice:
         raise Refusal("value.not-dice", value=written)
     return str(formula)
+
+
+def _read_advancement(text: str) -> tuple[tuple[int, str], ...]:
+    """Reads "9 huge", or a stat block's "6-8 HD (Large); 9-15 HD (Huge)"."""
+    growth = []
+    for piece in re.split(r"[,;]", plain(text)):
+        match = _GROWTH.fullmatch(piece.strip())
+        if match is None:
+            raise Refusal("value.not-advancement", value=text[:40])
+        growth.append((int(match[1]), values.choice(SIZES)(match[2])))
+    return tuple(growth)
+
+
+def _advancement(value: object) -> str:
+    written = values.text(value, 200)
+    return ", ".join(f"{hit_dice} {size}" for hit_dice, size in _read_advancement(written)) if written else ""
 
 
 def _score_or_none(value: object) -> int | None:
@@ -180,7 +197,7 @@ SHEET_KEYS = (
             "attacks": Key(values.several(_attack, None), "attaques"),
             "full_attack": Key(values.several(_attack, None), "attaque à outrance, outrance"),
             "strikes_as": Key(values.several(values.choice(TAGS)), "frappe comme"),
-            "sneak": Key(_sneak, "sournoise, attaque sournoise"),
+            "sneak": Key(_dice, "sournoise, attaque sournoise"),
             "dr": Key(_reductions, "rd"),
             "resist": Key(_resistances, "résistance, résistances"),
             "immune": Key(values.several(values.choice(IMMUNITIES)), "immunité, immunités"),
@@ -210,6 +227,9 @@ SHEET_KEYS = (
             "prepared": Key(_powers, "préparés, sorts préparés, mémorisés"),
             "known": Key(_powers, "connus, sorts connus"),
             "concentration": Key(_BONUS),
+            "max_dex": Key(values.whole(0, 999), "dex max"),
+            "hit_dice": Key(_dice, "dés de vie"),
+            "advancement": Key(_advancement, "évolution possible"),
             "powers": Key(_powers, "pouvoirs"),
         }
     )
@@ -228,6 +248,8 @@ def make_sheet(given: Mapping[str, Any]) -> Sheet:
     fields["resist"] = tuple(Parsed(each, _read_resistance) for each in given.get("resist", ()))
     fields["regeneration"] = _parsed(given.get("regeneration"), read_guard)
     fields["sneak"] = _parsed(given.get("sneak"), read_formula)
+    fields["hit_dice"] = _parsed(given.get("hit_dice"), read_formula)
+    fields["advancement"] = _parsed(given.get("advancement"), _read_advancement)
     fields["classes"] = _parsed(given.get("class"), read_classes)
     fields["speed"] = _parsed(given.get("speed"), read_speeds)
     fields["features"] = tuple(Parsed(line, read_feature) for line in given.get("features", ()))

@@ -34,6 +34,7 @@ _LARGER_DICE = {
     (2, 4): (2, 6),
     (2, 6): (3, 6),
     (2, 8): (3, 8),
+    (2, 10): (4, 8),
     (3, 6): (4, 6),
     (3, 8): (4, 8),
     (4, 6): (6, 6),
@@ -232,7 +233,11 @@ def strength_share(sheet: Sheet, attack: Attack) -> Fraction:
 def resized(attacker: Fighter, attack: Attack, formula: Formula) -> Formula:
     """A thrown weapon returns to its size as it leaves the hand."""
     steps = sum(bonus_to(attacker, "size").values())
-    if not steps or attack.grip == "thrown" or not formula.dice:
+    return formula if attack.grip == "thrown" else resized_dice(formula, steps)
+
+
+def resized_dice(formula: Formula, steps: int) -> Formula:
+    if not steps or not formula.dice:
         return formula
     return Formula((resize_dice(formula.dice[0], steps), *formula.dice[1:]), formula.flat)
 

@@ -9,7 +9,9 @@ from rules.d20.combat.health import D20Play, HitKind, health_of
 from rules.d20.combat.swings import Swing
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import Blow, Points
+from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import (
+    TRAP,
     UNAFFECTED,
     AbilityCheck,
     AnyStep,
@@ -160,8 +162,8 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> i
         case CasterCheck():
             roller = user or target  # with no user named, the app rolls on the target's behalf
             play.owe(roller, "caster-level", target=target.id, dc=step.dc, check=step, cause=cause)
-        case AttackRoll() if user is not None:
-            _attack(play, cause, user, target, step)
+        case AttackRoll() if user is not None or TRAP in cause.descriptors:
+            _attack(play, cause, user or _mechanism(play, cause), target, step)
         case Contest() if user is not None:
             # A player rolls last, so that the GM can say what they must reach.
             if user.side == "pc" and target.side != "pc":
@@ -191,6 +193,12 @@ def _attack(play: D20Play, cause: Cause, user: Fighter, target: Fighter, step: A
         play_steps(play, replace(cause, critical=is_critical), target.id, step.hit)
 
 
+def _mechanism(play: D20Play, cause: Cause) -> Fighter:
+    """Stands for a trap in an attack roll. It is in no fight, and players never see it."""
+    sheet = Sheet(con="none", hp=1, subtypes=(TRAP,))
+    return play.system.recruit(sheet, play.options, {"name": cause.power, "hidden": True})
+
+
 def _play_on_user(play: D20Play, cause: Cause, steps: Steps, dealt: int) -> None:
     if cause.by is None:
         return
@@ -208,7 +216,7 @@ def _play_on_user(play: D20Play, cause: Cause, steps: Steps, dealt: int) -> None
 def _blow(play: D20Play, cause: Cause, target: Fighter, step: Hit) -> tuple[Blow, damage.Facts]:
     if step.blow is not None:
         return _share_of(step.blow, step.percent), {}
-    taken = damage.as_taken(play, target.sheet, step.parts, 2, critical=cause.critical)
+    taken = damage.as_taken(play, target.sheet, step.parts, step.multiplier, critical=cause.critical)
     blow = roll_hit(play.dice, cause, replace(step, parts=taken.parts))
     return _share_of(replace(blow, critical=taken.critical), step.percent), taken.reasons
 
@@ -229,6 +237,8 @@ def _hit(play: D20Play, cause: Cause, target: Fighter, step: Hit) -> int:
 
 def _owe_save(play: D20Play, cause: Cause, target: Fighter, step: SavingThrow) -> None:
     blow = None
+    if not _is_hurt_by_a_critical(step):  # a poison is no worse for it
+        cause = replace(cause, critical=False)
     if step.for_half is not None:
         blow, _ = _blow(play, cause, target, step.for_half)
         if step.for_half.halved:

@@ -84,7 +84,7 @@ def outlook(play: D20Play, user: Fighter | None, target: Fighter, cause: Cause, 
     match steps:
         case (CasterCheck() as check,):
             return within(replace(check, passed=_MARK, failed=()), check.passed)
-        case (AttackRoll() as attack,) if user is not None:
+        case (AttackRoll() as attack,) if user is not None or attack.by_itself:
             return within(replace(attack, hit=_MARK), attack.hit)
         case (Contest() as contest,) if user is not None:
             return within(replace(contest, won=_MARK), contest.won)

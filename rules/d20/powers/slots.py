@@ -47,7 +47,7 @@ def current_slots(fighter: Fighter) -> dict[Level, Slots]:
     """Each negative level takes the highest slot that is left."""
     found = {}
     lost = fighter.negative_levels
-    for level, (size, reserved) in sorted(_daily_slots(fighter.sheet).items(), key=lambda each: -each[0].number):
+    for level, (size, reserved) in sorted(daily_slots(fighter.sheet).items(), key=lambda each: -each[0].number):
         reserved_left = max(0, reserved - fighter.spent_from(level.reserved_pool).uses)
         left = max(0, size - reserved - fighter.spent_from(level.pool).uses) + reserved_left
         taken = min(lost, left)
@@ -68,7 +68,7 @@ def slot_level(sheet: Sheet, power: Power) -> Level | None:
     if power.uses or power.shares:
         return None
     level = _class_level(sheet, power)
-    is_innate = level not in _daily_slots(sheet) and not power.metamagic and power in sheet.powers
+    is_innate = level not in daily_slots(sheet) and not power.metamagic and power in sheet.powers
     return None if is_innate else level
 
 
@@ -128,8 +128,8 @@ def open_slots(fighter: Fighter, power: Power, slots: Slots) -> int:
 def grown_slots(before: Sheet, after: Sheet) -> tuple[int, ...]:
     """Slots that a sheet gives itself gain what a new level adds to those of its class."""
     name = _highest_class(before)
-    old = _daily_slots(replace(before, slots=()))
-    new = _daily_slots(replace(after, slots=()))
+    old = daily_slots(replace(before, slots=()))
+    new = daily_slots(replace(after, slots=()))
     sizes = []
     for number in range(HIGHEST_LEVEL + 1):
         level = Level(name, number)
@@ -146,7 +146,7 @@ def overfilled_levels(sheet: Sheet, spells: Iterable[Power]) -> list[tuple[Slots
     for level in sorted(filter(None, {_class_level(sheet, spell) for spell in spells})):
         count = sum(counted_apart(sheet, level).values())
         count += sum(spell.copies for spell in sheet.prepared if slot_level(sheet, spell) == level)
-        size, _ = _daily_slots(sheet).get(level, (0, 0))
+        size, _ = daily_slots(sheet).get(level, (0, 0))
         if count > size:
             found.append((Slots(level, size), count))
     return found
@@ -213,7 +213,7 @@ def _class_level(sheet: Sheet, power: Power) -> Level | None:
 
 
 @lru_cache(maxsize=256)
-def _daily_slots(sheet: Sheet) -> dict[Level, tuple[int, int]]:
+def daily_slots(sheet: Sheet) -> dict[Level, tuple[int, int]]:
     """Gives the number of slots at each level, and how many of them are reserved. `slots` is its highest class's."""
     classes = {name: level for name, level in sheet.casting_levels.items() if name in SPELLCASTING}
     found = {}

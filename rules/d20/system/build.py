@@ -25,13 +25,19 @@ from rules.d20.numbers import totals
 from rules.d20.numbers.conditions import CONDITION_WORDS, conditions, is_standing, why_unable, why_unable_to_flee
 from rules.d20.numbers.immunities import IMMUNITIES
 from rules.d20.powers import areas, checks, grappling, ongoing, riders
-from rules.d20.system import effects, public, reminders, rolls, time
+from rules.d20.system import effects, public, readying, reminders, rolls, time
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.notation.words import Vocabulary
 from rules.refusal import Message
 
-OPTION_KEYS = Keys({"foes_die_at_zero": Key(values.flag, "ennemis morts à zéro")})
+_HIT_POINTS = Vocabulary("value", {"average": "moyens, moyenne", "rolled": "tirés, lancés"})
+OPTION_KEYS = Keys(
+    {
+        "foes_die_at_zero": Key(values.flag, "ennemis morts à zéro"),
+        "hit_points": Key(values.choice(_HIT_POINTS), "points de vie"),
+    }
+)
 
 
 def d20_system(
@@ -46,8 +52,13 @@ def d20_system(
 ) -> D20System[F, Opt]:
     def recruit(sheet: Sheet, options: Opt, common: Mapping[str, Any]) -> F:
         fields: dict[str, Any] = {**health.full_pools(sheet, options), **common}
+        if "true_values" in fields:
+            fields["true_sheet"] = make_sheet(fields.pop("true_values"))
+        if options.hit_points != "rolled" or fields.get("side") == "pc":
+            fields.pop("rolls_hit_points", None)
         fighter = creature_type(sheet=sheet, **fields)
-        return replace(fighter, effects=effects.from_the_start(fighter, options))
+        readying.refuse_what_cannot_be_cast(fighter, options)
+        return replace(fighter, effects=fighter.effects + effects.from_the_start(fighter, options))
 
     return D20System(
         name=name,
@@ -102,6 +113,7 @@ def d20_system(
         quiet_rounds=time.quiet_rounds,
         turn_begins=reminders.turn_begins,
         go_on=_go_on,
+        get_ready=readying.get_ready,
         at_ease=effects.at_ease,
         rolls=frozenset((*checks.ROLLS, *hits.ROLLS, *health.rolls)),
         matters=partial(rolls.matters, health),

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple
 
 from rules.d20.combat.fallen import STATES
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import AbilityPoints, Fighter
 from rules.d20.model.sheet import ABILITIES, Sheet
 from rules.d20.model.steps import Ability
-from rules.d20.powers import slots
+from rules.d20.system.forms import amend_sheets
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.refusal import Refusal
@@ -21,23 +20,17 @@ CORRECTION_KEYS = Keys(
         "nonlethal": Key(values.whole(0), "non létal, non létaux"),
         "temporary": Key(values.whole(0), "temporaires", ("temp",)),
         "state": Key(values.choice(STATES), "état"),
+        "without": Key(values.several(values.name), "sans"),
         "negative_levels": Key(values.whole(0, 999), "niveaux négatifs"),
     }
 )
-_LARGEST_AC = 999
 
 
 def amend_sheet(play: D20Play, before: Fighter, changes: Mapping[str, Any], *, is_raised: bool) -> None:
     """A change of None takes a key off the sheet. A new score replaces whatever had damaged the old one."""
-    sheet = before.sheet
-    given = play.system.sheet_keys.read(msgspec.to_builtins(sheet, enc_hook=str))
-    if "ac" in changes and sheet.flat_footed is not None:  # the flat-footed AC follows the AC
-        given["flat_footed"] = max(-_LARGEST_AC, min(_LARGEST_AC, sheet.flat_footed + changes["ac"] - sheet.usual_ac))
-    given |= {key: value for key, value in changes.items() if key in play.system.sheet_keys.words}
-    given = {key: value for key, value in given.items() if value is not None}
-    amended: Sheet = play.system.make_sheet(given)
-    if sheet.slots and sheet.class_levels and "class" in changes and "slots" not in changes:
-        amended = replace(amended, slots=slots.grown_slots(sheet, amended))
+    amend_sheets(play, before, changes)
+    amended = play[before.id].sheet
+    _tell_what_followed(play, before, amended, changes)
 
     forgotten = [ability for ability in ABILITIES if ability in changes]
     if is_raised and before.has_spent_its_con:
@@ -47,12 +40,20 @@ def amend_sheet(play: D20Play, before: Fighter, changes: Mapping[str, Any], *, i
         values.whole(0, amended.level - 1)(negative_levels)
     play.update(
         before,
-        sheet=amended,
         con_change=0 if "con" in forgotten else before.con_change,
         ability_damage=_without(before.ability_damage, forgotten),
         ability_drain=_without(before.ability_drain, forgotten),
         negative_levels=0 if is_raised and negative_levels >= amended.level else negative_levels,
     )
+
+
+def _tell_what_followed(play: D20Play, before: Fighter, amended: Sheet, changes: Mapping[str, Any]) -> None:
+    """The GM must see the totals that moved by themselves, since a correction may be only that of a slip."""
+    from rules.d20.changes.differences import differences
+
+    for key, was, now, is_a_list in map(astuple, differences(before.sheet, amended)):
+        if key not in changes and key in play.system.sheet_keys.words and (key == "attacks" or not is_a_list):
+            play.tell("followed", before, name=key, was=was, now=now)
 
 
 def refuse_above_maximum(play: D20Play, fighter: Fighter, given: Mapping[str, Any]) -> None:

@@ -14,6 +14,7 @@ from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps
 from rules.d20.powers.planning import plan_steps
 from rules.d20.powers.targeting import Target
+from rules.d20.system import forms
 from rules.dice.formula import read_formula
 from rules.dice.rolling import lowest
 from rules.fight.effects import end_one
@@ -28,6 +29,7 @@ def changed(play: D20Play, before: Fighter) -> None:
     suppression.suppress(play, before.id)
     drain.follow_con(play, before)
     suppression.catch_up(play, before)
+    forms.follow_form(play, before)
 
 
 def ended(play: D20Play, id: int, effect: Effect, has_run_out: bool) -> None:

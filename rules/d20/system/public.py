@@ -79,6 +79,8 @@ PUBLIC_EVENTS = {
     "effect": _EFFECT,
     **dict.fromkeys(("resists", "immune", "unaffected", "spell-resisted", "contest-lost"), _RESISTS),
     "save-passed": _RESISTS._replace(derived=_saved),
+    "takes-form": Shown((), ("form",)),
+    "own-form": Shown(),
     "drained": Shown(("ability", "amount"), names_the_source=False, merges=True, in_a_power="too"),
     "levels-drained": Shown(("amount",), names_the_source=False, merges=True, in_a_power="too"),
     "restored": Shown(("ability", "amount"), about_foes=False, in_a_power="too"),

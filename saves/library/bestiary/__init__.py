@@ -1,1 +1,1 @@
-"""The built-in monsters: their files, and the rules that build dragons and planar creatures from them."""
+"""The built-in monsters: their files, and the rules that build dragons from them, and the templates."""

@@ -9,7 +9,7 @@ import rtoml
 from rules.systems import system_named
 from saves.library.bestiary.dragons import true_dragons
 from saves.library.bestiary.entry import Monster
-from saves.library.bestiary.planar import planar_creatures
+from saves.library.bestiary.templates import listed_with_templates, printed_recipes
 from saves.text.document import Table
 
 _FOLDER = Path(__file__).parent
@@ -31,9 +31,10 @@ def _rhapsody() -> list[Monster]:
 @cache
 def _d20() -> list[Monster]:
     index = _read("index")
-    by_file = {name: _monsters_in(name) for name in index["files"]}
+    growth = _read("growth")
+    by_file = {name: _monsters_in(name, growth) for name in index["files"]}
     printed = [monster for found in by_file.values() for monster in found]
-    every = [*printed, *true_dragons(_read("dragons")), *planar_creatures(_read("planar"), by_file)]
+    every = [*printed, *_monsters_in("people", {}), *true_dragons(_read("dragons")), *listed_with_templates(by_file)]
 
     glossary = index["weapons"] | index["riders"]
     places = {name: place for place, name in enumerate(index["common"])}
@@ -41,10 +42,13 @@ def _d20() -> list[Monster]:
     return [replace(monster, glossary=glossary) for monster in every]
 
 
-def _monsters_in(file_name: str) -> list[Monster]:
+def _monsters_in(file_name: str, growth: Table) -> list[Monster]:
     found = []
     for table in _read(file_name)["creature"]:
         aliases = tuple(table.pop("aliases", ()))
+        if table["name"] in growth:
+            table.setdefault("advancement", growth[table["name"]])
+        table |= printed_recipes().get(table["name"], {})
         found.append(Monster(table["name"], table["french"], table.copy, aliases=aliases))
     return found
 

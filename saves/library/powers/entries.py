@@ -20,6 +20,7 @@ _FILES = (
     "class-features",
     "granted",
     *_SPELLS,
+    "forms",
     "poisons",
     "special-attacks",
     "spells-other",

@@ -15,7 +15,7 @@ def test_set_refuses_to_pass_a_maximum(command):
 
 @pytest.mark.parametrize(
     ("command", "expected"),
-    [("set hp=50", (45, 11)), ("set max_wounds=20", (35, 17)), ("set con=16", (35, 13)), ("set toughness=1", (32, 14))],
+    [("set hp=50", (45, 11)), ("set max_wounds=20", (35, 17)), ("set con=16", (40, 13)), ("set toughness=1", (32, 14))],
 )
 def test_a_new_maximum_keeps_the_damage_taken(command, expected):
     assert pools(hero("set vitality=35 wounds=11", command)) == expected

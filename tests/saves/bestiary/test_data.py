@@ -7,9 +7,9 @@ from fractions import Fraction
 from rules.d20.model.sheet import SIZES, TYPES
 from rules.d20.notation import weapon_names
 from rules.d20.notation.attack_lines import read_attack_line
-from tests.support.srd_monsters import LIBRARY, MONSTERS, PLANAR, powers_of
+from tests.support.srd_monsters import LIBRARY, MONSTERS, powers_of
 
-TABLES = {name: monster.table for name, monster in MONSTERS.items()}
+TABLES = {name: monster.table for name, monster in MONSTERS.items() if "hp" in monster.table}
 INDEX = tomllib.loads((LIBRARY / "bestiary" / "index.toml").read_text(encoding="utf-8"))
 
 
@@ -65,26 +65,3 @@ def test_elementals_oozes_and_plants_cannot_be_stunned():
     for name, table in TABLES.items():
         if table["type"] in ("elemental", "ooze", "plant"):
             assert "stun" in table["immune"], name
-
-
-def test_no_base_creature_has_a_defence_that_a_planar_template_would_replace():
-    for name in PLANAR:
-        base = TABLES[name.partition(" ")[2].capitalize()]
-        assert not base.keys() & {"resist", "dr", "sr", "strikes_as"}, name
-
-
-def test_a_fiendish_spider_is_a_magical_beast_with_a_mind():
-    spider = TABLES["Fiendish huge spider"]
-    assert (spider["type"], spider["int"], spider.get("mindless")) == ("magical beast", 3, None)
-    assert [power["name"] for power in powers_of("Fiendish huge spider")] == ["Poison", "Throw web", "Smite a good foe"]
-
-
-def test_a_planar_creature_gains_defences_by_its_hit_dice():
-    def gains(name):
-        table = TABLES[name]
-        return table["cr"], table["sr"], table.get("dr"), table["resist"]
-
-    assert gains("Celestial dog") == ("1/3", 6, None, {"acid": 5, "cold": 5, "electricity": 5})
-    assert gains("Fiendish ape") == ("3", 9, "5/magic", {"cold": 5, "fire": 5})
-    assert gains("Fiendish rhinoceros") == ("6", 13, "5/magic", {"cold": 10, "fire": 10})
-    assert gains("Fiendish colossal spider") == ("13", 25, "10/magic", {"cold": 10, "fire": 10})

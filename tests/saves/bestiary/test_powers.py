@@ -55,7 +55,7 @@ def test_every_creature_is_read():
     built_by_rule = {*PLANAR, *DRAGONS}
     for name in MONSTERS:
         if name not in built_by_rule or name.endswith(("gold dragon", "dire bear")):
-            assert len(sheet_of(name).powers) == len(MONSTERS[name].table.get("powers", [])), name
+            assert len(sheet_of(name).powers) >= len(MONSTERS[name].table.get("powers", [])), name
 
 
 @pytest.mark.slow
@@ -105,8 +105,7 @@ def test_every_power_of_every_creature_is_played(name, system):
     ready = table.game
     monster, _ = table.fight.creatures
     assert monster.sheet.powers
-    # A planar creature's other powers are those of its base creature.
-    for power in monster.sheet.powers[-1:] if name in PLANAR else monster.sheet.powers:
+    for power in (each for each in monster.sheet.powers if not each.form):
         if not power.is_played or "start" in power.on:
             continue
         table.game = ready

@@ -77,6 +77,8 @@ def lines_for(power, level):
         words = [power.summons[0].value.monster]
     if power.choices == (ANY_SPELL,):
         words = ["fireball"]
+    if power.form:
+        words = [{"alter self": "orc", "elemental wild shape": "small fire"}.get(power.form, "badger")]
     return [f"use {power.name} {word} {number} now" for word in words]
 
 
@@ -116,7 +118,7 @@ def test_there_are_more_than_two_hundred_spells_that_change_a_number_or_give_a_c
     spells = [power for power in POWERS if power.kind == "spell"]
     labels = [power for power in spells if all(is_a_bare_label(power, line) for line in power.does)]
     assert len(spells) - len(labels) > 200
-    assert [power.name for power in labels if not (power.unplayed or power.summons or power.parts)] == []
+    assert [power.name for power in labels if not (power.unplayed or power.summons or power.parts or power.form)] == []
 
 
 def is_a_bare_label(power, line):

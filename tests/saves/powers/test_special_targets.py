@@ -58,7 +58,7 @@ def test_a_sneak_attack_on_the_undead_is_not_promised():
     assert "4d6" not in preview
 
 
-@pytest.mark.parametrize(("dice", "warnings"), [("1d12", 0), ("2d10", 1)])
+@pytest.mark.parametrize(("dice", "warnings"), [("1d12", 0), ("5d4", 1)])
 def test_a_weapon_whose_dice_cannot_grow_is_named(dice, warnings):
     table = acting(WIZARD, BARBARIAN | {"attacks": [f"maul +9 melee ({dice}+6)"]})
     table.run("use enlarge person now B")

@@ -55,7 +55,7 @@ def find_effect_power(request: Request, words: Sequence[str], bearer: Fighter) -
 def read_choice(request: Request, power: Power, words: Sequence[str]) -> str:
     """A spell immunity is followed by the names of spells, with commas between them."""
     if power.choices != (ANY_SPELL,):
-        return choices_of(power).read(" ".join(words)) if words and not power.summons else ""
+        return choices_of(power).read(" ".join(words)) if words and not (power.summons or power.form) else ""
     book = book_for(request.context.system, kept_by(request.fight))
     names = []
     for typed in filter(None, map(str.strip, " ".join(words).split(","))):
@@ -92,7 +92,7 @@ def _find_for(request: Request, words: Sequence[str], actor: Fighter | None) -> 
     book = book_for(request.context.system, kept_by(request.fight))
     for length in range(len(words), 0, -1):
         for power, owner in _candidates(request, book, " ".join(words[:length]), actor):
-            if length == len(words) or power.choices or power.summons or power.recalls or power.imitates:
+            if length == len(words) or power.choices or power.summons or power.recalls or power.imitates or power.form:
                 return Meant(power, owner, tuple(words[length:]))
     raise _unknown(request, book, " ".join(words), actor)
 

@@ -1,8 +1,10 @@
 """`use`: who uses which power, and on whom. The library of powers is imported when it is first typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from rules.d20.actions.spellcraft import Recall
 from rules.d20.actions.use import Use
@@ -11,10 +13,13 @@ from rules.d20.model.power import Power
 from rules.d20.powers import grappling, ongoing, triggers
 from rules.d20.powers.calling import Summoned
 from rules.d20.powers.casting import Casting
+from rules.fight.effects import EndEffects
+from rules.fight.play import Action
 from rules.notation.words import Vocabulary, fold
 from rules.refusal import Message, Refusal
 from tui.commands import targets
 from tui.commands.command import Command, Context, Request
+from tui.commands.d20 import traps
 from tui.systems.d20.powers import listed, slots_left
 
 if TYPE_CHECKING:
@@ -28,7 +33,19 @@ _OPTION_WORDS = (
 )
 
 
-def _use(request: Request) -> Use | Recall:
+def _use_or_spring(request: Request) -> Action:
+    spring = traps.spring_a_trap(request, names_no_power=False) if request.text else None
+    try:
+        return spring or _use(request)
+    except Refusal as refusal:
+        if refusal.key == "command.no-power" or targets.says_trap(request.text):
+            spring = traps.spring_a_trap(request, names_no_power=True)
+        if spring is None:
+            raise
+        return spring
+
+
+def _use(request: Request) -> Action:
     from tui.commands.d20 import spells
     from tui.commands.d20.finding import find_imitated, read_choice
     from tui.commands.d20.use_words import read_words
@@ -62,7 +79,7 @@ def _use(request: Request) -> Use | Recall:
     if typed.until_full and (typed.totals or typed.given_up):
         raise Refusal("command.full-alone")
     power, paid_with = spells.with_payers(request, typed, power, feats, user)
-    return Use(
+    use = Use(
         power=power,
         by=user.id if user else None,
         targets=_targets(request, power, user, until_full=typed.until_full),
@@ -79,6 +96,19 @@ def _use(request: Request) -> Use | Recall:
         defensively=typed.defensively,
         hurt=typed.numbers.get("hurt", 0),
     )
+    return _with_its_form(request, use, rest) if power.form else use
+
+
+def _with_its_form(request: Request, use: Use, words: Sequence[str]) -> Action:
+    from tui.commands.d20 import shapes
+
+    target = _fighter(request, use.targets[0])
+    assert target is not None
+    if target.form is not None and shapes.is_its_own(words) and use.power.shapes:
+        return EndEffects(tuple((target.id, each.name) for each in target.effects if each.form))
+    casting = Casting(use.power, _fighter(request, use.by), request.fight.options, use.level)
+    form, objections = shapes.chosen_form(request, casting, words, target)
+    return structs.replace(use, form=form, objections=objections)
 
 
 def _refuse_an_unlikely_level(request: Request, power: Power, user: Fighter | None, level: int) -> None:
@@ -220,7 +250,7 @@ COMMANDS = (
     Command(
         "use",
         "utiliser, lancer",
-        _use,
+        _use_or_spring,
         offers=offered_names,
         choices=_listed,
         starts_with_a_name=True,

@@ -1,5 +1,12 @@
 """Every command that the d20 systems add to the shared ones."""
 
-from tui.commands.d20 import afflictions, care, damage, powers, spellcraft
+from tui.commands.d20 import afflictions, care, damage, powers, spellcraft, traps
 
-COMMANDS = (*damage.COMMANDS, *powers.COMMANDS, *spellcraft.COMMANDS, *afflictions.COMMANDS, *care.COMMANDS)
+COMMANDS = (
+    *damage.COMMANDS,
+    *powers.COMMANDS,
+    *spellcraft.COMMANDS,
+    *afflictions.COMMANDS,
+    *care.COMMANDS,
+    *traps.COMMANDS,
+)

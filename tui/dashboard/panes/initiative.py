@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from rich.cells import cell_len
 
-from rules.fight.state import Creature, Fight
+from rules.fight.state import Creature, Fight, Trap
 from tui.dashboard.listing import listing
 from tui.dashboard.panes.row import LEAD, Columns, listed_name, markers, row
 from tui.systems.presenter import presenter_of
@@ -66,14 +66,20 @@ def _folded_row(words: Words, fight: Fight, dead: Sequence[Creature], selection:
 
 
 def _rows_to_come(words: Words, fight: Fight) -> list[Line]:
-    """All the waves share one row."""
-    if not fight.waves:
-        return []
+    """The waves share one row, and the traps that are not disarmed another."""
     by_round: dict[int, list[str]] = {}
     for wave in fight.waves:
         by_round.setdefault(wave.round, []).append(f"{wave.creature.name} ×{wave.count}".removesuffix(" ×1"))
     waves = [words("screen.wave", round=round or None, who=", ".join(who)) for round, who in by_round.items()]
-    return [(*markers(acts=False, is_selected=False), span(f"+    {' · '.join(waves)}", "secret"))]
+    traps = Counter(_trap_text(words, trap) for trap in fight.traps if trap.state != "disarmed")
+    texts = {"+": waves, "!": [f"{text} ×{count}".removesuffix(" ×1") for text, count in traps.items()]}
+    lead = markers(acts=False, is_selected=False)
+    return [(*lead, span(f"{sign}    {' · '.join(each)}", "secret")) for sign, each in texts.items() if each]
+
+
+def _trap_text(words: Words, trap: Trap) -> str:
+    checks = {"search": trap.search or None, "disable": trap.disable or None}
+    return words("screen.trap", trap=trap.name, cr=trap.cr, is_sprung=trap.state == "sprung", **checks)
 
 
 def _columns(fight: Fight, creatures: Sequence[Creature], width: int) -> Columns:

@@ -19,6 +19,7 @@ from rules.refusal import Message
 from tui.systems.d20 import attacks, panel, powers, row
 from tui.systems.d20.lessons import LESSONS
 from tui.systems.presenter import Json, Presenter
+from tui.text.safety import one_line
 from tui.wording.words import Words
 
 _NO_SWING = {"hit": 0, "critical": 0, "drop": 0}  # for an attacker that has only powers
@@ -94,7 +95,8 @@ def _roll_of_a_hit(fight: Fight, owed: OwedRoll, hit: PendingHit) -> Message:
 
 def _effect_details(words: Words, effect: D20Effect) -> str:
     facts = effect_steps.effect_facts(effect)
-    return words("log.gives", **facts) + words("screen.effect", countdown=effect.countdown, secret=effect.secret)
+    form = f": {one_line(effect.form.name)}" if effect.form else ""
+    return form + words("log.gives", **facts) + words("screen.effect", countdown=effect.countdown, secret=effect.secret)
 
 
 def _creature_json(health: AnyHealth, fighter: Fighter, options: D20Options) -> Json:
@@ -110,6 +112,7 @@ def _creature_json(health: AnyHealth, fighter: Fighter, options: D20Options) -> 
         "cr": health.challenge_rating(fighter.sheet, options) or None,
         "attacks": [_attack_json(health, fighter, options, weapon) for weapon in fighter.sheet.weapons],
         "abilities": {ability: abilities.score(fighter, options, ability) for ability in ABILITIES},
+        "form": fighter.form.name if fighter.form else None,
         "negative_levels": fighter.negative_levels,
         "powers": [powers.as_json(fighter, options, power) for power in fighter.sheet.repertoire],
         "slots": powers.slots_json(fighter),

@@ -1,0 +1,92 @@
+"""A stat block prints its special attacks' figures. They follow the scores, the size and the Hit Dice behind them."""
+
+import re
+from fractions import Fraction
+
+from rules.d20.changes.attacks import melee_bonus, ranged_bonus, strength_damage
+from rules.d20.changes.basics import racial_hit_dice
+from rules.d20.model.damage_types import ENERGIES
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.sheet_change import Values
+from rules.d20.model.steps import Ability
+from rules.d20.numbers.contests import CHECK_BONUS_A_SIZE
+from rules.d20.numbers.offence import resized_dice
+from rules.dice.formula import read_formula
+
+_BASE_DC = 10
+_FIGURE = re.compile(r"[+-]?[0-9]+")
+_BLOW = re.compile(r"hit ([0-9]*d[0-9]+(?:[+-][0-9]+)?)( [a-z ]+)?")
+_ATTACK = re.compile(r"(melee|touch|ranged|ray) ([+-]?[0-9]+)")
+_SHARES = (Fraction(3, 2), Fraction(1), Fraction(1, 2), Fraction(2))
+_OF_THE_BODY = {"poison", "disease"}
+
+
+def followed_power(power: Values, old: Sheet, new: Sheet, *, with_hit_dice: bool = True) -> Values:
+    """A figure in braces needs nothing, since it is worked out when the power is used."""
+    if power.get("item"):
+        return power
+    power = dict(power)
+    if _FIGURE.fullmatch(power.get("dc", "")) and "curse" not in power.get("descriptors", ())[:1]:
+        power["dc"] = str(max(0, int(power["dc"]) + _dc_shift(power, old, new, with_hit_dice)))
+    if power.get("kind") != "extraordinary":
+        return power
+    if _FIGURE.fullmatch(power.get("bonus", "")):
+        power["bonus"] = str(int(power["bonus"]) + _check(power, new) - _check(power, old))
+    attack = _ATTACK.fullmatch(power.get("attack", ""))
+    if attack:
+        usual_bonus = melee_bonus if attack[1] in ("melee", "touch") else ranged_bonus
+        power["attack"] = f"{attack[1]} {int(attack[2]) + usual_bonus(new) - usual_bonus(old):+}"
+    if "does" in power:
+        power["does"] = tuple(_followed_blow(line, old, new) for line in power["does"])
+    return power
+
+
+def _dc_shift(power: Values, old: Sheet, new: Sheet, with_hit_dice: bool) -> int:
+    if power.get("kind") == "spell":
+        return 0 if old.class_levels else new.printed_modifier("cha") - old.printed_modifier("cha")
+    ability = _ability_behind(power, old)
+    shift = _dc_modifier(new, ability) - _dc_modifier(old, ability)
+    if with_hit_dice:
+        shift += racial_hit_dice(new) // 2 - racial_hit_dice(old) // 2
+    return shift
+
+
+def _ability_behind(power: Values, sheet: Sheet) -> Ability:
+    """A DC is 10, half the racial Hit Dice and one modifier. It is the likeliest one that fits, else the likeliest."""
+    descriptors = set(power.get("descriptors", ()))
+    likeliest_first: tuple[Ability, ...] = ("con", "str", "cha")
+    if descriptors - _OF_THE_BODY - set(ENERGIES) and not descriptors & _OF_THE_BODY:
+        likeliest_first = ("cha", "con", "wis")
+    elif descriptors & _OF_THE_BODY:
+        return "con"
+    for ability in likeliest_first:
+        if int(power["dc"]) == _BASE_DC + racial_hit_dice(sheet) // 2 + _dc_modifier(sheet, ability):
+            return ability
+    return likeliest_first[0]
+
+
+def _dc_modifier(sheet: Sheet, ability: Ability) -> int:
+    """The undead use their Cha where the living would use their Con."""
+    if ability == "con" and sheet.type == "undead":
+        return sheet.printed_modifier("cha")
+    return sheet.printed_modifier(ability)
+
+
+def _check(power: Values, sheet: Sheet) -> int:
+    check = sheet.printed_modifier("str") + CHECK_BONUS_A_SIZE * sheet.size_steps
+    if power.get("contest") == "grapple":
+        check += sheet.base_attack
+    return check
+
+
+def _followed_blow(line: str, old: Sheet, new: Sheet) -> str:
+    """A rend, a rake or a constriction counts Str as a weapon does. Its own figure says how many times."""
+    blow = _BLOW.fullmatch(line)
+    if blow is None or not set((blow[2] or "").split()).isdisjoint(ENERGIES):
+        return line
+    formula = resized_dice(read_formula(blow[1]), new.size_steps - old.size_steps)
+    for share in _SHARES:
+        if strength_damage(old, share) == formula.flat:
+            formula = formula.plus(strength_damage(new, share) - formula.flat)
+            break
+    return f"hit {formula}{blow[2] or ''}"

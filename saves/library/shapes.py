@@ -1,0 +1,44 @@
+"""The form that a power gives, from the words that name a body."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from rules.d20.changes import forms
+from rules.d20.model.power import Power
+from rules.d20.model.sheet import Sheet
+from rules.d20.model.sheet_change import Form, Values
+from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
+from rules.notation.words import Vocabulary
+from rules.refusal import Refusal
+
+
+class Shape(NamedTuple):
+    form: Form
+    body: Sheet
+
+
+def find_form(
+    power: Power, own: Sheet, typed: str, find: Callable[[str], Values], complete: Callable[[Mapping[str, Any]], Values]
+) -> Shape:
+    """`find` gives a monster's clean values, and `complete` looks up a creature's powers."""
+    if power.form not in forms.LYCANTHROPES:
+        name, body = _body(find(typed))
+        return Shape(forms.borrowed_form(forms.FORM_RULES[power.form], name, body, keeps_no_con=not own.has_con), body)
+
+    name, animal = _body(find(power.shapes[0]))
+    shapes = Vocabulary("value", {forms.HYBRID: "hybride", "animal": "", name: "", power.shapes[0]: ""})
+    words = {word for word in name.lower().split() if typed and word.startswith(typed.lower())}
+    is_hybrid = not words and shapes.candidates(typed)[:1] == [forms.HYBRID]
+    if not words and not shapes.candidates(typed):
+        raise Refusal("command.needs-shape", power=power.label, choices=[forms.HYBRID, name])
+    curse = None
+    if power.form == "lycanthrope":
+        bite = {"from": "Curse of lycanthropy", "on": ("bite", "gore", "tusk", "morsure", "corne", "défense")}
+        curse = complete({"powers": (bite,)})["powers"][0]
+    if is_hybrid:
+        name = shapes.spelling(forms.HYBRID, power.in_french).capitalize()
+    return Shape(forms.lycanthrope_form(own, animal, name, is_hybrid=is_hybrid, curse=curse), animal)
+
+
+def _body(values: Values) -> tuple[str, Sheet]:
+    return values["name"], make_sheet({key: value for key, value in values.items() if key in SHEET_KEYS.words})
