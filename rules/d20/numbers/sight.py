@@ -9,6 +9,7 @@ from rules.d20.numbers import benefits
 from rules.d20.numbers.conditions import conditions
 from rules.fight.effects import bonus_to, bonuses_from
 from rules.fight.state import Options
+from rules.notation.words import fold
 
 CONCEALMENT = 20
 UNSEEN_MISS_CHANCE = 50
@@ -56,7 +57,8 @@ def is_invisible_to(observer: Fighter | None, fighter: Fighter, options: Options
 
 
 def is_a_gaze(power: Power) -> bool:
-    return power.aura and "sight" in power.descriptors
+    """A mummy's despair must be seen too, but it is not met in its eyes."""
+    return "sight" in power.descriptors and any(word in fold(power.name) for word in ("gaze", "regard"))
 
 
 def chance_to_avert(fighter: Fighter) -> int:

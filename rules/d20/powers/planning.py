@@ -400,7 +400,7 @@ def _add_averted_eyes(casting: Casting, fighter: Fighter, steps: Steps) -> Steps
     chance = sight.chance_to_avert(fighter) if sight.is_a_gaze(casting.power) else 0
     if not chance:
         return steps
-    return (Chance(100, (Row(100 - chance, steps), Row(100, (UNAFFECTED,)))),)
+    return (Chance(100, (Row(100 - chance, steps),)),)
 
 
 def _add_contest(casting: Casting, fighter: Fighter, won: Steps, does: Steps) -> Steps:
