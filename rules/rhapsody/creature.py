@@ -113,5 +113,6 @@ def those_concerned(play: RhapsodyPlay, targets: Sequence[int], check: Callable[
             concerned.append(id)
     if refusals and not concerned:
         raise refusals[0]
-    play.warnings += refusals
+    if refusals:
+        play.warn("rule.passed-over", who=[play[id].name for id in targets if id not in concerned])
     return concerned

@@ -29,13 +29,13 @@ FORMAT_IS_WITHIN = 20_000  # bytes of the start of the file
 T = TypeVar("T")
 _FORMAT = re.compile(r"""(?:\s*+(?!\[)[^\n]*+\n){0,200}?\s*+["']?format["']?\s*=\s*["']?([^\s"'#]{0,20})""", re.I)
 _INTACT_END = re.compile(rb"history_bytes = (?P<size>\d{1,9})\nhistory_checksum = (?P<checksum>\d{1,10})\n")
-_END_TABLE = re.compile(r"""\n[ \t]*+(?:\[ *["']?end["']? *\]|["']?end["']? *[=.])""")
+_END_TABLE = r"""\n[ \t]*+(?:\[ *["']?end["']? *\]|["']?end["']? *[=.])"""
 _HISTORY = ("log", "undo", "redo")
 _ROLL_COUNTERS = ("last_roll_id", "last_secret_roll_id")
 _NOT_THE_FIGHT = ("format", "actions", *_ROLL_COUNTERS, "prep", "creature", "end", *_HISTORY, *Links.__struct_fields__)
-_FOREIGN_TABLE = re.compile(rf"\n\[\[?+(?!{'|'.join(_NOT_THE_FIGHT + Fight.__struct_fields__)})(\w{{1,80}})[].]")
-_ACTIONS = re.compile(rb"\nactions = (\d{1,9})\s")
-_LOGGED_COMMAND = re.compile(rb'\[\[log\]\]\s+command = "(.*)"')
+_FOREIGN_TABLE = rf"\n\[\[?+(?!{'|'.join(_NOT_THE_FIGHT + Fight.__struct_fields__)})(\w{{1,80}})[].]"
+_ACTIONS = rb"\nactions = (\d{1,9})\s"
+_LOGGED_COMMAND = rb'\[\[log\]\]\s+command = "(.*)"'
 _LARGE = 2**20  # characters
 
 
@@ -88,8 +88,8 @@ def fingerprint_as_written(data: bytes) -> int:
 
 def salvage_log(data: bytes) -> tuple[int | None, list[str]]:
     """Gives how many actions a damaged save held, if that can be told, and those of their commands that are left."""
-    commands = [command.decode(errors="replace")[:80] for command in _LOGGED_COMMAND.findall(data)]
-    declared = _ACTIONS.search(data[:FORMAT_IS_WITHIN])
+    commands = [command.decode(errors="replace")[:80] for command in re.findall(_LOGGED_COMMAND, data)]
+    declared = re.search(_ACTIONS, data[:FORMAT_IS_WITHIN])
     if declared:
         return int(declared[1]), commands
     if END in data:
@@ -119,11 +119,11 @@ def _whole_document(text: str, path: Path) -> Document:
     """Some faults are sought before parsing, which is slow on a large file, and blames the wrong line of a cut one."""
     refuse_if_in_conflict(path, text)
     refuse_too_many_creatures(path, text)
-    foreign = _FOREIGN_TABLE.search(text) if len(text) > _LARGE else None
+    foreign = re.search(_FOREIGN_TABLE, text) if len(text) > _LARGE else None
     if foreign:
         line = text.count("\n", 0, foreign.end()) + 1
         raise fault_in(path, Message("value.unknown", kind="key", typed=foreign[1]), line)
-    if not _END_TABLE.search(text):
+    if not re.search(_END_TABLE, text):
         is_a_prep_file = not _FORMAT.match(text[:FORMAT_IS_WITHIN]) and "[[" in text
         raise fault_in(path, Message("file.no-format" if is_a_prep_file else "file.cut-short"))
     document = Document(path, text, by_hand=False)

@@ -6,7 +6,7 @@ import sys
 from contextlib import ExitStack, contextmanager, suppress
 from subprocess import CompletedProcess
 from tempfile import TemporaryFile
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 
 
 def run_in_process(command, stdin):
@@ -22,7 +22,7 @@ def run_in_process(command, stdin):
             stack.enter_context(patch.object(sys, "argv", command))
             stack.enter_context(patch.dict(os.environ))
             # The program tunes the collector for a short life, which the test's process does not have.
-            stack.enter_context(patch.multiple(gc, freeze=_do_nothing, set_threshold=_do_nothing, disable=_do_nothing))
+            stack.enter_context(patch.multiple(gc, freeze=DEFAULT, set_threshold=DEFAULT))
             status = _exit_status(main)
         return CompletedProcess(command, status, _text_in(output), _text_in(errors))
 
@@ -54,7 +54,3 @@ def _exit_status(main):
 def _text_in(file):
     file.seek(0)
     return file.read().decode()
-
-
-def _do_nothing(*_):
-    pass

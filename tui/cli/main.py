@@ -122,7 +122,7 @@ _estocade = _Estocade("estocade")
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # start-up makes many objects and little garbage
+    gc.set_threshold(200_000)  # imports make no garbage, and looking for some would add an eighth to a launch
     standard_streams.reserve_closed_ones()
     invocation = Invocation()
     invocation.language = _language_in(sys.argv)
@@ -139,7 +139,7 @@ def main() -> None:
     except OSError as error:
         _fail(invocation, Message("cli.system-failed", file=error.filename, cause=reason_for(error)), 1)
     finally:
-        gc.freeze()  # or Python would go through all those objects on its way out
+        gc.freeze()  # or Python would look for it on its way out
 
 
 def _language_in(arguments: list[str]) -> str | None:

@@ -1,6 +1,5 @@
 """The Textual app that the dashboard and `watch` are built on."""
 
-import gc
 import io
 import os
 from collections.abc import Iterator, Sequence
@@ -102,8 +101,6 @@ class TerminalApp(App[None], inherit_bindings=False, inherit_css=False):
         self.set_interval(self.POLL_SECONDS, self.look_around)
         if self.terminal:
             self.screen.call_after_refresh(self.terminal.end_start_up)
-            gc.freeze()  # what start-up built stays for good, and going through it would delay a key
-            gc.enable()
 
     def on_typed(self, typed: Typed) -> None:
         with self.ending_on_a_crash():

@@ -1,6 +1,5 @@
 """Starting an app on the terminal."""
 
-import gc
 import os
 from collections.abc import Callable
 from typing import Protocol
@@ -15,9 +14,5 @@ class Runnable(Protocol):
 def show(make_app: Callable[[], Runnable]) -> None:
     """Textual is half of start-up, so `make_app` imports it once the terminal is ready for keys typed ahead."""
     os.environ.setdefault("TEXTUAL_FPS", "500")  # nothing is animated, so a key need never wait for the next frame
-    gc.disable()  # until the first frame: start-up makes many objects and no garbage
-    try:
-        with Link() as link:
-            make_app().run_on(link)
-    finally:
-        gc.enable()
+    with Link() as link:
+        make_app().run_on(link)

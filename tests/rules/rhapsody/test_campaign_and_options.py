@@ -95,7 +95,7 @@ def test_the_log_names_the_health_of_a_groups_loss_and_the_track_of_an_unnamed_s
 def test_a_command_on_a_group_passes_over_those_whom_it_cannot_concern(line, passed_over):
     table = arena(f"sequelae = [{WRIST}]", "monster = true")
     assert "Isaure" in table.run(f"{line} on all")[0]
-    assert (table.warnings, table.refusal(f"{line} on Brute")) == ([passed_over], passed_over)
+    assert (table.warnings, table.refusal(f"{line} on Brute")) == (["this does not apply to Brute"], passed_over)
 
 
 def test_a_fixed_defence_is_the_successes_to_beat_and_rolls_no_die():
