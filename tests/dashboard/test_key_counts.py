@@ -125,3 +125,46 @@ def test_a_silver_weapon_takes_no_key():
 def test_an_attack_of_opportunity_takes_three_keys(desk):
     desk.type("n")
     assert "Ogre makes an attack of opportunity" in desk.type("Af\r")
+
+
+def test_a_players_fireball_on_two_takes_fourteen_keys():
+    keys = "pfireb =38 BC\r"
+    assert len(keys) == 14
+    assert points_lost(keys) == [38, 38]
+
+
+def test_an_empowered_fireball_that_the_app_rolls_takes_fifteen_keys_at_most():
+    keys = "pemp fireb BC\r"
+    assert len(keys) <= 15
+    first, second = points_lost(keys)
+    assert first == second >= 15
+
+
+def test_damage_typed_ahead_of_a_miss_falls_on_nobody():
+    assert points_lost("Ba=3\r14\r") == [0, 0]
+
+
+def test_a_hit_on_a_creature_selected_after_a_miss_is_played():
+    assert points_lost("Ba=3\rC14\r") == [0, 14]
+
+
+def test_cleave_takes_no_key_but_its_target():
+    cleaver = PARTY.replace('class = "wizard 11"', 'class = "fighter 11"\nfeats = ["Cleave"]').replace("100", "10")
+    desk = Desk(cleaver)
+    desk.type("nBa=27\r20\r")
+    assert "Cleave" in desk.text
+    desk.type("Ca=27\r7\r")
+    assert desk["Wererat 2"]["hp"]["current"] == 3
+
+
+@pytest.mark.parametrize(
+    ("keys", "shown"),
+    [
+        ('feats = ["Point Blank Shot", "Rapid Shot"]', "of 4 hit"),
+        ("favoured_enemies = { undead = 4 }", "1d8+4"),
+    ],
+)
+def test_rapid_shot_and_a_favoured_enemy_take_no_key(keys, shown):
+    archer = PARTY.replace("silver short sword +13 (1d6+3/19-20)", "longbow +33/+28/+23 ranged (1d8)")
+    desk = Desk(archer.replace("int = 20", keys).replace('dr = "10/silver"', 'type = "undead"'))
+    assert shown in desk.type("nBa") + desk.type("\x1b") + desk.type("x")

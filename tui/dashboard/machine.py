@@ -232,14 +232,14 @@ class KeyMachine:
     def _press_at_rest(self, key: str) -> Mode | None:
         fight = self.session.game.fight
         follows_a_full_attack = self.keys.get(self._last_key) == "full-attack"
+        follows_a_selection = (
+            self._last_key.isupper() or self._last_key in STEPS or self.keys.get(self._last_key) in STEPS
+        )
         self._last_key = key
         if key not in _PAGES and key != "ctrl+l":
             self.is_reading = False
         if len(key) == 1 and key in digits:
-            # After a player's attack roll, a number is its confirmation or its damage, and not another hit.
-            roll = next_roll(fight, self.session.selection)
-            verb = "roll" if roll is not None and roll.is_the_tables else "hit"
-            return self._prompt(f"{self.spelling(verb)} {key}")
+            return self._prompt(f"{self.spelling(self._verb_of_a_number(follows_a_selection))} {key}")
         if key == "enter" and fight.owed:
             return self._prompt(f"{self.spelling('roll')} ")
         if key == "enter":
@@ -254,6 +254,14 @@ class KeyMachine:
         else:
             return self._do(self.keys.get(key) or verb_of_another_system(fight.system, key))
         return None
+
+    def _verb_of_a_number(self, follows_a_selection: bool) -> str:
+        """After a player's attack roll it is the confirmation or the damage. If that missed, it must not be a hit."""
+        game = self.session.game
+        roll = next_roll(game.fight, self.session.selection)
+        if roll is not None:
+            return "roll" if roll.is_the_tables else "hit"
+        return "roll" if second_attack.follows_a_table_roll(game) and not follows_a_selection else "hit"
 
     def _do(self, name: str) -> Mode | None:
         """Does what a key stands for: one of the dashboard's own commands, a macro or a verb."""

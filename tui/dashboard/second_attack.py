@@ -1,9 +1,12 @@
-"""The full attack's key has no preview, so a press too many would otherwise go unnoticed."""
+"""Keys that follow an attack, and would otherwise play a second one unnoticed."""
+
+import re
 
 from rules.refusal import Message
 from saves.format.game import Game
 
 _SWINGS = ("attack-hits", "misses", "image-pops")
+_TABLE_ROLL = re.compile(r"=|\bnat")
 _UNFINISHED = ("swings-left", "attack-waits", "free-swing")
 
 
@@ -19,3 +22,12 @@ def warnings(game: Game) -> list[Message]:
             if event.kind in _SWINGS and event.by == actor.name:
                 return [Message("screen.attacked-already", who=actor.name)]
     return []
+
+
+def follows_a_table_roll(game: Game) -> bool:
+    """Says whether the last action played a roll of the table's. A number typed next is meant for its damage."""
+    if not game.log:
+        return False
+    entry = game.log[-1]
+    has_swung = any(event.kind in _SWINGS for event in entry.events)
+    return has_swung and (entry.answers or _TABLE_ROLL.search(entry.command) is not None)

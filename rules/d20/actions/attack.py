@@ -187,7 +187,8 @@ def _swing_away(
                     play.update(play[by], full_attack=progress)
                     break
                 if progress.rolls != () and any(_would_change_the_next_swing(roll, id) for roll in play.owed):
-                    play.tell("attack-waits", play[by], count=left)
+                    if progress.rolls is None:  # a player who has rolled them all needs no reminder
+                        play.tell("attack-waits", play[by], count=left)
                     play.update(play[by], full_attack=replace(progress, waits_for=tuple(targets[index:])))
                     return
             if progress.rolls == ():  # the table has more to roll

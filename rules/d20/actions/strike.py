@@ -34,11 +34,8 @@ class Strike(Struct, frozen=True, kw_only=True):
 
     def __call__(self, play: D20Play) -> None:
         """The dice are rolled once, whatever the number of targets."""
-        fallen.warn_if_unfit(play, self.by)
-        if self.weapon is not None:
-            wards.warn_of_clauses(play, self.by, self.targets, ["attacks"])
-        if self.by is not None and self.weapon is not None and self.is_named:
-            play.update(play[self.by], last_weapon=self.weapon.label)
+        wielder = play.find(self.by) if self.weapon is not None else None
+        self._warn_of_the_actor(play, wielder)
         bonus = self._usual_bonus(play)
         blows: dict[tuple[Part, ...], Blow] = {}
         for id in self.targets:
@@ -57,14 +54,30 @@ class Strike(Struct, frozen=True, kw_only=True):
             if self.typed_tags is not None:
                 reasons["types"] = ",".join(self.typed_tags)
             through = damage.land(play, target, blow, kind, half=is_halved, reasons=reasons)
-            if self.by is not None and self.by != id and self.weapon is not None:
-                named = [self.weapon.name] if self.is_named else []
+            if wielder is not None and wielder.id != id:
                 struck = Struck(has_hit=True, is_critical=taken.critical, has_wounded=through > 0)
-                breaking.after_attack(play, self.by, id)
-                hits.follow_hit(play, self.by, id, self.weapon, named, struck)
-                free_swings.follow_a_hit(play, self.by, target, self.weapon, bonus)
-        if self.by is not None and self.weapon is not None and play[self.by].is_disabled:
-            health_of(play).exert(play, play[self.by])
+                self._follow_hit(play, wielder, target, struck, bonus)
+        if wielder is not None and play[wielder.id].is_disabled:
+            health_of(play).exert(play, play[wielder.id])
+
+    def _follow_hit(self, play: D20Play, wielder: Fighter, target: Fighter, struck: Struck, bonus: int | None) -> None:
+        """Only a weapon that the GM has named brings its riders."""
+        assert self.weapon is not None
+        named = []
+        if self.is_named:
+            named.append(self.weapon.name)
+            play.update(wielder, last_weapon=self.weapon.label)
+        breaking.after_attack(play, wielder.id, target.id)
+        hits.follow_hit(play, wielder.id, target.id, self.weapon, named, struck)
+        free_swings.follow_a_hit(play, wielder.id, target, self.weapon, bonus)
+
+    def _warn_of_the_actor(self, play: D20Play, wielder: Fighter | None) -> None:
+        if wielder is not None:
+            wards.warn_of_clauses(play, wielder.id, self.targets, ["attacks"])
+        if wielder is not None and wielder.is_disabled:
+            play.warn("rule.will-be-dying", who=wielder.name)
+        else:
+            fallen.warn_if_unfit(play, self.by)
 
     def preview(self, play: D20Play) -> None:
         """A preview shows the worst, and warns of the rolls that may spare the target."""

@@ -52,7 +52,7 @@ def test_a_disabled_creature_that_attacks_or_strains_is_dying_once_it_is_resolve
 
 def test_a_deed_rolled_at_the_table_reminds_the_gm_of_the_strain_unless_it_heals_its_doer():
     table = fight(HERO, ORC)
-    table.run("set state=disabled", "hit 0 on Orc by Hero")
+    table.run("set state=disabled", "hit 0 plain on Orc by Hero")
     assert (state(table), table.warnings) == ("disabled", ["Hero is disabled: type “exert” if this is its action"])
     table.run("heal 3 vitality on Hero by Hero")
     assert (state(table), table.warnings) == ("disabled", [])
