@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.d20.combat.health import D20Play
-from rules.d20.model.power import Power
+from rules.d20.model.power import ANY_WEAPON, Power
 from rules.d20.model.steps import Aimed
 from rules.d20.powers import aiming, calling, concentration, ongoing, outlook, payment
 from rules.d20.powers.casting import Casting
@@ -15,9 +15,10 @@ _MOST_PREVIEWED = 24
 
 def use_facts(play: D20Play, casting: Casting, payers: Sequence[Power], *, is_over: bool) -> payment.Facts:
     power = casting.power
+    choice = casting.choice or next(iter(power.choices), "")
     facts: payment.Facts = {
         "power": power.title,
-        "choice": power.label_of(casting.choice or next(iter(power.choices), "")),
+        "choice": power.label_of(choice) if choice != ANY_WEAPON else "",
         "amount": casting.amount or None,
         "level": casting.known_level if power.kind == "spell" else None,
         "save": power.shown_save,

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.d20.combat.health import D20Play
+from rules.d20.model.classes import CLASSES
 from rules.d20.model.creature import Fighter
+from rules.d20.model.sheet import ability_named
+from rules.d20.numbers import abilities
 from rules.d20.numbers.conditions import conditions, why_unable
 from rules.d20.powers import manoeuvres
-from rules.d20.powers.casting import Casting, spell_levels
+from rules.d20.powers.casting import BASE_DC, Casting, spell_levels
 from rules.fight.effects import is_burning
 
 _LIKELY_BOOST = 2  # to a caster level, from an item or a feat that the sheet does not have
@@ -61,6 +64,20 @@ def warn_of_user(play: D20Play, casting: Casting, user: Fighter) -> None:
         play.warn("rule.will-strain" if power.kind == "spell" else "rule.may-strain", who=user.name)
     if casting.is_beyond_its_class:
         play.warn("rule.spell-too-high", who=user.name, power=power.label)
+    _warn_of_a_lowered_score(play, casting, user)
+
+
+def _warn_of_a_lowered_score(play: D20Play, casting: Casting, user: Fighter) -> None:
+    """A spell takes a score of 10 + its level, which a touch of idiocy may have taken away."""
+    name, level = casting.casting_class, casting.spell_level
+    if name is None or level is None or casting.power.item or casting.power.level:
+        return
+    ability = ability_named(CLASSES[name].casts_with)
+    score = abilities.score(user, play.options, ability)
+    if score is not None and score != user.sheet.score(ability) and score < BASE_DC + level:
+        play.warn(
+            "rule.score-too-low", who=user.name, power=casting.power.label, ability=ability, least=BASE_DC + level
+        )
 
 
 def warn_of_a_new_casting(play: D20Play, casting: Casting, user: Fighter, *, is_hurt: bool) -> None:

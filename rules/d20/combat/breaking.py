@@ -2,8 +2,10 @@
 
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
-from rules.d20.model.steps import D20Effect
+from rules.d20.model.steps import Cause, D20Effect
 from rules.fight import effects
+
+PROVOKED = "provoked"  # a confused creature then attacks whoever attacked it
 
 
 def after_attack(play: D20Play, by: int, id: int) -> None:
@@ -14,6 +16,8 @@ def after_attack(play: D20Play, by: int, id: int) -> None:
 def provoke(play: D20Play, by: int, id: int) -> None:
     """A charm breaks if its caster's side attacks, and a ward lets in whom its bearer attacks."""
     attacker = play[by]
+    if any(effect.answers_to("confused") and not effect.dormant for effect in play[id].effects):
+        effects.begin(play, play[id], D20Effect(PROVOKED, secret=True, cause=Cause(by=by)), 1)
     for effect in play[id].effects:
         if not effect.clauses:
             continue

@@ -188,7 +188,7 @@ def described(blow: Blow) -> Facts:
             extras[own] += points.amount
     return {
         "damage": blow.total,
-        "types": "" if blow.source else ",".join(tag for tag in tags if tag not in ("area", "spell")),
+        "types": "" if blow.source else ",".join(tag for tag in tags if tag not in ("area", "spell", "ranged")),
         "extras": dict(extras),
         "dice": blow.dice,
         "faces": blow.faces,

@@ -49,6 +49,7 @@ class Swing(NamedTuple):
     parts: tuple[Part, ...]
     images: int = 0
     drains: bool = False  # it may be a critical though it deals no damage
+    confirms: bool = False  # each threat is a critical
     during: frozenset[str] = frozenset()  # its manner, for the features that depend on it
 
     def hits_on(self, face: int) -> bool:
@@ -196,8 +197,7 @@ def swing(
         own = _attack_bonus(attacker, options, attack, usual, bonus_against, during)
         bonus = Total(own.usual, own.modifiers | situation(attacker, target, options, attack, request))
         miss_chance = sight.miss_chance(attacker, target, options, attack)
-        if not sight.is_unseen(attacker, target, options):
-            images = sum(effect.images for effect in target.effects)
+        images = sight.count_images(attacker, target, options)
     ac = _armour_class(
         target,
         options,
@@ -212,7 +212,9 @@ def swing(
     parts = _damage_parts(attacker, options, attack, sneak=sneak, opponent=bonus_against, during=during)
     if miss_chance:  # concealment stops a sneak attack
         parts = damage.without_sneak_attack(parts)
-    return Swing(offence.as_sharpened(attacker, attack), bonus, ac, miss_chance, parts, images, during=during)
+    confirms = benefits.has(attacker, "confirms", benefits.facing(bonus_against, weapon_words(attack)))
+    sharpened = offence.as_sharpened(attacker, attack)
+    return Swing(sharpened, bonus, ac, miss_chance, parts, images, confirms=confirms, during=during)
 
 
 def damage_parts(
@@ -232,6 +234,8 @@ def damage_parts(
         if not first.formula.dice:
             bonus = max(bonus, 1 - first.formula.flat)
         tags = [*first.tags, *offence.strikes_as(attacker.sheet, is_natural=attack.grip == "natural")]
+        if attack.ranged:
+            tags.append("ranged")
         occasion = benefits.facing(opponent, weapon_words(attack), during)
         for each in benefits.granted(attacker, "strikes", occasion):
             tags += each.benefit.words
@@ -322,6 +326,8 @@ def _result(
         return "miss"
     if face is None or not swing.threatens_on(face) or not immunities.takes_criticals(target.sheet):
         return "hit"
+    if swing.confirms:
+        return "critical"
     if given.value is not None:
         facts["threat"] = True
         return "threat" if target.sheet.fortification < 100 else "hit"

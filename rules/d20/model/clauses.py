@@ -7,6 +7,7 @@ CLAUSE_KEYS = {
     "suppresses": "supprime",
     "delays": "retarde",
     "stops": "arrête",
+    "pierces": "perce",
     "halves": "atténue",
     "evades": "évite",
     "forbids": "interdit",

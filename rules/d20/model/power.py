@@ -39,6 +39,7 @@ OPERATORS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq,
 }
 ANY_SPELL = "any spell"  # as a power's only choice, the names of spells follow its own
+ANY_WEAPON = "any weapon"  # and likewise the name of one of its target's weapons
 ANY_MONSTER = "any"  # in `summons`, whatever passes its `only`
 ALWAYS = "always"  # what a comparison of two figures comes to, or its opposite
 _TRIAL_LEVEL = 20

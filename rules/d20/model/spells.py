@@ -50,6 +50,7 @@ SPELL_DESCRIPTORS = {
     "planar": "planaire",
     "globe": "",
     "undispellable": "indissipable",
+    "dispellable": "dissipable",
 }
 DOMAINS = Vocabulary(
     "value",

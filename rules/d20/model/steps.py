@@ -145,7 +145,8 @@ class D20Effect(Effect, frozen=True, kw_only=True):
         if self.weapon:
             return frozenset([self.weapon])
         if self.is_a_spell:
-            return frozenset(map(repr, (*self.immune, *self.resist, *self.bonuses, *self.conditions, *self.clauses)))
+            gives = (*self.immune, *self.resist, *self.bonuses, *self.benefits)
+            return frozenset(map(repr, (*gives, *self.conditions, *self.clauses, self.when)))
         return frozenset((*self.immune, *(resistance.energy for resistance in self.resist)))
 
     @property

@@ -84,7 +84,7 @@ def singular(name: str) -> str:
 @lru_cache(maxsize=1024)
 def weapon_words(attack: Attack) -> frozenset[str]:
     """Gives all that a feature's `with` may say of it: its name, whole or word by word, its kinds and its tags."""
-    name = singular(" ".join(re.findall(r"[^\W\d_]+", fold(attack.name))))
+    name = weapon_name(attack)
     tags = attack.damage[0].tags if attack.damage else ()
     words = {name, *name.split(), *tags, fold(attack.grip), "ranged" if attack.ranged else "melee"}
     if attack.ranged and attack.touch:
@@ -104,3 +104,8 @@ def weapon_words(attack: Attack) -> frozenset[str]:
     if attack.damage and "natural" not in words and not only_bludgeons:
         words.add("edged")
     return frozenset(words)
+
+
+def weapon_name(attack: Attack) -> str:
+    """Gives "flaming claw" for "+1 flaming claws"."""
+    return singular(" ".join(re.findall(r"[^\W\d_]+", fold(attack.name))))

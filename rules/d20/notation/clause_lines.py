@@ -47,6 +47,7 @@ _READERS: dict[str, values.Reader[str]] = {
     "suppresses": _read_hyphenated_name,
     "delays": values.choice(DESCRIPTORS),
     "stops": _read_hyphenated_name,
+    "pierces": values.choice(DESCRIPTORS),
     "halves": values.choice(TAGS),
     "evades": values.choice(TAGS),
     "forbids": _read_deed,

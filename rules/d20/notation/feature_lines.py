@@ -31,6 +31,7 @@ _AMOUNTS = {
     "speed": "vitesse",
     "toughness": "robustesse",
     "sr": "rm",
+    "larger_dice": "dés_supérieurs",  # in sizes
     "sneak": "sournoise",  # in d6
     "swings": "coups",  # as haste gives them, so only the best counts
     "extra_swings": "coups_en_plus",  # these add to haste's
@@ -59,6 +60,8 @@ _FLAGS = {
     "slippery_mind": "esprit_fuyant",
     "keen": "acéré",
     "finesse": "",
+    "confirms": "confirme",
+    "strikes_unseen": "frappe_inaperçu",
     "ignores_armour": "ignore_armure",
     "sees_invisible": "voit_invisible",
     "blind_fight": "combat_aveugle",

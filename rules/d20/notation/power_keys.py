@@ -76,7 +76,7 @@ _SHARED_WITH_PARTS = (
     *("name", "french", "in_french", "kind", "item", "levels", "level", "spell_level", "school", "descriptors"),
     *("duration", "lasts", "choices", "french_choices", "amount", "dc"),
 )
-_VARIABLES = ("level", "hd", "bab", "ability", "n", "choice", *ABILITIES, *_OF_THE_TARGETS)
+_VARIABLES = ("level", "hd", "bab", "size", "ability", "n", "choice", *ABILITIES, *_OF_THE_TARGETS)
 _MOST_SHOTS = 100
 
 

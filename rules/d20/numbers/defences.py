@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Points, energy_of, is_weapon
+from rules.d20.model.features import is_met
 from rules.d20.model.guards import Guard
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import D20Effect
@@ -185,6 +186,8 @@ def _reductions(defences: Defences, blow: Sequence[Points], defended: Defended) 
         stopped = []
         for points in blow:
             applies = is_weapon(points.tags) and not guard.is_bypassed_by(points.tags)
+            if ward is not None and not is_met(ward.when.using, frozenset(points.tags)):
+                applies = False
             stopped.append(min(left, points.amount) if applies else 0)
             left -= stopped[-1]
         if sum(stopped) > sum(best):

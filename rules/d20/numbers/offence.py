@@ -233,6 +233,7 @@ def strength_share(sheet: Sheet, attack: Attack) -> Fraction:
 def resized(attacker: Fighter, attack: Attack, formula: Formula) -> Formula:
     """A thrown weapon returns to its size as it leaves the hand."""
     steps = sum(bonus_to(attacker, "size").values())
+    steps += benefits.best(attacker, "larger_dice", Occasion(using=weapon_words(attack)))
     return formula if attack.grip == "thrown" else resized_dice(formula, steps)
 
 

@@ -18,7 +18,7 @@ UNSEEN_MISS_CHANCE = 50
 def miss_chance(attacker: Fighter, target: Fighter, options: Options, attack: Attack | None = None) -> int:
     """Miss chances do not add up. A blind fighter rolls twice, and misses only if both say so."""
     chances = [0, *bonus_to(attacker, "own_miss").values()]
-    veils = [effect for effect in target.effects if effect.bonuses]
+    veils = [effect for effect in target.effects if effect.bonuses and not _pierces(attacker, effect)]
     if "outlined" in conditions(target, options):  # a fog still hides it
         veils = [effect for effect in veils if effect.has("inside")]
     chances += bonuses_from(veils, ["miss"]).values()
@@ -41,9 +41,22 @@ def miss_chance(attacker: Fighter, target: Fighter, options: Options, attack: At
 
 def strikes_unseen(attacker: Fighter, target: Fighter | None, options: Options, attack: Attack) -> bool:
     """An invisible attacker gains nothing in melee against a blind fighter."""
-    if not is_invisible_to(target, attacker, options):
+    blinks = benefits.has(attacker, "strikes_unseen") and not (target and benefits.has(target, "sees_invisible"))
+    if not blinks and not is_invisible_to(target, attacker, options):
         return False
     return target is None or not benefits.has(target, "blind_fight", Occasion(using=weapon_words(attack)))
+
+
+def count_images(observer: Fighter | None, fighter: Fighter, options: Options) -> int:
+    """Gives the mirror images that fool the observer."""
+    images = [effect for effect in fighter.effects if effect.images]
+    if observer is not None and images:
+        images = [each for each in images if not (is_unseen(observer, fighter, options) or _pierces(observer, each))]
+    return sum(effect.images for effect in images)
+
+
+def _pierces(observer: Fighter, veil: D20Effect) -> bool:
+    return any(veil.answers_to(word) for effect in observer.effects for word in effect.words("pierces"))
 
 
 def is_unseen(attacker: Fighter, target: Fighter, options: Options) -> bool:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from rules.d20.model.classes import CLASSES
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
-from rules.d20.model.sheet import SIZES, Sheet, ability_named
+from rules.d20.model.sheet import SIZE_TO_AC, SIZES, Sheet, ability_named
 from rules.d20.model.steps import Ability, Cause
 from rules.d20.numbers import abilities, armour
 from rules.fight.state import Options
@@ -120,6 +120,8 @@ class Casting(Struct, frozen=True):
                 return self.require_user("").sheet.level
             case "bab":
                 return self.require_user("").sheet.base_attack
+            case "size":
+                return SIZE_TO_AC[self.require_user("").sheet.size]
             case "ability":
                 return self._modifier(self._casting_ability(), "")
             case "targets":

@@ -79,7 +79,7 @@ def _why_spared(effect: D20Effect, spell: Cause, step: Dispel) -> str | None:
     reason = None
     if spell.is_instant:
         reason = "instantaneous"
-    if "curse" in spell.descriptors:
+    if "curse" in spell.descriptors and "dispellable" not in spell.descriptors:
         reason = None if "curses" in step.how else "curse"
     if "undispellable" in spell.descriptors and "all" not in step.how:
         reason = "undispellable"

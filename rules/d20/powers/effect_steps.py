@@ -116,7 +116,7 @@ def effect_facts(effect: D20Effect) -> dict[str, Fact]:
         "keen": "keen" in benefits,
         "once": effect.once,
         "encounter": effect.encounter,
-        **{key: ",".join(effect.words(key)) for key in ("suppresses", "delays", "halves", "forbids")},
+        **{key: ",".join(effect.words(key)) for key in ("suppresses", "delays", "halves", "forbids", "pierces")},
         "stops": ",".join(word for word in effect.words("stops") if not word.isdecimal()),
         "stops_level": ",".join(word for word in effect.words("stops") if word.isdecimal()),
         "scores": ",".join(word.replace("/", ",") for word in effect.words("score")),

@@ -344,9 +344,8 @@ def _pick_out(play: D20Play, cause: Cause, target: Fighter, steps: Steps) -> Non
     if fails and (face := play.percentile(fails)) <= fails:
         play.tell("spell-misses", target, user, power=cause.power, face=face, chance=fails)
         return
-    images = sum(effect.images for effect in target.effects)
-    is_fooled = images and not (user and sight.is_unseen(user, target, play.options))
-    if not is_fooled or roll_die(images + 1, play.dice, lambda face: face <= images) > images:
+    images = sight.count_images(user, target, play.options)
+    if not images or roll_die(images + 1, play.dice, lambda face: face <= images) > images:
         play_steps(play, cause, target.id, steps)
     elif any(map(_is_hurt_by_a_critical, steps)):
         swings.pop_an_image(play, user, target, weapon=cause.power)
@@ -421,7 +420,7 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
 def _kill(play: D20Play, cause: Cause, target: Fighter) -> None:
     """The corpse bears the mark of a death effect, since a raise dead cannot undo one."""
     if "death" in cause.descriptors:
-        effects.begin(play, target, D20Effect(DEATH_EFFECT, secret=True), None)
+        effects.begin(play, target, D20Effect(DEATH_EFFECT, secret=True, cause=cause), None)
     fallen.become(play, play[target.id], "dead", slain=True)
 
 

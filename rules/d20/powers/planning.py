@@ -46,7 +46,7 @@ from rules.d20.model.steps import (
 from rules.d20.numbers import immunities, sight, totals
 from rules.d20.numbers.abilities import usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS
-from rules.d20.powers import dispelling, diversion, effect_steps, manoeuvres, ongoing, targeting, wards
+from rules.d20.powers import dispelling, diversion, effect_steps, imbuing, manoeuvres, ongoing, targeting, wards
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
 from rules.fight.clock import MINUTE
@@ -210,7 +210,8 @@ def _fit_step(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
             )
         case DrainLevels(dc=None, duration=()):
             return replace(step, dc=casting.known_dc)
-        case Apply(effect=effect):
+        case Apply():
+            effect = imbuing.imbue(casting, fighter, step.effect)
             if effect.name == AS_THE_POWER or effect.name.casefold() == power.name.casefold():
                 name = effect.name if effect.name in CONDITIONS else power.label
                 effect = replace(effect, name=name)
@@ -241,7 +242,7 @@ def _time_it_runs(casting: Casting) -> Duration:
 
 def _tag_part(casting: Casting, part: Part) -> Part:
     """Magic ignores damage reduction. A rend or a constriction strikes as its user's weapons do."""
-    if not is_weapon(part.tags):
+    if not is_weapon(part.tags) or "magic" in part.tags:
         return part
     if casting.power.kind == "spell" or (casting.power.kind == "supernatural" and not casting.power.on):
         return Part(part.formula, (*part.tags, "spell"))
@@ -251,12 +252,20 @@ def _tag_part(casting: Casting, part: Part) -> Part:
 def _is_willing(casting: Casting, fighter: Fighter, does: Steps) -> bool:
     """Whoever a power helps makes no roll against it."""
     if casting.power.aim in _HARMLESS_AIMS:
-        return not any(isinstance(step, Hit) for step in does)
+        return not _may_refuse(casting, fighter, does) and not any(isinstance(step, Hit) for step in does)
     if does and all(isinstance(step, Heal) for step in does):
         return True
     is_friend = casting.user is not None and not fighter.is_enemy_of(casting.user)
     is_a_plain_spell = not (casting.power.second or casting.power.contest)
     return is_friend and is_a_plain_spell and not any(is_harmful(step) for step in does)
+
+
+def _may_refuse(casting: Casting, fighter: Fighter, does: Steps) -> bool:
+    """A wizard's enemy saves against being enlarged. If its class lacks the spell, the GM means another caster."""
+    power = casting.power
+    if casting.user is None or power.save is None or not fighter.is_enemy_of(casting.user):
+        return False
+    return casting.casting_class in dict(power.levels) and any(isinstance(step, Apply) for step in does)
 
 
 def _why_immune(casting: Casting, fighter: Fighter, does: Steps, *, is_willing: bool) -> str | None:

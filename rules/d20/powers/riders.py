@@ -12,7 +12,7 @@ from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import Simple
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import totals
-from rules.d20.powers import costs, targeting
+from rules.d20.powers import costs, targeting, wards
 from rules.d20.powers.aiming import aim, play_aimed
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
@@ -72,7 +72,7 @@ def _play_rider(
 ) -> None:
     user = play[by]
     target = play.find(id)
-    if target is None:
+    if target is None or wards.find_prohibition(user, wards.list_deeds(power) - {"attacks"}):
         return
     casting = Casting(power, user, play.options)
     try:

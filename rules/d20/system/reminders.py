@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.d20.combat.breaking import PROVOKED
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
@@ -48,8 +49,17 @@ def turn_begins(play: D20Play, fighter: Fighter) -> None:
         facts = {"power": power.label, "save": power.save, "dc": dc if power.save else None}
         play.tell("aura", fighter, bearer, **facts, **power.area_facts)
     if "confused" in conditions(fighter, play.options):
-        face = play.dice(100)
-        play.tell("confusion", fighter, face=face, does=next(does for most, does in _CONFUSION if face <= most))
+        _tell_of_confusion(play, fighter)
+
+
+def _tell_of_confusion(play: D20Play, fighter: Fighter) -> None:
+    for effect in fighter.effects:
+        attacker = play.find(effect.cause.by) if effect.name == PROVOKED and effect.cause else None
+        if attacker is not None and not attacker.is_dead:
+            play.tell("confusion-provoked", fighter, attacker)
+            return
+    face = play.dice(100)
+    play.tell("confusion", fighter, face=face, does=next(does for most, does in _CONFUSION if face <= most))
 
 
 def _for_the_held(fighter: Fighter) -> list[str]:

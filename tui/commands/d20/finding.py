@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.d20.model import changes
 from rules.d20.model.creature import Fighter, fighters_of
-from rules.d20.model.power import ANY_SPELL, Power
+from rules.d20.model.power import ANY_SPELL, ANY_WEAPON, Power
 from rules.d20.model.steps import Apply
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
 from rules.notation.words import Vocabulary, fold
@@ -54,6 +54,8 @@ def find_effect_power(request: Request, words: Sequence[str], bearer: Fighter) -
 
 def read_choice(request: Request, power: Power, words: Sequence[str]) -> str:
     """A spell immunity is followed by the names of spells, with commas between them."""
+    if power.choices == (ANY_WEAPON,):
+        return " ".join(words).removeprefix(ANY_WEAPON)
     if power.choices != (ANY_SPELL,):
         return choices_of(power).read(" ".join(words)) if words and not (power.summons or power.form) else ""
     book = book_for(request.context.system, kept_by(request.fight))
