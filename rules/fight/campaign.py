@@ -1,6 +1,6 @@
 """From one fight to the next, the party arrives as it left."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from rules.dice.rolling import lowest
 from rules.fight import effects, roster
 from rules.fight.action import Outcome, resolve
 from rules.fight.play import AnyPlay, Play
-from rules.fight.state import Creature, Fight, Options
+from rules.fight.state import Creature, Effect, Fight, Options
 from rules.fight.summoning import FLED
 from rules.fight.system import AnySystem
 from rules.notation.words import fold
@@ -79,14 +79,14 @@ def levels_reached(system: AnySystem, fight: Fight) -> list[Message]:
     return notices
 
 
-def with_sheet(system: AnySystem, options: Options, creature: Creature, sheet: Any) -> Creature:
+def with_sheet(system: AnySystem, options: Options, creature: Creature, rewrite: Callable[[Any], Any]) -> Creature:
     """What it has lost stays lost, but nobody falls or rises for a new maximum."""
-    innate, new_innate = (system.recruit(each, options, {"name": creature.name}) for each in (_sheet(creature), sheet))
-    lost = {effect.name for effect in innate.effects} - {effect.name for effect in new_innate.effects}
-    gained = [effect for effect in new_innate.effects if effect.name not in {each.name for each in innate.effects}]
-    kept = [effect for effect in creature.effects if effect.name not in lost]
-    fields = {"sheet": sheet, "effects": (*kept, *gained)}
-    changed = replace(creature, **fields)
+    changed: Creature = system.rewrite_sheet(creature, rewrite)
+    had = _innate_effects(system, options, creature)
+    has = _innate_effects(system, options, changed)
+    kept = [effect for effect in creature.effects if effect.name in has or effect.name not in had]
+    gained = [effect for name, effect in has.items() if name not in had]
+    changed = replace(changed, effects=(*kept, *gained))
     pools: dict[str, Any] = {}
     for old, new in zip(system.gauges(creature, options), system.gauges(changed, options), strict=True):
         points = old.current
@@ -96,8 +96,10 @@ def with_sheet(system: AnySystem, options: Options, creature: Creature, sheet: A
     return replace(changed, **pools)
 
 
-def _sheet(creature: Any) -> Any:
-    return creature.sheet
+def _innate_effects(system: AnySystem, options: Options, creature: Any) -> dict[str, Effect]:
+    """Gives the effects that its sheet gives it from the start, by name."""
+    unhurt: Creature = system.recruit(creature.sheet, options, {"name": creature.name})
+    return {effect.name: effect for effect in unhurt.effects}
 
 
 def with_party(system: AnySystem, fight: Fight, old_ids: Collection[str], arrived: Fight) -> Fight:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.fight.events import Shown
 from rules.fight.state import Answer, Creature, Effect, Fight, Gauge, Options, Owed
@@ -56,6 +57,10 @@ class EffectWords(Struct, frozen=True):
     damage_tags: Vocabulary
 
 
+def _rewrite_sheet(creature: Any, rewrite: Callable[[Any], Any]) -> Any:
+    return replace(creature, sheet=rewrite(creature.sheet))
+
+
 class RuleSystem(Struct, Generic[C, Opt, R], frozen=True, kw_only=True, eq=False):
     """There is one of each, so it is compared and hashed by identity."""
 
@@ -71,6 +76,8 @@ class RuleSystem(Struct, Generic[C, Opt, R], frozen=True, kw_only=True, eq=False
     make_sheet: Callable[[Mapping[str, Any]], Any]
     recruit: Callable[[Any, Opt, Mapping[str, Any]], C]  # unhurt, from a sheet and Creature's own fields
     amend: Callable[[Play[C, Opt], C, Mapping[str, Any]], None]  # `set`
+    # This changes its own sheet, whatever form it is in, and leaves the rest as it is.
+    rewrite_sheet: Callable[[C, Callable[[Any], Any]], C] = _rewrite_sheet
     correction_keys: Keys  # what `set` takes beyond the sheet
     read_power: Callable[[Mapping[str, Any]], object] | None = None  # from a whole table, if the system has powers
     vocabularies: Sequence[Vocabulary]  # where the French of its words is found

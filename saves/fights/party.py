@@ -98,7 +98,8 @@ def take_edits(
 
 def _written_keys(member: Creature) -> dict[str, Any]:
     table = tables.table_of(member)
-    keys: dict[str, Any] = {key: table[key] for key in _OWN_KEYS if key in table} | table["sheet"]
+    keys: dict[str, Any] = {key: table[key] for key in _OWN_KEYS if key in table}
+    keys |= table.get("true_sheet") or table["sheet"]
     keys.pop("features", None)  # they follow from the other keys
     for sequela in table.get("sequelae", ()):
         keys[_key_of_sequela(sequela)] = sequela
@@ -142,10 +143,12 @@ def _edited(system: AnySystem, fight: Fight, creature: Creature, written: Creatu
     if not on_sheet:
         return creature
 
-    table = {key: value for key, value in tables.table_of(tables.sheet_of(creature)).items() if key not in on_sheet}
-    table |= {key: value for key, value in given.items() if key in on_sheet}
-    sheet = system.make_sheet(with_powers(system, system.sheet_keys.read(table), fight))
-    return campaign.with_sheet(system, fight.options, creature, sheet)
+    def rewrite(sheet: object) -> object:
+        table = {key: value for key, value in tables.table_of(sheet).items() if key not in on_sheet}
+        table |= {key: value for key, value in given.items() if key in on_sheet}
+        return system.make_sheet(with_powers(system, system.sheet_keys.read(table), fight))
+
+    return campaign.with_sheet(system, fight.options, creature, rewrite)
 
 
 # A prepared fight, which follows the one before it.

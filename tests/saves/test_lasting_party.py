@@ -263,3 +263,21 @@ def test_damage_that_waits_for_a_save_is_not_left_behind_in_silence():
     played("hit 9 fire ref 15 on Korg", file=BRIDGE)
     assert "Korg" in complaint(lambda: played("new Tower", file=BRIDGE))
     assert notices(CELLAR)[0].startswith("bridge.fight.toml: Korg")
+
+
+def test_a_level_moves_the_totals_that_are_written_and_gives_the_next_swing():
+    table = Table(PARTY.replace("fighter 3", "fighter 5"))
+    table.run("levelup 8 on Korg")
+    sheet = members(table.game)["Korg"].sheet
+    assert (sheet.fort, sheet.weapons[0].bonuses) == (6, (7, 2))
+
+
+@pytest.mark.slow
+def test_xp_a_level_and_an_edit_reach_the_true_sheet_of_a_pc_in_another_form():
+    edit('class = "wizard 3"', 'class = "druid 8"\nstr = 10\nwis = 14')
+    played(WIN, "use wild shape brown bear by Sylf", "levelup 5 on Sylf", file=BRIDGE)
+    edit("wis = 14", "wis = 16")
+    bear = members(played("new Tower", file=BRIDGE))["Sylf"]
+    assert (bear.sheet.strength, bear.sheet.wis) == (27, 16)
+    sheet = members(played("end wild shape on Sylf", file="tower"))["Sylf"].sheet
+    assert (sheet.strength, sheet.wis, sheet.level, sheet.hp, sheet.xp) == (10, 16, 9, 17, 28_200)

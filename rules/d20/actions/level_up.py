@@ -29,7 +29,7 @@ class LevelUp(Struct, frozen=True, kw_only=True):
         gain = self.hit_points
         if gain is None:
             rolled = self._roll_the_hit_die(play, before)
-            gain = max(1, rolled + before.sheet.printed_modifier("con"))
+            gain = max(1, rolled + (before.true_sheet or before.sheet).printed_modifier("con"))
         experience.note_new_level(play, before)
         play.system.amend(play, play[before.id], {**self.changes, **_new_maximum(play, before, gain)})
         play.tell(
@@ -74,7 +74,7 @@ def next_level(fighter: Fighter, class_name: str) -> dict[str, Any]:
 
 def _new_maximum(play: D20Play, fighter: Fighter, gain: int) -> dict[str, int]:
     """Gives the keys that `set` would take for it."""
-    sheet = fighter.sheet
+    sheet = fighter.true_sheet or fighter.sheet
     keys = play.system.correction_keys.words
     if sheet.vitality is not None and "max_vitality" in keys:
         return {"max_vitality": sheet.vitality + gain}

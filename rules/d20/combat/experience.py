@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 from math import floor
 
 from msgspec.structs import replace
@@ -59,7 +60,8 @@ def add_experience(play: D20Play, awards: Mapping[int, int]) -> None:
         if share:
             total = _total(play[id]) + share
             is_least = play[id].sheet.xp is None
-            play.update(play[id], sheet=replace(play[id].sheet, xp=total))
+            given = play.system.rewrite_sheet(play[id], partial(replace, xp=total))
+            play.update(given, sheet=given.sheet, true_sheet=given.true_sheet)
             gains.append(Message("file.xp-gain", who=play[id].name, xp=share, total=total, is_least=is_least))
     if gains:
         play.warn("file.xp-added", gains=gains)

@@ -25,7 +25,7 @@ from rules.d20.numbers import totals
 from rules.d20.numbers.conditions import CONDITION_WORDS, conditions, is_standing, why_unable, why_unable_to_flee
 from rules.d20.numbers.immunities import IMMUNITIES
 from rules.d20.powers import areas, checks, grappling, ongoing, riders
-from rules.d20.system import effects, public, readying, reminders, rolls, time
+from rules.d20.system import effects, forms, public, readying, reminders, rolls, time
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.notation.words import Vocabulary
@@ -50,6 +50,9 @@ def d20_system(
     correction_keys: Keys,
     remarks: Callable[[F], Sequence[Message]] = lambda _: (),
 ) -> D20System[F, Opt]:
+    def make_whole_sheet(given: Mapping[str, Any]) -> Sheet:
+        return health.complete_sheet(make_sheet(given), given)
+
     def recruit(sheet: Sheet, options: Opt, common: Mapping[str, Any]) -> F:
         fields: dict[str, Any] = {**health.full_pools(sheet, options), **common}
         if "true_values" in fields:
@@ -70,9 +73,10 @@ def d20_system(
         effect_type=D20Effect,
         sheet_keys=SHEET_KEYS,
         option_keys=option_keys | OPTION_KEYS,
-        make_sheet=lambda given: health.complete_sheet(make_sheet(given), given),
+        make_sheet=make_whole_sheet,
         recruit=recruit,
         amend=health.correct,
+        rewrite_sheet=partial(forms.rewrite_sheet, make_whole_sheet),
         correction_keys=correction_keys,
         read_power=lambda table: make_power(POWER_KEYS.read(table)),
         vocabularies=(

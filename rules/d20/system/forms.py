@@ -1,12 +1,12 @@
 """A creature's sheet follows the form that its effects give it. `true_sheet` keeps its own body meanwhile."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.d20.combat.healing import restore
-from rules.d20.combat.health import D20Play, health_of, pool_changes
+from rules.d20.combat.health import D20Play, F, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.sheet import Sheet
 from rules.fight import effects
@@ -60,3 +60,13 @@ def amend_sheets(play: D20Play, fighter: Fighter, changes: Mapping[str, Any]) ->
     effect = next(each for each in fighter.effects if each.form is fighter.form)
     effects.amend(play, fighter.id, effect, replace(effect, form=form))
     play.update(fighter, sheet=make_sheet(in_form(values, form)), true_sheet=make_sheet(values))
+
+
+def rewrite_sheet(make_sheet: Callable[[Mapping[str, Any]], Sheet], fighter: F, rewrite: Callable[[Sheet], Sheet]) -> F:
+    own = rewrite(fighter.true_sheet or fighter.sheet)
+    if fighter.form is None:
+        return replace(fighter, sheet=own)
+    from rules.d20.changes.forms import in_form
+    from rules.d20.changes.sheets import sheet_values
+
+    return replace(fighter, sheet=make_sheet(in_form(sheet_values(own), fighter.form)), true_sheet=own)
