@@ -37,6 +37,12 @@ _ACTIVE_KEYS = Keys(
     }
 )
 _BENEATH_TEMPLATES = ("advance", "class")
+_HABITAT_KEYS = Keys(
+    {
+        "environment": Key(values.text, "environnement"),
+        "organisation": Key(values.text, "organisation sociale", ("organization",)),
+    }
+)
 _CHECKED_WHOLE = 200  # in a library of more monsters, each is checked when it is used
 
 
@@ -170,7 +176,8 @@ def _clean_values(system_name: str, monster: Monster, in_french: bool) -> dict[s
     if in_french and monster.glossary:
         table = french.in_french(table, monster.glossary)
     given = _entry_keys(system_name).read(table)
-    given.pop("french", None)
+    for key in ("french", *_HABITAT_KEYS.words):
+        given.pop(key, None)
     french_notes = given.pop("french_notes", "")
     if in_french and french_notes:
         given["notes"] = french_notes
@@ -180,7 +187,7 @@ def _clean_values(system_name: str, monster: Monster, in_french: bool) -> dict[s
 @cache
 def _entry_keys(system_name: str) -> Keys:
     system = system_named(system_name)
-    return CREATURE_KEYS | system.sheet_keys | building_keys(system) | _FRENCH_KEYS
+    return CREATURE_KEYS | system.sheet_keys | building_keys(system) | _FRENCH_KEYS | _HABITAT_KEYS
 
 
 def monsters(system: AnySystem) -> list[Monster]:

@@ -29,6 +29,7 @@ _SUBCOMMANDS = {
     "odds": "reporting",
     "check": "reporting",
     "forecast": "forecast",
+    "suggest": "suggest",
     "recap": "recap",
     "watch": "streaming",
     "serve": "streaming",

@@ -36,11 +36,15 @@ def chance(words: Words, count: int, fights: int, *, is_certain: bool = False, i
 
 
 def precision(words: Words, forecast: Forecast, tally: Tally, *, are_days: bool = False) -> str:
-    points = 100 * forecast.scenario.margin(tally)
+    return precision_of(words, tally.fights, forecast.scenario.margin(tally), are_days=are_days)
+
+
+def precision_of(words: Words, fights: int, margin: float, *, are_days: bool = False) -> str:
+    points = 100 * margin
     figure = f"{points:.1f}" if points < 0.95 else f"{points:.0f}"
-    count = f"{tally.fights:,}".replace(",", words("forecast.thousands"))
+    count = f"{fights:,}".replace(",", words("forecast.thousands"))
     key = "forecast.days" if are_days else "forecast.fights"
-    return words(key, n=tally.fights, count=count, margin=figure, points=int(points + 0.5))
+    return words(key, n=fights, count=count, margin=figure, points=int(points + 0.5))
 
 
 def heading(words: Words, forecast: Forecast, index: int) -> str:

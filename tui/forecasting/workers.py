@@ -5,24 +5,28 @@ import multiprocessing
 import os
 import signal
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import redirect_stderr, suppress
 from itertools import islice
 from pathlib import Path
 from threading import Thread
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rules.analysis.forecast.question import Question
 from rules.analysis.forecast.scenario import Scenario
 from rules.analysis.forecast.tally import Tally
+from rules.refusal import Message
 from saves.format.game import Game
 from saves.format.reader import read_save
 from saves.format.writer import pieces_of
 from tui.forecasting.kit import equipped
 from tui.forecasting.results import Forecast
 
+T = TypeVar("T")
+
 _LOTS_IN_HAND = 2  # so a worker never waits for its next one
+_SCENARIOS_KEPT = 2
 _LOW_PRIORITY = 10
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # the tables are many objects that all live on
 
@@ -57,19 +61,14 @@ class Workers:
         """Plays the forecast to its end, and yields whenever it has grown. With `also_here`, this process plays too."""
         if forecast.is_done:
             return
-        question = forecast.question
-        job = _Job(
-            tuple(b"".join(pieces_of(Game(each))) for each in question.fights),
-            question._replace(fights=()),
-            forecast.seed,
-        )
+        job = _job(forecast.question, forecast.seed)
         lots = forecast.lots()
         pending: deque[tuple[range, Future[list[Tally]]]] = deque()
         try:
             while not forecast.is_done:
                 busy = sum(not future.done() for _, future in pending)
                 for numbers in islice(lots, max(0, _LOTS_IN_HAND * self.count - busy)):
-                    pending.append((numbers, self._submit(job, numbers)))
+                    pending.append((numbers, self._submit(_play, job, numbers)))
                 own = next(lots, None) if also_here and not (pending and pending[0][1].done()) else None
                 if own is not None:
                     pending.append((own, Future()))
@@ -90,12 +89,21 @@ class Workers:
             for _, future in pending:
                 future.cancel()
 
-    def _submit(self, job: _Job, numbers: range) -> Future[list[Tally]]:
+    def try_each(self, asked: Sequence[tuple[Question, range]], seed: int) -> list[tuple[Tally, bool]]:
+        """Plays some fights of several questions. Gives each tally, and whether all that the foes have is played."""
+        jobs = [(_job(question, seed), numbers) for question, numbers in asked]
+        theirs = {index: self._submit(_try, *job) for index, job in enumerate(jobs) if index % (self.count + 1)}
+        own = {index: _try(*job) for index, job in enumerate(jobs) if index not in theirs}
+        for index, future in theirs.items():
+            own[index] = _try(*jobs[index]) if future.exception() else future.result()
+        return [own[index] for index in range(len(jobs))]
+
+    def _submit(self, task: Callable[[_Job, range], T], job: _Job, numbers: range) -> Future[T]:
         assert self._pool is not None
         try:
-            return self._pool.submit(_play, job, numbers)
+            return self._pool.submit(task, job, numbers)
         except BrokenExecutor as fault:
-            failed = Future[list[Tally]]()
+            failed = Future[T]()
             failed.set_exception(fault)
             return failed
 
@@ -142,13 +150,36 @@ def _end_with_the_parent() -> None:
         os._exit(0)
 
 
-_last: tuple[_Job, Scenario] | None = None
+def _job(question: Question, seed: int) -> _Job:
+    saves = tuple(b"".join(pieces_of(Game(fight))) for fight in question.fights)
+    return _Job(saves, question._replace(fights=()), seed)
+
+
+_scenarios: list[tuple[_Job, Scenario]] = []
+
+
+def _scenario(job: _Job) -> Scenario:
+    """A process keeps those of its last few jobs, with their tables."""
+    for known, scenario in _scenarios:
+        if known == job:
+            return scenario
+    fights = tuple(read_save(save, Path()).fight for save in job.saves)
+    _scenarios.append((job, Scenario(equipped(job.question._replace(fights=fights)))))
+    del _scenarios[:-_SCENARIOS_KEPT]
+    return _scenarios[-1][1]
 
 
 def _play(job: _Job, numbers: range) -> list[Tally]:
-    """A worker keeps the scenario of its last job, with its tables."""
-    global _last
-    if _last is None or _last[0] != job:
-        fights = tuple(read_save(save, Path()).fight for save in job.saves)
-        _last = (job, Scenario(equipped(job.question._replace(fights=fights))))
-    return _last[1].play(job.seed, numbers)
+    return _scenario(job).play(job.seed, numbers)
+
+
+def _try(job: _Job, numbers: range) -> tuple[Tally, bool]:
+    scenario = _scenario(job)
+    (tally,) = scenario.play(job.seed, numbers, gangs_up=False)
+    foes = {each.kind for each in scenario.rosters[0] if each.side == "foe"}
+    return tally, not any(foes.intersection(_named(each)) for each in scenario.caveats(tally).warnings)
+
+
+def _named(warning: Message) -> Sequence[object]:
+    who = warning.facts.get("who")
+    return who if isinstance(who, list | tuple) else [who]

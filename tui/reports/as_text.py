@@ -54,8 +54,9 @@ def odds_text(words: Words, fight: Fight) -> Iterator[str]:
         yield words("cli.no-threats")
         return
     columns = [name for name in rows[0] if name not in ("round_is_estimate", "round_is_skipped")]
-    if not any(row.get("round_power") for row in rows):
-        columns = [name for name in columns if name != "round_power"]
+    for rare in ("round_power", "drop_two"):
+        if not any(row.get(rare) for row in rows):
+            columns = [name for name in columns if name != rare]
     written: dict[int, str] = {}  # by identity, since a horde's rows share their values
     lines = [[words(f"cli.column-{name}") for name in columns]]
     for row in rows:

@@ -96,7 +96,7 @@ class Scenario:
     def new_tallies(self) -> list[Tally]:
         return [Tally() for _ in self.rosters]
 
-    def play(self, seed: int, numbers: Iterable[int]) -> list[Tally]:
+    def play(self, seed: int, numbers: Iterable[int], *, gangs_up: bool = True) -> list[Tally]:
         """Each number has its own dice, so the sum is the same however the numbers are shared out."""
         tallies = self.new_tallies()
         for number in numbers:
@@ -105,7 +105,7 @@ class Scenario:
                 _count(tally, listed, ending)
             if len(self.fights) > 1:
                 _count(tallies[-1], self.rosters[-1], _whole_day(endings))
-            if self._may_gang_up and number % _GANGED_UP_ONE_IN == 0:
+            if gangs_up and self._may_gang_up and number % _GANGED_UP_ONE_IN == 0:
                 deaths = _whole_day(self._play_day(f"{seed}/{number}", foe_tactics="weakest")).deaths
                 tallies[-1].ganged_up += 1
                 tallies[-1].any_dies_ganged_up += not deaths.isdisjoint(self._pcs)

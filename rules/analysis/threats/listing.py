@@ -9,7 +9,8 @@ from typing import NamedTuple
 from rules.analysis.stances import Stance, stance_of
 from rules.analysis.threats import whole_turn
 from rules.analysis.threats.whole_turn import TurnOdds
-from rules.d20.combat import swings
+from rules.d20.actions.attack import MakeAttack
+from rules.d20.combat import free_swings, swings
 from rules.d20.combat.health import AnyD20System
 from rules.d20.combat.odds import Odds, SwingOdds, swing_odds
 from rules.d20.combat.trial import bare_trial
@@ -32,6 +33,7 @@ class Threat(NamedTuple):
     odds: Odds | None  # of one swing, if it has a weapon
     turn: TurnOdds
     danger: tuple[float, ...]  # threats sort by this
+    drop_two: Fraction | None = None  # that the swing earns another, which drops a second target
 
 
 class _Menace(NamedTuple):
@@ -85,9 +87,33 @@ def threats(system: AnyD20System, fighters: Iterable[Fighter], options: Options)
         turn = pair.turn
         rank = pair.best_swing if turn.is_skipped else _at_worst(turn.drop)
         for name, swing, danger in pair.weapons:
-            yield Threat(attacker, name, target, swing, turn, (rank, turn.is_skipped, *danger))
+            drop_two = None
+            if swing.drop and _may_earn_a_swing(pair.menace.stance, name):
+                others = [each for by, other, each in meetings if by is attacker and other is not target]
+                drop_two = _chance_to_drop_two(system, pair, name, others)
+            yield Threat(attacker, name, target, swing, turn, (rank, turn.is_skipped, *danger), drop_two)
         if not pair.weapons and (turn.power or (turn.is_skipped and pair.menace.powers)):
             yield Threat(attacker, "", target, None, turn, (rank, turn.is_skipped))
+
+
+@lru_cache(maxsize=1024)
+def _may_earn_a_swing(attacker: Stance, weapon: str) -> bool:
+    fighter = attacker.fighter
+    return any(free_swings.offered(fighter, "drop", each) for each in fighter.sheet.weapons if each.name == weapon)
+
+
+def _chance_to_drop_two(system: AnyD20System, pair: _Pair, weapon: str, others: list[_Pair]) -> Fraction:
+    """The second swing goes to the target that it is likeliest to drop."""
+    drops = [swing.drop or Fraction(0) for other in others for name, swing, _ in other.weapons if name == weapon]
+    return _chance_to_earn_a_swing(system, pair.menace.stance, pair.target.fighter, weapon) * max(drops, default=0)
+
+
+@lru_cache(maxsize=1024)
+def _chance_to_earn_a_swing(system: AnyD20System, attacker: Stance, target: Fighter, weapon: str) -> Fraction:
+    id = attacker.fighter.id
+    attack = MakeAttack(id, (target.id,), AttackRequest(weapon=weapon))
+    endings = bare_trial(system, attacker.options, takes_points=True).endings([attacker.fighter, target], attack)
+    return endings.chance(lambda ending: any(each.id == id and each.full_attack for each in ending.creatures))
 
 
 def _targets(system: AnyD20System, fighters: list[Fighter], options: Options) -> list[tuple[Fighter, _Target]]:

@@ -1,6 +1,6 @@
 """The usual measure of a fight: twice the creatures make an encounter two levels higher."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import floor, log2
 from typing import NamedTuple
@@ -40,15 +40,22 @@ class Levels(NamedTuple):
 def levels(fighters: Iterable[Fighter]) -> Levels | None:
     """It counts the printed CRs of the living. There is none without a party, or without a foe that has a CR."""
     counted = [each for each in fighters if not each.is_dead and not each.summoned]
-    party = [each.sheet.level for each in counted if each.side != "foe"]
+    party = [each for each in counted if each.side != "foe"]
     foes = [each for each in counted if each.side == "foe"]
-    weight = sum(_weight(Fraction(each.sheet.cr)) for each in foes if each.sheet.cr)
-    if not party or not weight:
+    ratings = [Fraction(each.sheet.cr) for each in foes if each.sheet.cr]
+    if not party or not any(ratings):
         return None
-    encounter = weight if weight < 2 else 2 * log2(weight)
-    party_level = sum(party) / len(party) + 2 * log2(len(party) / _USUAL_PARTY)
     unrated = tuple(dict.fromkeys(each.kind for each in foes if not each.sheet.cr))
-    return Levels(_whole(encounter), _whole(party_level), unrated, len(party))
+    return Levels(_whole(encounter_level(ratings)), _whole(party_level(party)), unrated, len(party))
+
+
+def encounter_level(ratings: Iterable[Fraction]) -> float:
+    weight = sum(map(_weight, ratings))
+    return weight if weight < 2 else 2 * log2(weight)
+
+
+def party_level(party: Sequence[Fighter]) -> float:
+    return sum(each.sheet.level for each in party) / len(party) + 2 * log2(len(party) / _USUAL_PARTY)
 
 
 def challenge_weight(fighter: Fighter) -> float:

@@ -14,7 +14,7 @@ from rules.dice.rolling import fair_dice
 from rules.fight.action import resolve
 from rules.systems import system_named
 from saves.library.monsters import monsters
-from tests.support.forecasts import creature, monster
+from tests.support.forecasts import creature, monster, tally_of
 from tests.support.needs import IS_LONG
 from tests.support.table import Table
 from tui.reports.as_json import odds_json
@@ -132,3 +132,18 @@ def test_a_tied_opposed_check_goes_to_the_higher_modifier(own, other, wins):
         + creature("Imp", hp=9, con=10, grapple=own, powers=["Throw"])
     )
     assert f"Hero {wins}" in Table(prep).preview("use throw by Imp on Hero")
+
+
+def cleaver(*feats):
+    hero = creature("Hero", "pc", hp=30, con=10, initiative=20, attacks=["axe +9 (20)"], feats=list(feats))
+    return 'system = "hit-points"\n' + hero + creature("Rat", hp=1, con=10, ac=20, count=2)
+
+
+def test_cleave_counts_in_the_preview_the_odds_and_the_forecast():
+    """Each swing hits half the time, and always drops."""
+    with_it = cleaver("Power Attack", "Cleave")
+    without = cleaver()
+    assert "Cleave" in Table(with_it).preview("attack by Hero on Rat 1")
+    assert [odds_json(Table(each).fight)["threats"][0]["drop_two"] for each in (with_it, without)] == [0.25, 0]
+    assert tally_of(with_it, count=200).rounds[1] == pytest.approx(50, abs=20)
+    assert tally_of(without, count=20).rounds[1] == 0

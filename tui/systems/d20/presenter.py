@@ -155,6 +155,7 @@ def _threats(system: AnyD20System, fight: Fight) -> list[Json]:
                 "round_is_skipped": each.turn.is_skipped,
                 "attack": each.attack,
                 **(each.odds._asdict() if each.odds else _NO_SWING),
+                "drop_two": each.drop_two or 0,
             }
         )
     return rows

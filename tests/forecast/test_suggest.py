@@ -1,0 +1,91 @@
+"""`estocade suggest` sizes encounters by playing them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from saves.library.bestiary.habitats import lives_in, numbers_met
+from tests.support.forecasts import creature
+from tests.support.processes import estocade
+from tests.support.table import example
+
+KNIGHTS = creature("Knight", "pc", count=4, level=3, hp=28, con=14, ac=18, fort=5, attacks=["sword +6 (1d8+3)"])
+
+
+def suggest(*arguments, party=KNIGHTS):
+    Path("party.toml").write_text(party, encoding="utf-8")
+    return estocade("suggest", "party.toml", *arguments)
+
+
+@pytest.mark.slow
+def test_what_it_offers_is_near_the_risk_when_it_is_written_and_forecast_afresh():
+    finished = suggest("--risk", "20%", "--json", "--write", 1, "next.toml")
+    offered = json.loads(finished.stdout)["encounters"]
+    assert len({each["creatures"][0]["from"] for each in offered}) == 5
+    assert all(0.1 <= each["any_dies"] <= 0.3 for each in offered)
+    afresh = json.loads(estocade("forecast", "next.toml", "--seed", 9, "--fights", 400, "--json").stdout)
+    assert afresh["any_dies"] == pytest.approx(offered[0]["any_dies"], abs=0.1)
+    assert len(afresh["creatures"]) == 4 + offered[0]["creatures"][0]["count"]
+
+
+@pytest.mark.slow
+def test_a_seed_gives_one_answer_on_any_number_of_cores_and_keeps_to_the_type():
+    one, two = (suggest("--type", "undead", "--json", "--jobs", jobs).stdout for jobs in (1, 2))
+    assert one == two
+    for each in json.loads(one)["encounters"]:
+        assert "undead" in estocade("bestiary", "show", each["creatures"][0]["from"]).stdout
+
+
+@pytest.mark.slow
+def test_it_says_so_when_nothing_fits_the_risk():
+    giants = creature("Titan", "pc", level=20, hp=900, con=90, ac=60, fort=60, attacks=["maul +50 (99)"])
+    assert (
+        "No encounter fits a risk of 50%"
+        in suggest("--risk", 50, "--terrain", "desert", "--type", "animal", party=giants).stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--risk", "0.1"], "a percentage from 1 to 99"),
+        (["--risk", "100%"], "a percentage from 1 to 99"),
+        (["--terrain", "moon"], "is not a terrain"),
+        (["--terrain", "aquatic", "--type", "construct"], "No monster of the bestiary fits"),
+        (["--write", 1, "party.toml"], "already exists"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(arguments, said):
+    finished = suggest(*arguments)
+    assert finished.returncode == 1
+    assert said in finished.stderr
+    assert Path("party.toml").read_text(encoding="utf-8") == KNIGHTS
+
+
+def test_it_needs_a_d20_party():
+    assert "no PC who stands" in suggest(party=creature("Orc", hp=5, con=10)).stderr
+    assert "--vary" in suggest(party=example("rhapsody")).stderr
+
+
+@pytest.mark.parametrize(
+    ("organisation", "numbers"),
+    [("1, 3-4", [1, 3, 4]), ("Solitary, pair, or gang (4–5 plus 2 wolves and 1 chief)", [1, 2, 4, 5]), ("", [])],
+)
+def test_an_organisation_gives_the_sizes_of_its_groups(organisation, numbers):
+    assert numbers_met(organisation) == numbers
+
+
+@pytest.mark.parametrize(
+    ("environment", "terrain", "lives"),
+    [
+        ("temperate marshes", "marsh", True),
+        ("temperate marshes", "hills", False),
+        ("any", "hills", True),
+        ("any", "aquatic", False),
+        ("warm aquatic", None, False),
+        ("forêts tempérées", "forest", True),
+    ],
+)
+def test_an_environment_names_its_terrains(environment, terrain, lives):
+    assert lives_in(environment, terrain) == lives

@@ -1,0 +1,159 @@
+"""`estocade suggest`: encounters that are sized for a party."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+import click
+import tomli_w
+from msgspec.structs import replace
+
+from rules.analysis.forecast.tally import margin_of
+from rules.d20.model.sheet import TYPES
+from rules.fight import campaign
+from rules.fight.state import Fight
+from rules.refusal import Message, Refusal
+from rules.systems import system_named
+from saves.library.bestiary.habitats import TERRAINS
+from tui.cli.forecast import hire
+from tui.cli.framework import FILE, Invocation, Subcommand, json_option, system_option
+from tui.cli.reporting import read_fight
+from tui.cli.standard_streams import write, write_json, write_over
+from tui.forecasting.suggesting import OFFERED, Encounter, Search, encounters_in
+from tui.forecasting.view import chance, precision_of
+from tui.reports.as_text import table
+from tui.systems.presenter import Json
+from tui.wording.words import Words
+
+_USUAL_SEED = 1  # so `--write` saves the very encounter that an earlier run listed
+_RISK = re.compile(r"([0-9]{1,2}(?:[.,][0-9]{1,2})?)\s?%?")
+
+
+@click.command(cls=Subcommand)
+@click.argument("file", type=FILE)
+@click.option("--risk", default="10%", metavar="N%")
+@click.option("--terrain", metavar="NAME")
+@click.option("--type", "kind", metavar="NAME")
+@click.option("--write", "to_write", type=(click.IntRange(1, OFFERED), click.Path(path_type=Path)), metavar="N FILE")
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N")
+@json_option
+@system_option
+@click.pass_obj
+def suggest(
+    invocation: Invocation,
+    /,
+    file: Path,
+    risk: str,
+    terrain: str | None,
+    kind: str | None,
+    to_write: tuple[int, Path] | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    wanted = _read_risk(risk)
+    terrain = terrain and TERRAINS.read(terrain)
+    kind = kind and TYPES.read(kind)
+    if to_write and to_write[1].exists():
+        raise Refusal("forecast.would-overwrite", file=to_write[1])
+    party = _party_of(read_fight(invocation, file).fight)
+    words = replace(invocation.words, system=party.system)
+    encounters = encounters_in(party, terrain, kind)
+    if not encounters:
+        raise Refusal("forecast.nothing-lives-there", terrain=terrain, type=kind)
+
+    seed = _USUAL_SEED if invocation.seed is None else invocation.seed
+    workers = hire(jobs, None)
+    search = Search(party, wanted, seed, workers, lambda count: _show_progress(words("forecast.tried", n=count)))
+    try:
+        found = search.best(encounters)
+    finally:
+        workers.stop()
+        _show_progress("")
+    if as_json:
+        write_json({"risk": wanted, "seed": seed, "encounters": [_json(each) for each in found]})
+    else:
+        write(_text(words, wanted, found, search.tried))
+    if to_write:
+        _write(file, party, found, *to_write)
+        invocation.tell([Message("forecast.written", file=to_write[1])])
+
+
+def _read_risk(typed: str) -> float:
+    match = _RISK.fullmatch(typed.strip())
+    percent = float(match[1].replace(",", ".")) if match else 0
+    if percent < 1:  # 0.1 may have meant a tenth
+        raise Refusal("forecast.bad-risk", typed=typed[:40])
+    return percent / 100
+
+
+def _party_of(fight: Fight) -> Fight:
+    """Gives the party as it would come to its next fight."""
+    system = system_named(fight.system)
+    if system.read_power is None:
+        raise Refusal("forecast.no-bestiary-to-size")
+    party = campaign.new_fight(system, "", fight.options, (), fight).fight
+    if not any(each.side == "pc" and system.is_standing(each) for each in party.creatures):
+        raise Refusal("forecast.no-party-to-size")
+    return party
+
+
+def _show_progress(text: str) -> None:
+    if os.isatty(2) and os.environ.get("TERM") != "dumb":
+        write_over(text)
+
+
+def _text(words: Words, risk: float, found: Sequence[Encounter], tried: Sequence[Encounter]) -> Iterator[str]:
+    share = Fraction(risk).limit_denominator(10_000)
+    if not found:
+        nearest = min(tried, key=lambda each: abs(each.any_dies - risk))
+        dies = chance(words, nearest.tally.any_dies, nearest.tally.fights)
+        yield words("forecast.nothing-fits", risk=share, n=len(tried), nearest=_name(words, nearest), dies=dies)
+        return
+    margin = max((each.tally for each in found), key=lambda tally: tally.any_dies)
+    yield words(
+        "forecast.suggested",
+        risk=share,
+        precision=precision_of(words, margin.fights, margin_of(margin.any_dies, margin.fights)),
+    )
+    rows = [["", "", *(words(f"forecast.{name}") for name in ("someone-dies", "wiped", "someone-falls", "rounds"))]]
+    for number, encounter in enumerate(found, 1):
+        tally = encounter.tally
+        chances = [
+            chance(words, count, tally.fights, is_short=True)
+            for count in (tally.any_dies, tally.winners["foes"], tally.any_falls)
+        ]
+        rows.append([str(number), _name(words, encounter), *chances, str(tally.rounds_within(50))])
+    yield from ("", *table(rows), "")
+    if len(found) < OFFERED:
+        yield words("forecast.few-fit", n=len(found), tried=len(tried))
+    yield words("forecast.how-to-write")
+
+
+def _name(words: Words, encounter: Encounter) -> str:
+    name = encounter.monster.french if words.is_french and encounter.monster.french else encounter.monster.name
+    return f"{encounter.count} × {name}"
+
+
+def _json(encounter: Encounter) -> Json:
+    tally = encounter.tally
+    return {
+        "creatures": [{"from": encounter.monster.name.casefold(), "count": encounter.count}],
+        "any_dies": encounter.any_dies,
+        "wiped_out": tally.winners["foes"] / tally.fights,
+        "any_falls": tally.any_falls / tally.fights,
+        "fights": tally.fights,
+    }
+
+
+def _write(party_file: Path, party: Fight, found: Sequence[Encounter], number: int, file: Path) -> None:
+    if number > len(found):
+        raise Refusal("forecast.no-such-encounter", number=number, n=len(found))
+    head = {"system": party.system, "party": os.path.relpath(party_file, file.parent)}
+    (foes,) = _json(found[number - 1])["creatures"]
+    try:
+        with file.open("x", encoding="utf-8") as prep:
+            prep.write(f"{tomli_w.dumps(head)}\n[[creature]]\n{tomli_w.dumps(foes)}")
+    except OSError as fault:
+        raise Refusal("forecast.cannot-write", file=file, cause=fault.strerror) from None
