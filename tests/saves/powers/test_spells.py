@@ -137,7 +137,7 @@ def test_shield_stops_magic_missiles():
 
 def test_enlarge_person_changes_scores_ac_and_weapon_dice():
     table = acting(WIZARD, THUG)
-    table.run("use enlarge person now B")
+    table.run("use enlarge person now B", dice=[1])
     thug = table["Thug"]
     assert (thug["abilities"]["str"], thug["abilities"]["dex"], thug["ac"], bonus(table, "Thug")) == (12, 8, 13, 5)
     table.run("attack A by B", dice=[10, 6, 6])
