@@ -51,6 +51,7 @@ _AMOUNTS = {
     "caster_level": "nls",
     "penetration": "pénétration",
     "concentration": "",
+    "augments": "améliore",  # the Str and Con of what it summons
     "uses": "utilisations",
 }
 _FLAGS = {

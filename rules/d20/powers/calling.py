@@ -19,6 +19,7 @@ from rules.dice.rolling import roll
 from rules.fight import roster, summoning
 from rules.fight.clock import HOUR
 from rules.fight.durations import roll_duration
+from rules.fight.state import Bonus
 from rules.refusal import Message, Refusal
 
 _BARRED_TO_THE_SUMMONED = Clause("forbids", ("summoning", "calling", "teleportation", "planar"))
@@ -53,7 +54,9 @@ def bring(play: D20Play, casting: Casting, summoned: Summoned) -> None:
     clauses = [_BARRED_TO_THE_SUMMONED]
     if casting.power.is_sustained:
         clauses.append(Clause("sustained"))
-    timer = D20Effect(summoning.SUMMONED, cause=casting.cause, clauses=tuple(clauses))
+    boost = casting.bonus("augments")
+    bonuses = (Bonus("str", boost, "enhancement"), Bonus("con", boost, "enhancement")) if boost else ()
+    timer = D20Effect(summoning.SUMMONED, bonuses=bonuses, cause=casting.cause, clauses=tuple(clauses))
     summoning.summon(play, recruits, rounds, casting.cause.by, timer)
 
 

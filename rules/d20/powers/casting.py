@@ -6,12 +6,14 @@ from msgspec import Struct
 
 from rules.d20.model.classes import CLASSES
 from rules.d20.model.creature import Fighter
+from rules.d20.model.features import Occasion
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import SIZE_TO_AC, SIZES, Sheet, ability_named
 from rules.d20.model.steps import Ability, Cause
-from rules.d20.numbers import abilities, armour
+from rules.d20.numbers import abilities, armour, benefits
 from rules.fight.state import Options
 from rules.notation.parsed import Scaled
+from rules.notation.words import fold
 from rules.refusal import Refusal
 
 T = TypeVar("T")
@@ -53,17 +55,19 @@ class Casting(Struct, frozen=True):
         level = self.power.level or self._level_on_the_sheet(self.user)
         if level is None:
             return None
-        return max(1, level - self.user.negative_levels)
+        return max(1, level + self._level_bonus(self.user) - self.user.negative_levels)
 
     @property
     def dc(self) -> int:
         if self.typed_dc is not None:
             return self.typed_dc
-        if self.power.dc is not None:
+        if self.power.dc is not None and not self.power.dc.variables:  # it is as printed
             return self.value(self.power.dc)
+        if self.power.dc is not None:
+            return self.value(self.power.dc) + self.bonus("dc")
         if self.spell_level is None:
             raise Refusal("rule.power-needs-dc", power=self.power.label)
-        return BASE_DC + self.spell_level + self._modifier(self._casting_ability(), "dc")
+        return BASE_DC + self.spell_level + self._modifier(self._casting_ability(), "dc") + self.bonus("dc")
 
     @property
     def spell_level(self) -> int | None:
@@ -102,6 +106,25 @@ class Casting(Struct, frozen=True):
             needs_a_hold=self.power.needs_a_hold,
             is_foes=self.user is None or self.user.side == "foe",
         )
+
+    def bonus(self, stat: str) -> int:
+        """Gives what its user's features add, as Spell Focus does. Of items, only a staff gains by them."""
+        power = self.power
+        if self.user is None or (power.item and not power.staff):
+            return 0
+        if stat not in self.user.sheet.benefits and not self.user.effects:
+            return 0
+        words = frozenset((power.kind, power.contest, *power.descriptors))
+        if stat == "dc":  # Ability Focus names its power
+            words |= set(fold(power.name).split())
+        return benefits.total(self.user, self.options, stat, Occasion(using=words))
+
+    def _level_bonus(self, user: Fighter) -> int:
+        """A caster level that is written already holds what adds to every spell."""
+        bonus = self.bonus("caster_level")
+        if bonus and (self.power.level or user.sheet.caster_level):
+            bonus -= benefits.total(user, self.options, "caster_level", Occasion(using=frozenset([self.power.kind])))
+        return bonus
 
     def require_user(self, what: str) -> Fighter:
         if self.user is None:

@@ -455,5 +455,5 @@ def _add_resistance(casting: Casting, fighter: Fighter, passed: Steps) -> Steps:
         return passed
     has_overcome = ongoing.has_overcome(casting, fighter)
     if has_overcome is None:
-        return (CasterCheck(resistance, casting.level, passed),)
+        return (CasterCheck(resistance, casting.level + casting.bonus("penetration"), passed),)
     return passed if has_overcome else (Immune("resisted before"),)

@@ -188,3 +188,41 @@ def test_a_monsters_feat_quickens_a_spell_like_ability_three_times_a_day():
     imp = {"caster_level": 12, "feats": ["Quicken Spell-Like Ability"], "powers": ["blur 5/day"]}
     table = caster({}, brute=imp)
     assert "Quickened blur, 4 left, with Quickened ability (2 left)" in table.run("use quickened blur B by B")[0]
+
+
+FOCUSED = {"class": "wizard 9", "int": 18, "feats": ["Spell Focus (evocation)", "Greater Spell Focus (evocation)"]}
+
+
+@pytest.mark.parametrize(
+    ("listed", "dc"),
+    [("fireball", 19), ("slow", 17), ("wand of fireball", 14), ("staff of fire", 19), ("fireball 1/day dc 15", 15)],
+)
+def test_spell_focus_raises_the_dc_of_its_school_but_not_a_wands_nor_one_that_is_written(listed, dc):
+    table = caster(FOCUSED | {"powers": [listed]})
+    typed = "staff fireball" if "staff" in listed else listed.split()[0]
+    assert f"DC {dc}" in table.run(f"use {typed} B")[0]
+
+
+def test_spell_penetration_adds_to_the_check_against_spell_resistance_and_not_to_the_dice():
+    table = caster(FOCUSED | {"feats": ["Spell Penetration"]}, brute={"sr": 21})
+    assert "9d6" in table.run("use fireball B")[1]
+    assert "21 (10+11) against SR 21" in table.run("roll nat 10")[0]
+
+
+def test_the_healing_domain_adds_a_caster_level_to_cures_alone():
+    table = caster({"class": "cleric 3", "wis": 14, "domains": ["healing", "sun"]})
+    assert "1d8+4" in table.preview("use cure light A")
+    assert table.preview("use bless").startswith("Bless 3")
+
+
+@pytest.mark.parametrize(("typed", "bonus"), [("blur defensively A", 12), ("blur hurt 3 A", 8)])
+def test_combat_casting_helps_on_the_defensive_and_not_against_damage(typed, bonus):
+    table = caster(FOCUSED | {"feats": ["Combat Casting"], "concentration": 8})
+    assert f"Concentration +{bonus} " in table.preview(f"use {typed}")
+
+
+def test_augment_summoning_gives_str_and_con():
+    table = caster({"class": "druid 3", "wis": 14, "feats": ["Augment Summoning"]})
+    table.run("use summon wolf now")
+    wolf = table["Wolf"]
+    assert (wolf["abilities"]["str"], wolf["abilities"]["con"], wolf["hp"]) == (17, 19, {"current": 17, "max": 17})
