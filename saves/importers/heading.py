@@ -29,13 +29,13 @@ _ALIGNMENT = (
     r"(?:(?:Always|Usually|Often) )?(?:[LNC][GNEBM]|N|(?i:(?:lawful|chaotic|neutral|true)(?: good| evil| neutral)?))"
 )
 _NOT_A_NAME = re.compile(
-    rf"(?:{_ALIGNMENT}$|(?:XP|PX|Source|hp|pv|Player|Ability Scores)\b|[0-9][0-9,. ]* (?:XP|PX)$"
+    rf"(?:{_ALIGNMENT}$|(?:XP|PX|Source|hp|pv|Player|Ability Scores|Base Statistics)\b|[0-9][0-9,. ]* (?:XP|PX)$"
     r"|Level [0-9]{1,2} \w|(?:Male|Female)\b(?:[^,]*[0-9;]|.* .* )"
     r"|(?:Size/Type|Size and Type|Size|Type|Race|Class|Level|Alignment|Taille|Classe|Niveau)(?: ?:|\t|$))"
 )
 _RACE_AND_CLASS = re.compile(rf"(?:{GENDER}).*|[^,]*[a-zé] [0-9]{{1,2}}(?: ?\(.*\))?")
 _GOES_ON = re.compile(r"(?:[,-]|-[Ll]evel|(?:^| )(?:of|the|de|des|du|la|à|d'armes|niveau|taille)|\([^()]*)$")
-_IS_AN_END = re.compile(r"(?![a-z] [A-ZÉ]|d[A-ZÉ])[a-zà-ÿ(]|[0-9]+$|[0-9]+\w\w-")
+_IS_AN_END = re.compile(r"(?![a-z] [A-ZÉ]|[a-z]{1,2}[A-ZÉ])[a-zà-ÿ(]|[0-9]+$|[0-9]+\w\w-")
 _SENTENCE_END = re.compile(r"(?<=[\w)]{3})[.!?] (?=\S)")
 
 

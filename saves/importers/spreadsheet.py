@@ -14,7 +14,7 @@ from rules.refusal import Message, Refusal
 from saves.importers import party_columns
 from saves.importers.labels import by_letters, letters
 from saves.importers.markup.markdown import without_links
-from saves.importers.text import excerpt, is_blank, one_line
+from saves.importers.text import cleaned, excerpt, is_blank, one_line
 
 _SEPARATORS = "\t;,|"
 _LOWEST_HEADER = 30  # titles and empty rows may stand above it
@@ -256,7 +256,7 @@ def _cells(cells: list[str], columns: dict[int, str]) -> dict[str, str]:
         cell = cells[column] if column < len(cells) else ""
         cell = re.sub(r"""^'(?=[+-])|^="(.*)"$""", r"\1", cell)  # how a spreadsheet keeps "+2" from being a sum
         if key == "name":
-            cell = without_links(cell).strip("*")  # as a table of a Markdown note has it
+            cell = without_links(cleaned(cell)).strip("*")  # as a table of a Markdown note has it
         if key in ("dr", "sr") and letters(cell) in ("no", "non"):
             continue
         if cell and (key in ("con", "name") or not is_blank(plain(cell))):

@@ -16,10 +16,11 @@ _COMMA_BEFORE_BONUS = re.compile(rf"(?<=\w), (?={_BONUSES} ?(?:contact )?\()")
 
 # Tables of equipment, and the tools that copy them, write "crossbow, light".
 _COMMA_IN_A_NAME = re.compile(
-    r"(?<=[^\W\d]) ?,(?= (?:light|heavy|hand|short|long|bastard|composite|repeating|dwarven|throwing|légère|lourde)"
-    r"(?: \([^()]{1,20}\))?(?: [+-][0-9]| ?[,)]))",
+    r"(?<=[^\W\d]) ?,(?= (?:light|heavy|hand|short|long|bastard|composite|repeating|spiked|dwarven|throwing"
+    r"|légère|lourde)(?: \([^()]{1,20}\))?(?: [+-][0-9]| ?[,;)]))",
     re.I,
 )
+_QUALITY_AFTER_A_NAME = re.compile(r"(?<=, )([^(),;]{3,40}), (masterwork|mwk)(?=\))", re.I)
 _RANGE = re.compile(r" ?, Range [0-9]+ ?(?:ft\.?|'|m) ?(?=\))")
 _WORD_AFTER_A_CRITICAL = re.compile(r"(x ?[2-6]|1[0-9]-20) (?:on a )?crit\w*(?: hit)?\b\.?(?! ?:? ?x?[0-9])", re.I)
 _NAME_BEFORE_DAMAGE = re.compile(
@@ -116,6 +117,7 @@ def _lines(text: str, draft: Draft, mode: str = "") -> list[str]:
     if is_blank(text):
         return []
     text = _COMMA_IN_A_NAME.sub("", _RANGE.sub("", text))
+    text = _QUALITY_AFTER_A_NAME.sub(r"\2 \1", text)
     text = _GLUED_JOINT.sub(r"\g<0> ", text)
     text = _COMMA_BEFORE_MODE.sub("", text)
     text = _LOST_JOINT.sub(", ", text.replace("+/+", "/+"))

@@ -28,6 +28,7 @@ _LEVEL_AFTER = re.compile(rf"\b({_ANY_CLASS}){_BEFORE_A_LEVEL}([0-9]{{1,2}})\b")
 _LEVEL_BEFORE = re.compile(rf"\b([0-9]{{1,2}})(?:st|nd|rd|th) level (?:\w+ )?({_ANY_CLASS})s?\b")
 # A class of another book is known by standing beside one of ours.
 _BESIDE_A_CLASS = re.compile(r"(?<=[0-9]) ?/ ?([a-z][a-z ]{3,30}?) ?([0-9]{1,2})\b")
+_CHOICE_AFTER_A_COLON = re.compile(r"^([\w ]+ (?:Focus|Specialization|Critical|Proficiency)): ([\w -]+)$")
 _SKILL = re.compile(r"[+-] ?[0-9]")
 _SQUARES = re.compile(r" ?\([0-9]+ (?:squares?|cases?|c)\)")
 _FAVOURED_ENEMIES = re.compile(r"(?i)(?:favou?red enem(?:y|ies)|ennemis? jurés?) ?\(([^()]*)\)")
@@ -116,6 +117,7 @@ def _read_feats(block: Block, draft: Draft) -> None:
     feats: list[str] = []
     others = []
     for printed in cut(block["feats"].rstrip(". "), "[,;]"):
+        printed = _CHOICE_AFTER_A_COLON.sub(r"\1 (\2)", printed)
         if _SKILL.search(masked(printed)) or ":" in printed or len(printed) > limits.NAME or len(feats) == limits.LIST:
             others.append(printed)
         elif not is_blank(printed):

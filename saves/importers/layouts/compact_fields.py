@@ -213,6 +213,8 @@ def _keep(block: Block, label: _Label, value: str, *, is_last: bool) -> None:
         value = re.sub(r"\n+(?=Touch|Flat|Contact|Pris au)", "\n", value)
     if is_last or "abilities" in block.fields:
         value = re.split(r"(?<!ft)\.\s", first_paragraph(value))[0]
+    if label.field == "dr":
+        value = re.sub(r"(?<=[a-z-])\n+(?=[A-Z][^\n/]{1,60}[0-9])", "; ", value)  # a line with an unknown label
     if label.field == "feats":
         value = _own_feats(value)
     if label.field in _PLAIN_NUMBERS:

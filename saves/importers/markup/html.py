@@ -12,7 +12,7 @@ _PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|meta|div|table|p|h[1-6]|b|span)\b", re.I
 )
 _MARKDOWN = re.compile(r"^(?:#{1,6} |(?:- )?\*\*|```|\{s:)", re.M)
-_UNSEEN = {"script", "style", "head", "template", "noscript", "nav", "select", "svg", "sup"}
+_UNSEEN = {"script", "style", "head", "template", "noscript", "nav", "button", "select", "svg", "sup"}
 _LINES = {"div", "tr", "li", "dt", "caption", "section", "article", "blockquote", "center", "hr", "pre", "p", "table"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _CELLS = {"td", "th"}

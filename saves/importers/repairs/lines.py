@@ -33,6 +33,10 @@ _SMALL_LABEL = (
     r"|^(?:corps à corps|attaques spéciales|special attacks)(?= ?:| [^\W\d])"
 )
 _POINTS_IN_BRACKETS = r"; \(((?:pv|hp) [0-9]+)((?:, (?:pv |hp )?[0-9]+)+)\)"
+_TOPIC = r"(?:AC|HP|Saves|Speed|Attacks|Abilities|Skills|Feats|Spells|Psionics|Special (?:Qualities|Abilities))"
+_HEADING_OF_LABELS = (
+    rf"(?m)^{_TOPIC}(?:(?:,? &|,? and|,) {_TOPIC}){{1,5}}\n(?={_TOPIC}\b|[^\n]{{1,50}} \((?:Ex|Su|Sp)\))"
+)
 _SHORT_LINE = r"(?m)^[A-ZÉ](?:[^\W\d]| ){5,20}:?$"
 _WIKI_HEADING = r"(?m)^(={2,6}) ?([^=\n]{1,120}?) ?\1$"
 _CUT_LABEL = r"(?m)^(?P<first>[A-ZÉ]\w+ (?:de|à))[\n\t](?P<cells>(?:[^\n:]{1,200}\n){1,12}?)(?P<rest>[\w/]+) ?:"
@@ -95,6 +99,7 @@ REPAIRS = (
     replacing(r"\bIni\b(?= ?:? ?[+-]?[0-9])", "Init"),
     replacing(_POINTS_IN_BRACKETS, lambda points: f"; {points[1]}{re.sub('pv |hp ', '', points[2])}"),
     replacing(_SHORT_LINE, _join_heading),
+    replacing(_HEADING_OF_LABELS, ""),
     replacing(_WIKI_HEADING, r"\2"),
     replacing(_CUT_LABEL, _join_label),
     join_words,

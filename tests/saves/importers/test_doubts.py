@@ -1,9 +1,11 @@
 """A misreading shows itself: what does not fit is doubted, and no line or block is lost in silence."""
 
 import random
+import re
 
 import pytest
 
+from rules.d20.notation.attack_lines import read_attack_line
 from rules.refusal import Refusal
 from saves.importers.reading import read_blocks
 from saves.importers.repairs import mending
@@ -97,3 +99,38 @@ def test_the_order_of_the_repairs_does_not_matter(monkeypatch):
             repairs = getattr(mending, name)
             monkeypatch.setattr(mending, name, random.Random(seed).sample(repairs, len(repairs)))
         assert mending.mended(text) == usual
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("AC 14", "AC, HP, & Saves\nAC 14"),
+        ("Str 21", "Abilities, Skills, and Feats\nAbilities Str 21"),
+    ],
+)
+def test_a_heading_made_of_labels_is_no_field(old, new):
+    assert old in APE
+    assert read(APE, old, new).table == read_blocks(APE)[0].table
+
+
+def test_a_pages_buttons_are_no_part_of_a_name():
+    page = "<div><button>print this</button></div><p>" + APE.replace("Bog Ape", "bog Ape").replace("\n", "<br>")
+    assert read_blocks(page)[0].name == "bog Ape"
+
+
+@pytest.mark.parametrize(
+    ("printed", "name", "is_ranged"),
+    [
+        ("+7 (1d8, Crossbow, light, Masterwork)", "Masterwork Crossbow light", True),
+        ("masterwork chain, spiked +7 (2d4+7)", "masterwork chain spiked", False),
+    ],
+)
+def test_a_weapons_name_may_hold_commas(printed, name, is_ranged):
+    (line,) = read_blocks(re.sub("Melee .*", f"Atk {printed}", APE))[0].table["attacks"]
+    attack = read_attack_line(line)[0][0]
+    assert (attack.name, attack.ranged) == (name, is_ranged)
+
+
+def test_a_feat_may_give_its_choice_after_a_colon():
+    (ape,) = read_blocks(re.sub("Feats .*\n?", "", APE).rstrip() + "\nFeats Weapon Focus: Flail, Dodge")
+    assert list(ape.table["feats"]) == ["Weapon Focus (Flail)", "Dodge"]
