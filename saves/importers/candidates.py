@@ -16,7 +16,6 @@ from saves.importers.interpreter.sheet import Reading
 from saves.importers.reading import Progress, read_blocks
 from saves.importers.spreadsheet import Row, read_spreadsheet
 from saves.library import monsters
-from saves.library.sheets import with_powers
 
 
 class Candidate(NamedTuple):
@@ -123,8 +122,8 @@ def _checked(system: AnySystem, options: Options, candidate: Candidate) -> Candi
     try:
         if "from" in candidate.table:
             candidate = candidate._replace(table=_inherited(system, candidate.table))
-        given = row_keys(system).read(candidate.table)
+        given = (row_keys(system) | monsters.building_keys(system)).read(candidate.table)
         candidate.table["name"] = given["name"]
-        return candidate._replace(creature=recruits(system, options, with_powers(system, given))[0])
+        return candidate._replace(creature=recruits(system, options, monsters.describe(system, given))[0])
     except Refusal as fault:
         return candidate._replace(fault=fault)

@@ -20,7 +20,6 @@ class Draft:
     leftovers: list[str] = field(default_factory=list)  # the notes that matter least
     # The powers and the spells, as a prep file would write them.
     lists: dict[str, list[str | dict[str, Any]]] = field(default_factory=lambda: {key: [] for key in POWER_LISTS})
-    already_cast: list[str] = field(default_factory=list)
     special_attacks: dict[str, str] = field(default_factory=dict)  # what each became: "power", "weapon" or "note"
 
     def put(self, key: str, value: object) -> None:

@@ -6,8 +6,12 @@ from rules import limits
 from rules.d20.model.classes import CLASS_WORDS
 from rules.d20.model.spells_per_day import SPELLCASTING
 from rules.d20.notation.character_keys import read_classes
+from rules.refusal import Refusal
 from saves.importers.draft import Draft
 from saves.importers.powers.spell_lists import Spell, SpellList, read_spell_list
+from saves.library.active import active_spells
+from saves.library.powers.book import Book
+from saves.library.powers.entries import built_in
 
 _WITHOUT_CANTRIPS = ("paladin", "ranger")
 
@@ -18,9 +22,24 @@ def add_spells(title: str, listed: str, draft: Draft) -> None:
     classes = _casting_classes(draft)
     caster = _caster(f"{title} {listed[:60]}", spell_list, classes)
     added = _add_to_slots(spell_list, caster, classes, draft) if caster else _add_as_powers(spell_list, draft)
-    draft.already_cast += [spell.name for spell in added if spell.is_cast]
+    for spell in added:
+        if spell.is_cast:
+            _add_as_active(spell.name, draft)
     draft.special_attacks[title] = "power" if added else "note"
     draft.describe(title, listed.lstrip(": "))
+
+
+def _add_as_active(name: str, draft: Draft) -> None:
+    """A block's totals hold the spells that it marks as already cast. The GM casts one that needs a choice."""
+    try:
+        (spell,) = active_spells(Book(built_in()), [name], (), in_french=False)
+    except Refusal:
+        spell = None
+    if spell is None or spell.power.choices:
+        draft.warn("statblock.not-active", spell=name)
+    else:
+        active = tuple(dict.fromkeys((*draft.values.get("active", ()), name)))
+        draft.values |= {"active": active, "active_counted": True}
 
 
 def _casting_classes(draft: Draft) -> dict[str, int]:

@@ -40,7 +40,7 @@ def check(text):
         sheet = {
             key: value
             for key, value in table.items()
-            if key not in ("notes", "powers", "prepared", "known", "from", "hidden")
+            if key not in ("notes", "powers", "prepared", "known", "from", "hidden", "active", "active_counted")
         }
         assert SHEET_KEYS.read(sheet) == sheet
         assert 0 < len(name) <= 80

@@ -2,7 +2,10 @@
 
 import pytest
 
+from rules.d20.numbers.armour import armour_class
 from tests.saves.importers.test_habits import read
+from tests.support.processes import estocade
+from tests.support.table import Table
 
 MAGE = """Pim Reed: Male gnome evoker 7; CR 7; Small humanoid; HD 7d4+7; hp 26; Init +1; Spd 20 ft.;
 AC 16, touch 12, flat-footed 15; Atk +3 melee (1d3-1, dagger); SA chill; AL N; SV Fort +3, Ref +3, Will +6;
@@ -55,3 +58,23 @@ def test_known_spells_share_the_slots_printed_beside_their_levels():
 def test_the_spells_of_a_class_that_we_lack_count_their_own_uses():
     table = read(MAGE + PREPARED.format("save DC 14 + spell level").replace("Wizard", "Witch"), "evoker", "witch").table
     assert (table["class"], table["powers"][0]) == ("witch 7", "Magic missile 2/day level 7 dc 15")
+
+
+ALREADY_CAST = "Wizard Spells Prepared (5/6/5): 1st—mage armor*, grease; 2nd—resist energy*.\n*Already cast.\n"
+
+
+def test_a_spell_that_needs_a_choice_is_left_to_the_gm():
+    pim = read(MAGE + ALREADY_CAST)
+    assert pim.table["active"] == ("Mage armor",)
+    assert [each.facts["spell"] for each in pim.warnings if each.key == "statblock.not-active"] == ["Resist energy"]
+
+
+def test_a_spell_already_cast_is_up_and_counted_once(tmp_path):
+    page = tmp_path / "pim.txt"
+    page.write_text(MAGE + ALREADY_CAST)
+    estocade("bestiary", "import", str(page))
+    table = Table('system = "hit-points"\n[[creature]]\nfrom = "Pim Reed"')
+    table.run("next")
+    (pim,) = table.fight.creatures
+    assert [effect.name for effect in pim.effects] == ["Mage armor"]
+    assert (pim.sheet.ac, armour_class(pim, table.fight.options).total) == (12, 16)

@@ -132,5 +132,5 @@ def test_a_weapons_name_may_hold_commas(printed, name, is_ranged):
 
 
 def test_a_feat_may_give_its_choice_after_a_colon():
-    (ape,) = read_blocks(re.sub("Feats .*\n?", "", APE).rstrip() + "\nFeats Weapon Focus: Flail, Dodge")
+    (ape,) = read_blocks(APE.replace("CMD 21", "CMD 21\nFeats Weapon Focus: Flail, Dodge"))
     assert list(ape.table["feats"]) == ["Weapon Focus (Flail)", "Dodge"]
