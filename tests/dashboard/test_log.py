@@ -136,7 +136,7 @@ def test_mirror_image_says_how_many_images_it_made():
     table = duel(brute={"class": "wizard 7", "level": 7, "int": 18}, rolls="auto")
     table.roll_with(lambda sides: sides)
     table.run("use mirror image")
-    assert last_lines(table) == ["Brute uses Mirror image · Brute: 6 images, 7 min"]
+    assert last_lines(table) == ["Brute uses Mirror image, 2nd 3/4 · Brute: 6 images, 7 min"]
 
 
 def test_the_saves_that_one_hit_brings_are_told_apart():

@@ -34,7 +34,8 @@ class Prepare(Struct, frozen=True):
                 raise Refusal("rule.cannot-prepare", who=caster.name, power=spell.title)
             if spell.copies:
                 payment.warn_of_metamagic(play, caster, spell, [spell])
-            play.update(caster, sheet=_with_spell(caster.sheet, spell))
+            true_sheet = caster.true_sheet and _with_spell(caster.true_sheet, spell)  # the list outlasts a form
+            play.update(caster, sheet=_with_spell(caster.sheet, spell), true_sheet=true_sheet)
             play.tell("prepares", caster, power=spell.title, copies=spell.copies or None)
         for remark in preparation_remarks(play[self.caster], self.spells):
             play.warn(remark.key, **remark.facts)

@@ -234,3 +234,9 @@ def test_a_spell_of_several_bolts_may_be_cast_before_it_has_a_target():
     table = caster({"class": "druid 5", "wis": 16})
     assert "5 more to come" in table.run("use call lightning now")[0]
     assert "4 more to come" in table.run("use call lightning B")[0]
+
+
+def test_what_is_prepared_in_another_form_stays_prepared():
+    table = caster({"class": "druid 9", "wis": 16, "str": 10, "dex": 10, "prepared": ["entangle"]})
+    table.run("use wild shape brown bear", "prepare -entangle, barkskin x2", "end wild shape A")
+    assert (uses(table)["Barkskin"], "Entangle" in uses(table)) == (2, False)
