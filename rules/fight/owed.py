@@ -37,12 +37,16 @@ def first_for(owed: Sequence[Owed], creature: int | None) -> Owed | None:
 
 
 def next_roll(fight: Fight, selection: Sequence[int]) -> Owed | None:
-    """Gives the roll that the footer asks for: one of the selection's, else the one that has waited longest."""
+    """Gives the roll that the footer asks for: one of the selection's, else the one that has waited longest.
+
+    The damage of an attack that the table has just rolled comes before any other.
+    """
+    owed = sorted(fight.owed, key=lambda roll: not roll.is_the_tables)
     for id in selection:
-        roll = first_for(fight.owed, id)
+        roll = first_for(owed, id)
         if roll:
             return roll
-    return next(iter(fight.owed), None)
+    return next(iter(owed), None)
 
 
 def answer(play: AnyPlay, roll_id: int, given: Answer) -> None:

@@ -168,3 +168,13 @@ def test_rapid_shot_and_a_favoured_enemy_take_no_key(keys, shown):
     archer = PARTY.replace("silver short sword +13 (1d6+3/19-20)", "longbow +33/+28/+23 ranged (1d8)")
     desk = Desk(archer.replace("int = 20", keys).replace('dr = "10/silver"', 'type = "undead"'))
     assert shown in desk.type("nBa") + desk.type("\x1b") + desk.type("x")
+
+
+def test_a_number_too_many_after_the_damage_falls_on_nobody():
+    assert points_lost("Ba=27\r14\r9\r") == [14, 0]
+
+
+def test_the_damage_of_an_attack_is_answered_before_an_older_roll():
+    desk = Desk(PARTY)
+    desk.type("n:check will 15 A\rBa=27\r14\r")
+    assert (desk["Wererat 1"]["hp"]["current"], [roll["roll"] for roll in desk.json["pending"]]) == (86, ["save"])

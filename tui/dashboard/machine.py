@@ -5,7 +5,6 @@ from string import ascii_uppercase, digits
 
 from msgspec.structs import replace
 
-from rules.fight.owed import next_roll
 from rules.fight.state import Creature, Proposal
 from rules.refusal import Message, Refusal
 from saves.fights.opening import TakenOver
@@ -58,6 +57,7 @@ class KeyMachine:
         self.pages_to_scroll = 0
         self._cancelled: Mode | None = None  # what the last key closed, or dropped
         self._dropped: list[Key] = []
+        self._follows_own_dice = False  # until a creature is selected, a number is still about that attack
         self._last_key = ""  # that was pressed at rest
         self._history: list[str] | None = None
         self._amended: Proposal | None = None  # the one that is in the prompt
@@ -133,6 +133,7 @@ class KeyMachine:
         self.pages_to_scroll = 0
         self.is_panel_enlarged = False
         self._was_warned = False
+        self._follows_own_dice = False
 
     def quit(self) -> None:
         self.session.store.save()
@@ -232,14 +233,11 @@ class KeyMachine:
     def _press_at_rest(self, key: str) -> Mode | None:
         fight = self.session.game.fight
         follows_a_full_attack = self.keys.get(self._last_key) == "full-attack"
-        follows_a_selection = (
-            self._last_key.isupper() or self._last_key in STEPS or self.keys.get(self._last_key) in STEPS
-        )
         self._last_key = key
         if key not in _PAGES and key != "ctrl+l":
             self.is_reading = False
         if len(key) == 1 and key in digits:
-            return self._prompt(f"{self.spelling(self._verb_of_a_number(follows_a_selection))} {key}")
+            return self._prompt(f"{self.spelling(self._verb_of_a_number())} {key}")
         if key == "enter" and fight.owed:
             return self._prompt(f"{self.spelling('roll')} ")
         if key == "enter":
@@ -255,13 +253,10 @@ class KeyMachine:
             return self._do(self.keys.get(key) or verb_of_another_system(fight.system, key))
         return None
 
-    def _verb_of_a_number(self, follows_a_selection: bool) -> str:
-        """After a player's attack roll it is the confirmation or the damage. If that missed, it must not be a hit."""
-        game = self.session.game
-        roll = next_roll(game.fight, self.session.selection)
-        if roll is not None:
-            return "roll" if roll.is_the_tables else "hit"
-        return "roll" if second_attack.follows_a_table_roll(game) and not follows_a_selection else "hit"
+    def _verb_of_a_number(self) -> str:
+        """After a player's attack roll it is the confirmation or the damage. If none is owed, it must not be a hit."""
+        is_asking = any(roll.is_the_tables for roll in self.session.game.fight.owed)
+        return "roll" if is_asking or self._follows_own_dice else "hit"
 
     def _do(self, name: str) -> Mode | None:
         """Does what a key stands for: one of the dashboard's own commands, a macro or a verb."""
@@ -273,6 +268,7 @@ class KeyMachine:
             case _ if name in session.config.macros:
                 self.run(name)
             case "find":
+                self._follows_own_dice = False
                 return Find()
             case "help":
                 return Help()
@@ -352,11 +348,13 @@ class KeyMachine:
 
     def _select_handle(self, letter: str) -> None:
         """If no creature has that letter, the selection is cleared, so that damage cannot fall on the wrong one."""
+        self._follows_own_dice = False
         self.session.selection = tuple(each.id for each in self.session.game.fight.creatures if each.handle == letter)
         if not self.session.selection:
             raise Refusal("command.no-handle", letter=letter)
 
     def _move_selection(self, step: int) -> None:
+        self._follows_own_dice = False
         ids = [creature.id for creature in self.listed]
         if not ids:
             return

@@ -24,10 +24,8 @@ def warnings(game: Game) -> list[Message]:
     return []
 
 
-def follows_a_table_roll(game: Game) -> bool:
-    """Says whether the last action played a roll of the table's. A number typed next is meant for its damage."""
-    if not game.log:
+def played_a_table_roll(game: Game) -> bool:
+    """Says whether the last action was an attack that the table rolled."""
+    if not game.log or not _TABLE_ROLL.search(game.log[-1].command):
         return False
-    entry = game.log[-1]
-    has_swung = any(event.kind in _SWINGS for event in entry.events)
-    return has_swung and (entry.answers or _TABLE_ROLL.search(entry.command) is not None)
+    return any(event.kind in _SWINGS for event in game.log[-1].events)
