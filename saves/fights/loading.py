@@ -179,6 +179,8 @@ class _Loader(Struct, frozen=True):
         loader = self._beyond(file, system)
         if earlier.prep in loader.chain or earlier.save in loader.chain:
             raise Refusal("file.party-loop")
+        if len(loader.chain) > limits.LIST and not exists(earlier.save):
+            raise ChainTooLong("file.party-chain", file=loader.chain[0], most=limits.LIST)
         loaded = loader.newest(earlier).loaded
         left = loader.departure(earlier, loaded.game, file.parent)
         notices = [*_notices_about_party(loaded), *left.notices]
@@ -192,7 +194,7 @@ class _Loader(Struct, frozen=True):
         return replace(left, fight=fight, notices=tuple(notices))
 
     def _beyond(self, file: Path, system: AnySystem) -> "_Loader":
-        """Gives the loader of the files that this one names."""
+        """Gives the loader of the files that this one names. Far enough back, a save stands alone."""
         if len(self.chain) > limits.LIST:
             raise ChainTooLong("file.party-chain", file=self.chain[0], most=limits.LIST)
         return _Loader(self.defaults, (*self.chain, file), system.name)
