@@ -6,6 +6,7 @@ from typing import Literal
 from rules.d20.combat import fallen
 from rules.d20.combat.health import pool_changes
 from rules.d20.model.steps import OwedRoll
+from rules.d20.numbers import benefits
 from rules.hit_points.creature import DEAD_AT, HitPointFighter, HitPointPlay
 
 ROLLS: Mapping[str, Literal["d20", "d100"]] = {
@@ -28,7 +29,7 @@ def follow_a_loss(play: HitPointPlay, before: HitPointFighter) -> None:
         fallen.become(play, fighter, "dead")
     elif fighter.side == "foe" and play.options.foes_die_at_zero:
         fallen.become(play, fighter, "dead", outright=True)
-    elif fighter.hp == 0:
+    elif fighter.hp == 0 or benefits.has(fighter, "diehard"):
         fallen.become(play, fighter, "disabled")
     elif before.state != "dying":
         fallen.become(play, fighter, "dying", hurt_again=before.state == "stable")

@@ -28,7 +28,7 @@ _PROBE = 1000  # more points than any defence stops
 def follow_hit(play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[str], struck: Struck) -> None:
     """`hits` names each weapon that has hit this target in this turn. Without any, the weapon brings no rider."""
     if hits:
-        play_hit_riders(play, by, id, attack, hits, critical=struck.is_critical, wounded=struck.has_wounded)
+        play_hit_riders(play, by, id, attack, hits, struck)
     if attack.ranged:
         return
     triggers.play_after_hit(play, play[by], play[id])
@@ -45,6 +45,8 @@ def owe_the_rest(play: D20Play, by: int, id: int, swing: swings.Swing, hits: Seq
         play.owe(play[by], "confirm", target=id, dc=swing.ac.total, hit=hit)
     else:
         _begin_the_damage(play, by, id, hit)
+    for _ in range(swing.more_arrows):
+        _begin_the_damage(play, by, id, replace(hit, parts=damage.without_sneak_attack(hit.parts), hits=()))
 
 
 def answer(play: D20Play, attacker: Fighter, owed: OwedRoll, hit: PendingHit, given: Answer) -> None:
@@ -81,8 +83,11 @@ def _begin_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> None:
         return
     taken = swings.take_hit(play, play[id], hit.attack, hit.parts, critical=hit.critical)
     parts = parts_told_apart(play[id], taken.parts)
+    is_sneak = any("sneak" in part.tags for part in taken.parts)
     reasons = tuple((name, fact) for name, fact in taken.reasons.items() if isinstance(fact, int | str))
-    _go_on_with_the_damage(play, by, id, replace(hit, parts=parts, critical=taken.critical, reasons=reasons))
+    _go_on_with_the_damage(
+        play, by, id, replace(hit, parts=parts, critical=taken.critical, sneak=is_sneak, reasons=reasons)
+    )
 
 
 def _go_on_with_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> None:
@@ -97,7 +102,7 @@ def _go_on_with_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> 
         blow = replace(blow, dice=str(whole_formula(hit.parts)), faces=", ".join(filter(None, hit.faces)))
     target = play[id]
     struck = swings.land_hit(play, id, blow, dict(hit.reasons), critical=hit.critical)
-    follow_hit(play, by, id, hit.attack, hit.hits, struck)
+    follow_hit(play, by, id, hit.attack, hit.hits, struck._replace(is_sneak=hit.sneak))
     free_swings.follow_a_hit(play, by, target, hit.attack, hit.usual)
 
 

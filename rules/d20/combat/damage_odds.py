@@ -75,7 +75,7 @@ def bare_defences(defences: Defences) -> Defences:
         subtypes=("swarm",) if is_a_swarm else (),
         dr=tuple(Parsed(str(guard), read_guard) for guard in sheet.reductions),
         resist=sheet.resist,
-        immune=sheet.immune,
+        immune=sheet.immunities,
         vulnerable=sheet.vulnerable,
         regeneration=sheet.regeneration,
     )

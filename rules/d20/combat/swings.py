@@ -51,6 +51,7 @@ class Swing(NamedTuple):
     drains: bool = False  # it may be a critical though it deals no damage
     confirms: bool = False  # each threat is a critical
     during: frozenset[str] = frozenset()  # its manner, for the features that depend on it
+    more_arrows: int = 0  # they share its attack roll, but neither its critical nor its sneak attack
 
     def hits_on(self, face: int) -> bool:
         return self.bonus is None or reaches(face, face + self.bonus.total, self.ac.total)
@@ -68,6 +69,7 @@ class Struck(NamedTuple):
     has_hit: bool
     is_critical: bool
     has_wounded: bool  # no defence has stopped all its damage
+    is_sneak: bool = False
 
 
 @lru_cache(maxsize=1024)
@@ -191,6 +193,7 @@ def swing(
     miss_chance = 0
     images = 0
     during = offence.manner(request, attack)
+    occasion = Occasion(using=weapon_words(attack), during=during)
     bonus_against = target if benefits.depends_on_the_opponent(attacker) else None
     ac_against = attacker if benefits.depends_on_the_opponent(target) else None
     if usual is not None:
@@ -204,7 +207,7 @@ def swing(
         touch=attack.touch or request.touch,
         ranged=attack.ranged,
         unaware=request.unaware or sight.strikes_unseen(attacker, target, options, attack),
-        through_armour=benefits.has(attacker, "ignores_armour", Occasion(using=weapon_words(attack))),
+        through_armour=benefits.has(attacker, "ignores_armour", occasion),
         opponent=ac_against,
         during=during,
     )
@@ -214,7 +217,8 @@ def swing(
         parts = damage.without_sneak_attack(parts)
     confirms = benefits.has(attacker, "confirms", benefits.facing(bonus_against, weapon_words(attack)))
     sharpened = offence.as_sharpened(attacker, attack)
-    return Swing(sharpened, bonus, ac, miss_chance, parts, images, confirms=confirms, during=during)
+    arrows = min(benefits.best(attacker, "arrows", occasion), _MOST_EXTRA_SWINGS)
+    return Swing(sharpened, bonus, ac, miss_chance, parts, images, confirms=confirms, during=during, more_arrows=arrows)
 
 
 def damage_parts(
@@ -241,6 +245,7 @@ def damage_parts(
             tags += each.benefit.words
         extras += offence.added_damage(attacker, attack, tuple(tags), occasion)
         first = Part(offence.resized(attacker, attack, first.formula).plus(bonus), tuple(tags))
+        extras += [first] * sum(each.benefit.amount for each in benefits.granted(attacker, "multiplies", occasion))
     if sneak:
         if attacker.sheet.sneak_attack is None:
             raise Refusal("rule.no-sneak", who=attacker.name)
@@ -265,7 +270,11 @@ def strike(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> S
         return Struck(has_hit=result != "miss", is_critical=result == "critical", has_wounded=result != "miss")
     taken = take_hit(play, target, swing.attack, swing.parts, critical=result == "critical")
     blow = damage.roll_blow(taken.parts, play.dice, attacker.id, swing.attack.name, magic=is_magic(swing.parts))
-    return land_hit(play, target.id, blow, taken.reasons, critical=taken.critical)
+    struck = land_hit(play, target.id, blow, taken.reasons, critical=taken.critical)
+    for _ in range(swing.more_arrows):
+        parts = damage.without_sneak_attack(swing.parts)
+        damage.land(play, play[target.id], damage.roll_blow(parts, play.dice, attacker.id, blow.source, blow.magic))
+    return struck._replace(is_sneak=any("sneak" in part.tags for part in taken.parts))
 
 
 def take_hit(play: D20Play, target: Fighter, attack: Attack, parts: tuple[Part, ...], *, critical: bool) -> Taken:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from rules.d20.model.damage_types import Part
 from rules.d20.model.guards import Guard
-from rules.fight.state import Number, Record
+from rules.fight.state import Count, Number, Record
 
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 Choices = tuple[tuple[str, ...], ...]
@@ -21,15 +21,18 @@ class Occasion(NamedTuple):
     against: frozenset[str] = frozenset()  # the other creature's traits
     using: frozenset[str] = frozenset()  # the words of the weapon or of the power, whoever it belongs to
     during: frozenset[str] = frozenset()  # the kind of action, such as "full" or "opportunity"
+    foe: int | None = None  # the other creature's id
 
 
 class When(Record, frozen=True, cache_hash=True):
     against: Choices = ()
     using: Choices = ()
     during: Choices = ()  # these words may also name an effect on the bearer, such as its rage
+    foe: Count | None = None  # the one creature that it counts against
 
 
 ALWAYS = When()
+THE_TARGET = 0  # the foe of a power that has not been aimed yet
 
 
 class Benefit(Record, frozen=True, cache_hash=True):

@@ -70,6 +70,7 @@ class Repeat(Record, frozen=True):
 
     kind: SaveKind
     dc: Number
+    is_last: bool = False  # it is made only once more
 
 
 class Running(Record, frozen=True, kw_only=True):
@@ -394,6 +395,7 @@ class AttackRoll(Step, frozen=True, tag="attack"):
     by_itself: bool = False  # a conjured weapon takes none of its user's bonuses or penalties
     threat: Small = 20
     table_roll: Answer | None = None
+    is_precise: bool = True  # it may be a sneak attack
 
 
 class Contest(Step, frozen=True, tag="contest"):

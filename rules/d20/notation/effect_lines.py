@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 
 from rules.d20.model.clauses import CLAUSE_FLAGS, CLAUSE_KEYS, Clause
 from rules.d20.model.damage_types import ENERGY_WORDS, TAGS
-from rules.d20.model.features import ALWAYS, Benefit, When
+from rules.d20.model.features import ALWAYS, THE_TARGET, Benefit, When
 from rules.d20.model.guards import Resistance
 from rules.d20.model.power import AS_THE_POWER
 from rules.d20.model.sheet import SUBTYPES, TYPES
@@ -200,6 +200,8 @@ def _take_pairs(words: list[str]) -> dict[str, Any]:
 
 def _with_new_clause(when: When, key: str, value: str) -> When:
     """A misspelt kind of creature would leave a ward idle in silence."""
+    if key == "against" and fold(value) in ("target", "cible"):
+        return replace(when, foe=THE_TARGET)
     if key == "against":
         value = ",".join("+".join(_known_kind(word) for word in group.split("+")) for group in value.split(","))
     changed = with_clause(when, key, value)

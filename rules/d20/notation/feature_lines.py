@@ -36,6 +36,8 @@ _AMOUNTS = {
     "swings": "coups",  # as haste gives them, so only the best counts
     "extra_swings": "coups_en_plus",  # these add to haste's
     "free_swing": "coup_gratuit",  # the amount is how many in a round
+    "arrows": "flèches",  # more of them on the same attack roll
+    "multiplies": "multiplie",  # the weapon's own damage, that many times more
     "opportunities": "opportunités",
     "uncanny_dodge": "esquive_instinctive",  # the amount is the class level
     "ignores_miss": "ignore_raté",  # a miss chance up to this percentage
@@ -82,7 +84,7 @@ _VALUES = {
 BENEFITS = Vocabulary("stat", _AMOUNTS | _FLAGS | _VALUES)
 CLAUSES = Vocabulary("key", {"against": "contre", "with": "avec", "vs": "face_à", "while": "pendant", "on": "sur"})
 TRIGGERS = Vocabulary("value", {"drop": "chute", "trip": "croc-en-jambe"})
-_OCCASION_WORDS = Vocabulary(
+OCCASION_WORDS = Vocabulary(
     "value",
     {
         "melee": "mêlée",
@@ -223,5 +225,5 @@ def _read_group(clause: str, group: str) -> tuple[str, ...]:
     if clause == "against":
         return tuple(map(read_trait, words))
     if clause == "while":
-        return tuple(_OCCASION_WORDS.exact(word) or word.replace("_", " ").casefold() for word in words)
-    return tuple(_OCCASION_WORDS.exact(word) or DESCRIPTORS.exact(word) or singular(word) for word in words)
+        return tuple(OCCASION_WORDS.exact(word) or word.replace("_", " ").casefold() for word in words)
+    return tuple(OCCASION_WORDS.exact(word) or DESCRIPTORS.exact(word) or singular(word) for word in words)

@@ -50,7 +50,17 @@ _CONTESTS = Vocabulary(
         "turning": "renvoi",
     },
 )
-_TRIGGERS = Vocabulary("value", {"hit": "coup réussi", "grapple": "lutte", "death": "mort", "start": "début"})
+_TRIGGERS = Vocabulary(
+    "value",
+    {
+        "hit": "coup réussi",
+        "grapple": "lutte",
+        "death": "mort",
+        "start": "début",
+        "critical": "critique",
+        "sneak": "sournoise",
+    },
+)
 _ATTACKS = Vocabulary(
     "value", {"touch": "contact", "ray": "rayon", "melee": "mêlée", "ranged": "distance", "conjured": "invoqué"}
 )

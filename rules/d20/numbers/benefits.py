@@ -18,7 +18,7 @@ def facing(opponent: Fighter | None, using: Collection[str] = (), during: Collec
     for effect in opponent.effects if opponent else ():
         if effect.cause and effect.cause.kind == "extraordinary":
             traits |= {(effect.cause.english or effect.cause.power).casefold()}
-    return Occasion(traits, frozenset(using), frozenset(during))
+    return Occasion(traits, frozenset(using), frozenset(during), opponent.id if opponent else None)
 
 
 def granted(fighter: Fighter, stat: str, occasion: Occasion = ANY_OCCASION) -> list[Granted]:
@@ -98,6 +98,8 @@ def _applies(effect: D20Effect, fighter: Fighter, occasion: Occasion) -> bool:
 
 def _holds(when: When, fighter: Fighter, occasion: Occasion) -> bool:
     if not is_met(when.against, occasion.against) or not is_met(when.using, occasion.using):
+        return False
+    if when.foe is not None and when.foe != occasion.foe:
         return False
     if not when.during:
         return True

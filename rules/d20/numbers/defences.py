@@ -78,7 +78,7 @@ def defend(defences: Defences, blow: Sequence[Points], *, half: bool = False) ->
 
 
 def ignores_nonlethal(sheet: Sheet) -> bool:
-    return not sheet.has_con or "nonlethal" in sheet.immune
+    return not sheet.has_con or "nonlethal" in sheet.immunities
 
 
 def reach(sheet: Sheet, all_tags: Sequence[tuple[str, ...]], magic: bool | None) -> list[Reach]:
@@ -158,7 +158,7 @@ def _best_resistances(defences: Defences) -> Counter[str]:
 
 def _stopped_by_immunity(defences: Defences, points: Points, defended: Defended) -> int:
     kind = "weapons" if is_weapon(points.tags) else energy_of(points.tags)
-    if kind in defences.sheet.immune:
+    if kind in defences.sheet.immunities:
         return points.amount
     stopped = 0
     for ward in defences.wards:

@@ -5,9 +5,11 @@ from functools import lru_cache
 
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import ENERGIES
+from rules.d20.model.features import Occasion
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.spells import SCHOOL_NAMES, SPELL_DESCRIPTORS
 from rules.d20.model.steps import Ability
+from rules.d20.numbers import benefits
 from rules.d20.numbers.conditions import CONDITIONS
 from rules.notation.words import Vocabulary
 
@@ -98,9 +100,14 @@ def of(fighter: Fighter) -> frozenset[str]:
     return immunities
 
 
-def first_among(fighter: Fighter, descriptors: Iterable[str]) -> str | None:
-    """Gives the first of these that it ignores. An energy is left to the defences, which count its points."""
+def first_among(fighter: Fighter, descriptors: Iterable[str], kind: str = "") -> str | None:
+    """Gives the first of these that it ignores. An energy is left to the defences, which count its points.
+
+    `kind` is that of the power, since a monk ignores only the diseases that are no magic.
+    """
     immunities = of(fighter)
+    for each in benefits.granted(fighter, "immune", Occasion(using=frozenset([kind]))):
+        immunities = immunities.union(each.benefit.words)
     for descriptor in descriptors:
         if descriptor in immunities and (descriptor == "negative" or descriptor not in ENERGIES):
             return descriptor
@@ -126,8 +133,8 @@ def can_be_stunned(fighter: Fighter) -> bool:
 
 
 def takes_criticals(sheet: Sheet) -> bool:
-    return sheet.has_vitals and "critical" not in sheet.immune
+    return sheet.has_vitals and "critical" not in sheet.immunities
 
 
 def takes_sneak_attacks(sheet: Sheet) -> bool:
-    return takes_criticals(sheet) and "sneak" not in sheet.immune
+    return takes_criticals(sheet) and "sneak" not in sheet.immunities

@@ -28,8 +28,6 @@ from rules.d20.powers.targeting import Target
 from rules.dice.formula import Formula
 from rules.dice.rolling import roll
 
-_PALADINS_TURN_LATER = 3
-
 
 def aim(casting: Casting, fighters: Sequence[Fighter]) -> list[Aimed]:
     """Gives each target's steps. Rays and missiles are dealt out among the targets in turn."""
@@ -58,7 +56,7 @@ def play_aimed(play: D20Play, casting: Casting, cause: Cause, aimed: list[Aimed]
         aimed = spare_others(aimed, hit_dice.reached(points, power.hp_pool))
     if power.contest == "turning":
         user = casting.require_user("")
-        turning = Turning(turning_level(casting), tuple(aimed), sum(casting.totals) or None)
+        turning = Turning(casting.level, tuple(aimed), sum(casting.totals) or None)
         play_steps(play, cause, user.id, (turning,))
         return
     if power.attack is None and power.count is None:
@@ -71,14 +69,6 @@ def play_aimed(play: D20Play, casting: Casting, cause: Cause, aimed: list[Aimed]
 def hit_dice_pool(play: D20Play, casting: Casting) -> Formula:
     assert casting.power.hd_pool is not None
     return table_rolls.fixed(play, casting, casting.value(casting.power.hd_pool))
-
-
-def turning_level(casting: Casting) -> int:
-    """A paladin turns as a cleric of three levels lower."""
-    classes = casting.require_user("").sheet.class_levels
-    if casting.typed_level is None and "paladin" in classes and "cleric" not in classes:
-        return casting.level - _PALADINS_TURN_LATER
-    return casting.level
 
 
 def pool_levels(play: D20Play, aimed: Sequence[Aimed]) -> hit_dice.Levels:

@@ -19,6 +19,7 @@ from rules.refusal import Refusal
 T = TypeVar("T")
 
 BASE_DC = 10
+_PALADINS_TURN_LATER = 3
 
 
 class Casting(Struct, frozen=True):
@@ -167,6 +168,8 @@ class Casting(Struct, frozen=True):
 
     def _level_on_the_sheet(self, user: Fighter) -> int | None:
         sheet = user.sheet
+        if self.power.contest == "turning" and "paladin" in sheet.class_levels:
+            return sheet.class_levels.get("cleric", 0) + max(0, sheet.class_levels["paladin"] - _PALADINS_TURN_LATER)
         if self.power.kind != "spell":
             own = [sheet.class_levels[name] for name, _ in self.power.levels if name in sheet.class_levels]
             return max(own, default=sheet.level)

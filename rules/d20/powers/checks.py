@@ -27,7 +27,7 @@ from rules.d20.model.steps import (
     Steps,
     Turning,
 )
-from rules.d20.numbers import abilities, contests, totals
+from rules.d20.numbers import abilities, benefits, contests, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
 from rules.d20.powers import aiming, concentration, hit_dice, ongoing, riders
@@ -146,15 +146,21 @@ def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> No
             breaking.end_on(play, fighter.id, "saving")
             if owed.blow is not None:
                 _take_area_damage(play, fighter, owed, owed.blow, has_saved=has_saved)
-            play_steps(play, cause, fighter.id, owed.passed if has_saved else _remembering_the_save(owed))
+            play_steps(play, cause, fighter.id, owed.passed if has_saved else _remembering_the_save(fighter, owed))
 
 
-def _remembering_the_save(owed: OwedRoll) -> Steps:
-    """The effects of a failed save keep its DC, since remove paralysis grants it again."""
+def _remembering_the_save(fighter: Fighter, owed: OwedRoll) -> Steps:
+    """The effects of a failed save keep its DC, since remove paralysis grants it again. So does a slippery mind."""
+    is_an_enchantment = owed.cause is not None and "enchantment" in owed.cause.descriptors
+    second_chance = None
+    if is_an_enchantment and benefits.has(fighter, "slippery_mind"):
+        second_chance = Repeat(owed.kind, owed.dc, is_last=True)
     steps = []
     for step in owed.failed:
         if isinstance(step, Apply) and not step.effect.countdown:
-            step = replace(step, effect=replace(step.effect, failed_save=Repeat(owed.kind, owed.dc)))
+            repeat = step.effect.repeat or second_chance
+            step = replace(step, effect=replace(step.effect, failed_save=Repeat(owed.kind, owed.dc), repeat=repeat))
+            second_chance = None
         steps.append(step)
     return tuple(steps)
 

@@ -166,6 +166,10 @@ def _uses(fighter: Fighter, options: Options, power: Power) -> Uses | None:
     if uses is None:
         return None
     try:
-        return Casting(power, fighter, options).value(uses)
+        casting = Casting(power, fighter, options)
+        usual = casting.value(uses)
     except Refusal:
         return None
+    if not uses.variables:  # a number that the sheet gives is the total
+        return usual
+    return usual._replace(number=usual.number + casting.bonus("uses"))

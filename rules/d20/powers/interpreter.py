@@ -8,7 +8,7 @@ from rules.d20.combat import damage, drain, fallen, healing, swings
 from rules.d20.combat.health import D20Play, HitKind, health_of
 from rules.d20.combat.swings import Swing
 from rules.d20.model.creature import AttackRequest, Fighter
-from rules.d20.model.damage_types import Blow, Points
+from rules.d20.model.damage_types import Blow, Part, Points
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import (
     TRAP,
@@ -190,7 +190,22 @@ def _attack(play: D20Play, cause: Cause, user: Fighter, target: Fighter, step: A
         outcome = "passed" if is_critical else "failed"
         play.tell(f"confirm-{outcome}", target, user, bonus=swing.bonus.total, ac=swing.ac.total, **facts)
     if result != "miss":
-        play_steps(play, replace(cause, critical=is_critical), target.id, step.hit)
+        steps = _with_sneak_attack(user, target, play.options, swing, step)
+        play_steps(play, replace(cause, critical=is_critical), target.id, steps)
+
+
+def _with_sneak_attack(user: Fighter, target: Fighter, options: Options, swing: Swing, step: AttackRoll) -> Steps:
+    """A ray or a touch that deals damage may be a sneak attack, whose dice are of the same kind as its own."""
+    dice = user.sheet.sneak_attack
+    if dice is None or step.by_itself or not step.is_precise or swing.miss_chance:
+        return step.hit
+    if not swings.is_open_to_sneak_attack(user, target, options, swing.attack, AttackRequest()):
+        return step.hit
+    for index, each in enumerate(step.hit):
+        if isinstance(each, Hit) and each.blow is None:
+            parts = (*each.parts, Part(dice, (*each.parts[0].tags, "sneak")))
+            return (*step.hit[:index], replace(each, parts=parts), *step.hit[index + 1 :])
+    return step.hit
 
 
 def _mechanism(play: D20Play, cause: Cause) -> Fighter:

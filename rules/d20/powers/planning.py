@@ -12,6 +12,7 @@ from rules.d20.combat import healing
 from rules.d20.model.clauses import Trigger
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Part, energy_of, is_weapon
+from rules.d20.model.features import THE_TARGET
 from rules.d20.model.power import AS_THE_POWER, THE_POWERS_DC, Power, Script
 from rules.d20.model.sheet import SIZE_TO_AC
 from rules.d20.model.steps import (
@@ -144,12 +145,32 @@ def _plan_alone(casting: Casting, target: Target, *, with_user_steps: bool = Tru
             steps = _add_decoys(casting, fighter, _add_contest(casting, fighter, steps, does))
     if is_willing or reason in ("magic", "one target"):
         return steps * target.shots
-    return _add_resistance(casting, fighter, _add_attack(casting, fighter, steps) * target.shots)
+    shots = _add_attack(casting, fighter, steps) * target.shots
+    return _add_resistance(casting, fighter, _as_a_volley(shots, is_first=target.is_first))
+
+
+def _as_a_volley(shots: Steps, *, is_first: bool) -> Steps:
+    """Of several rays, only the first may be a sneak attack."""
+    volley = list(shots)
+    for index, step in enumerate(shots):
+        if isinstance(step, AttackRoll) and (index or not is_first):
+            volley[index] = replace(step, is_precise=False)
+    return tuple(volley)
 
 
 def plan_user_steps(casting: Casting, target: Target) -> Steps:
     steps = _read_script(replace(casting, target=target.fighter), casting.power.does, target, on_user=True)
-    return (OnUser(steps),) if steps and casting.user else ()
+    if not steps or casting.user is None:
+        return ()
+    foe = None if target.fighter.id == casting.user.id else target.fighter.id
+    return (OnUser(tuple(_with_its_foe(step, foe) for step in steps)),)
+
+
+def _with_its_foe(step: AnyStep, foe: int | None) -> AnyStep:
+    """An effect that counts against the power's target counts against all, if its user names nobody else."""
+    if not isinstance(step, Apply) or step.effect.when.foe != THE_TARGET:
+        return step
+    return replace(step, effect=replace(step.effect, when=replace(step.effect.when, foe=foe)))
 
 
 def is_harmful(step: AnyStep) -> bool:
@@ -282,7 +303,7 @@ def _why_immune(casting: Casting, fighter: Fighter, does: Steps, *, is_willing: 
             return "what is not magic"
         if "swarm" in fighter.sheet.traits and _singles_out(power):
             return "one target"
-    reason = immunities.first_among(fighter, descriptors)
+    reason = immunities.first_among(fighter, descriptors, kind=power.kind)
     if reason is None and does and not _bearable(fighter, does):
         return _why_unbearable(fighter, does[0])
     return reason or _harmless_energy(fighter, does)
@@ -310,7 +331,7 @@ def _harmless_energy(fighter: Fighter, does: Steps) -> str | None:
         if not isinstance(step, Hit) or step.half_untyped:
             return None
         energies |= {energy_of(part.tags) for part in step.parts}
-    if energies and energies <= set(fighter.sheet.immune):
+    if energies and energies <= set(fighter.sheet.immunities):
         return energies.pop()
     return None
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rules.d20.combat.health import D20Play, health_of
+from rules.d20.combat.swings import Struck
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import Sheet
@@ -18,7 +19,8 @@ from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
 from rules.refusal import Message, Refusal
 
-_NOT_WEAPONS = ("hit", "grapple", "death", "start")
+_KINDS_OF_HIT = ("critical", "sneak")  # a rider that names one comes only with such a hit
+_NOT_WEAPONS = ("hit", "grapple", "death", "start", *_KINDS_OF_HIT)
 _NEED_A_WOUND = ("poison", "disease")  # damage reduction that stops the whole hit stops these too
 
 
@@ -41,17 +43,18 @@ def unmatched_riders(fighter: Fighter) -> list[Message]:
     return remarks
 
 
-def play_hit_riders(
-    play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[str], *, critical: bool, wounded: bool
-) -> None:
-    """`hits` names each weapon that has hit this target in this turn, and `wounded` says that damage got through."""
+def play_hit_riders(play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[str], struck: Struck) -> None:
+    """`hits` names each weapon that has hit this target in this turn."""
+    kinds = {"critical": struck.is_critical, "sneak": struck.is_sneak and struck.has_wounded}
     for power in weapon_riders(play[by], attack):
+        if any(kind in power.on and not kinds[kind] for kind in _KINDS_OF_HIT):
+            continue
         if power.hits > 1 and sum(power.comes_with(weapon) for weapon in hits) != power.hits:
             continue
-        if not wounded and any(descriptor in _NEED_A_WOUND for descriptor in power.descriptors):
+        if not struck.has_wounded and any(descriptor in _NEED_A_WOUND for descriptor in power.descriptors):
             play.tell("rider-stopped", play[id], play[by], power=power.label)
             continue
-        _play_rider(play, by, id, power, weapon=attack.name, critical=critical)
+        _play_rider(play, by, id, power, weapon=attack.name, critical=struck.is_critical)
 
 
 def play_hold_riders(play: D20Play, by: int, id: int) -> None:

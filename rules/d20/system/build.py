@@ -19,6 +19,8 @@ from rules.d20.model.damage_types import TAGS
 from rules.d20.model.metamagic import METAMAGIC_WORDS
 from rules.d20.model.sheet import SUBTYPES, TYPES, Sheet
 from rules.d20.model.steps import D20Effect, OwedRoll
+from rules.d20.notation.character_keys import MOVEMENTS
+from rules.d20.notation.feature_lines import OCCASION_WORDS
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
 from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
 from rules.d20.numbers import totals
@@ -89,6 +91,8 @@ def d20_system(
             TYPES,
             SUBTYPES,
             CLASS_WORDS,
+            MOVEMENTS,
+            OCCASION_WORDS,
             METAMAGIC_WORDS,
             EFFECT_NAMES,
             Vocabulary("value", DEEDS),

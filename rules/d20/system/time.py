@@ -120,6 +120,8 @@ def _wear_off(play: D20Play, fighter: Fighter) -> None:
             cause = effect.cause or Cause()
             ends = (End((cause.power or effect.name,)),)
             play.owe(fighter, "save", kind=effect.repeat.kind, dc=effect.repeat.dc, passed=ends, cause=cause)
+            if effect.repeat.is_last:
+                effects.amend(play, fighter.id, effect, replace(effect, repeat=None))
 
 
 def _rest_from_fatigue(play: D20Play, id: int, rounds: int) -> None:

@@ -227,3 +227,129 @@ def test_blind_fight_misses_only_if_both_rolls_say_so():
 def test_one_arrow_a_round_is_deflected():
     table = fight(hero(attacks=[BOW]), {"name": "Monk", "hp": 50, "feats": ["Deflect Arrows"]})
     assert ["deflected" in line for line in swings(table.run("attack full B", dice=[15, 15, 1]))] == [True, False]
+
+
+MAGE = {"class": "wizard 9", "int": 18}
+
+
+@pytest.mark.parametrize(
+    ("keys", "line", "expected"),
+    [
+        (MAGE | {"feats": ["Spell Focus (evocation)", "Greater Spell Focus (evocation)"]}, "fireball B", "DC 19"),
+        (MAGE | {"feats": ["Spell Focus (evocation)"]}, "slow B", "DC 17"),
+        (MAGE | {"feats": ["Spell Focus (evocation)"], "powers": ["wand of fireball"]}, "wand B", "DC 14"),
+        (MAGE | {"race": "gnome"}, "color spray B", "DC 16"),
+        ({"class": "cleric 3", "wis": 14, "domains": ["healing"]}, "cure light A", "1d8+4"),
+        ({"class": "cleric 3", "cha": 10, "feats": ["Extra Turning"]}, "turn undead B", "7 left"),
+    ],
+)
+def test_a_feature_changes_a_power(keys, line, expected):
+    assert expected in fight(hero(**keys)).preview(f"use {line}")
+
+
+def test_spell_penetration_adds_to_the_check_alone():
+    table = fight(hero(feats=["Spell Penetration"], **MAGE), {"name": "Drow", "hp": 50, "sr": 20})
+    assert "Magic missile 9" in table.preview("use magic missile B")
+    table.run("use magic missile B")
+    assert "(9+11)" in table.run("roll nat 9")[0]
+
+
+@pytest.mark.parametrize(
+    ("classes", "feats", "level"), [("paladin 7", [], 4), ("cleric 2, paladin 5", ["Improved Turning"], 5)]
+)
+def test_the_levels_that_turn_undead_add_up(classes, feats, level):
+    table = fight(hero(**{"class": classes, "cha": 10, "feats": feats}), {"name": "Ghoul", "type": "undead", "hp": 9})
+    table.run("use turn undead B")
+    assert table.fight.owed[0].check.level == level
+
+
+def test_the_first_ray_of_a_volley_may_be_a_sneak_attack():
+    table = fight(hero(**{"class": "wizard 7, rogue 3", "int": 14}))
+    table.run("effect flat-footed B", "use scorching ray B", dice=[15, *[1] * 6, 15, *[1] * 4])
+    assert table["Dummy"]["hp"]["current"] == 190
+
+
+def test_crippling_strike_comes_only_with_a_sneak_attack():
+    table = fight(hero(**{"class": "rogue 1", "feats": ["Crippling Strike"]}), {"name": "Orc", "hp": 99, "str": 16})
+    table.run("attack B", dice=[15, 1])
+    table.run("attack flanking B", dice=[15, 1, 1])
+    assert table["Orc"]["abilities"]["str"] == 14
+
+
+def test_dodge_counts_against_the_foe_that_it_names():
+    orcs = [{"name": name, "hp": 9, "attacks": [AXE]} for name in ("One", "Two")]
+    table = fight(hero(feats=["Dodge"], ac=15), *orcs)
+    table.run("use dodge B")
+    assert ["AC 16" in table.preview(f"attack A by {handle}") for handle in "BC"] == [True, False]
+
+
+def test_each_arrow_of_a_manyshot_meets_damage_reduction():
+    table = fight(hero(feats=["Manyshot"], bab=11), {"name": "Golem", "hp": 50, "dr": "5/-"})
+    table.run("use manyshot 3")
+    assert "(15+3)" in table.run("attack longbow B", dice=[15, 8, 7, 6])[0]
+    assert table["Golem"]["hp"]["current"] == 44
+
+
+def test_a_spirited_charge_triples_a_lance():
+    table = fight(hero(feats=["Spirited Charge"], attacks=["lance +8 (1d8+3/x3)"]))
+    table.run("use spirited charge")
+    table.run("attack B", dice=[15, 1, 1, 1])
+    assert table["Dummy"]["hp"]["current"] == 188
+
+
+def test_precise_shot_takes_no_penalty_for_a_melee():
+    table = fight(hero(feats=["Precise Shot"]))
+    table.run("use shooting into melee")
+    assert "longbow +9" in table.preview("attack longbow B")
+
+
+def test_improved_trip_adds_to_the_check_and_earns_an_attack():
+    table = fight(hero(feats=["Improved Trip"]))
+    table.run("use trip B", dice=[15, 10])
+    said = table.run("roll nat 7")
+    assert "(7+4)" in said[0]
+    assert said[-1] == "Improved Trip gives Hero one more attack."
+
+
+def test_combat_reflexes_gives_more_attacks_of_opportunity_and_mobility_guards_against_them():
+    table = fight(
+        hero(feats=["Mobility"], ac=15),
+        {"name": "Orc", "hp": 9, "dex": 12, "attacks": [AXE], "feats": "Combat Reflexes"},
+    )
+    warned = []
+    for _ in range(3):
+        assert "AC 19" in " ".join(table.run("opportunity B", dice=[1]))
+        warned.append(bool(table.warnings))
+    assert warned == [False, False, True]
+
+
+def test_diehard_is_disabled_where_another_is_dying():
+    table = fight(hero(feats=["Diehard"]))
+    table.run("hit 32 plain A", "hit 32 plain A")
+    assert table["Hero"]["state"] == "disabled"
+
+
+def test_a_slippery_mind_saves_once_more():
+    table = fight(hero(will=0, feats=["Slippery Mind"]), {"name": "Mage", "hp": 9, **MAGE})
+    table.run("use charm person A by B", "roll 1", "next", "next")
+    assert [roll["roll"] for roll in table.json["pending"]] == ["save"]
+    table.run("roll 1", "next", "next")
+    assert table.json["pending"] == []
+
+
+def test_augment_summoning_strengthens_what_it_calls():
+    table = fight(hero(**{"class": "druid 3", "wis": 14, "feats": ["Augment Summoning"]}))
+    table.run("use summon nature's ally i wolf now")
+    assert (table["Wolf"]["abilities"]["str"], table["Wolf"]["hp"]["current"]) == (17, 17)
+
+
+def test_a_thundering_weapon_deafens_only_on_a_critical():
+    table = fight(hero(attacks=["+1 thundering mace +30 (1d8)"]))
+    table.run("attack B", dice=[15, 1])
+    table.run("attack B", dice=[20, 15, 1, 1, 1, 1])
+    assert "deafened" in table["Dummy"]["conditions"]
+
+
+def test_a_french_reader_is_given_the_french_names():
+    table = fight(hero(feats=["Cleave"]), {"name": "Rat", "hp": 1}, language="fr")
+    assert table.run("hit 20 B")[-1] == "Enchaînement donne une attaque de plus à Hero."

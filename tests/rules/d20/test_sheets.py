@@ -59,9 +59,9 @@ def test_a_save_that_nothing_gives_is_pointed_out_when_it_is_first_rolled(keys):
 def test_a_new_class_moves_the_level_and_all_that_follows():
     table = fight(hero(**WIZARD))
     table.run("set class=wizard 10 A")
-    assert table["Hero"]["will"] == 8
+    assert (table["Hero"]["level"], table["Hero"]["will"]) == (10, 8)
     table.run('set class="wizard 10, rogue 3" A')
-    assert str(sheet(table).sneak_attack) == "2d6"
+    assert (table["Hero"]["level"], str(sheet(table).sneak_attack)) == (13, "2d6")
 
 
 def test_a_class_grants_its_powers_and_takes_them_away_with_it():

@@ -136,7 +136,11 @@ def test_each_step_says_what_it_changed():
 def test_an_npc_has_its_classs_scores_gear_and_feats():
     sheet = built("orc", class_="barbarian 5").sheet
     assert (sheet.level, sheet.cr, sheet.hp, sheet.strength, sheet.ac, saves(sheet)) == (5, "5", 48, 20, 17, (6, 2, 1))
-    assert (lines(sheet)[0], power_names(sheet), sheet.npc) == ("greataxe +12 melee (1d12+7/x3)", ["Rage"], None)
+    assert (lines(sheet)[0], power_names(sheet), sheet.npc) == (
+        "greataxe +12 melee (1d12+7/x3)",
+        ["Rage", "Power attack"],
+        None,
+    )
 
 
 def test_with_hit_points_a_class_builds_no_npc():

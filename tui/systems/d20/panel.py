@@ -7,7 +7,7 @@ from rules.d20.combat.health import AnyD20System, AnyHealth
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.guards import Guard
 from rules.d20.model.power import Power
-from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.sheet import ABILITIES, Sheet
 from rules.d20.numbers import abilities, armour, contests, totals
 from rules.d20.numbers.totals import Total
 from rules.d20.powers import costs
@@ -200,4 +200,37 @@ def _traits(health: AnyHealth, words: Words, fighter: Fighter, options: Options)
     knows_its_base_attack = sheet.bab is not None or sheet.class_levels or sheet.type
     if sheet.grapple is not None or (knows_its_base_attack and scores["str"] is not None):
         traits.append(words("screen.grapple", bonus=contests.grapple(fighter, options).total))
+    for movement, feet in sheet.usual_speeds.items():
+        traits.append(words("screen.speed", movement=movement or None, feet=feet))
     yield line(" · ".join(traits), "muted")
+    yield from _character(words, sheet)
+
+
+def _character(words: Words, sheet: Sheet) -> Iterator[Line]:
+    """Its race, classes and experience, and then what applies by itself. A power has a line of its own."""
+    who = [words.feature(sheet.race.capitalize())] if sheet.race else []
+    who += [f"{words.word(name)}\u00a0{level}" for name, level in sheet.listed_levels.items()]
+    if sheet.xp is not None:
+        who.append(words("screen.experience-total", xp=sheet.xp))
+    if who:
+        yield line(" · ".join(who), "muted")
+    feats = [feat.partition(":")[0] for feat in sheet.feats]
+    names = [words.feature(name) for name in dict.fromkeys(feats)]
+    listed = {sheet.race, *(feat.partition(" (")[0].casefold() for feat in feats)}
+    for name in dict.fromkeys(feature.value.name for feature in sheet.features):
+        if name.casefold() in sheet.standing_features - listed:
+            names.append(_with_chosen_foes(words, sheet, name))
+    if names:
+        yield line(", ".join(names), "muted")
+
+
+def _with_chosen_foes(words: Words, sheet: Sheet, name: str) -> str:
+    """Gives "Favoured enemy (undead +4)"."""
+    foes = []
+    for feature, benefit in sheet.benefits.get("damage", ()):
+        if feature == name and benefit.when.against:
+            kind = " ".join(map(words.word, benefit.when.against[0]))
+            foes.append(f"{kind}\u00a0{signed(benefit.amount)}")
+    if foes:
+        return f"{words.feature(name)} ({', '.join(foes)})"
+    return words.feature(name)
