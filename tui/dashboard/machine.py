@@ -113,7 +113,9 @@ class KeyMachine:
         self.held.is_gathering = False
 
     def run(self, line: str) -> None:
+        was_asking = any(roll.is_the_tables for roll in self.session.game.fight.owed)
         self.show(self._play(line, self._amended))
+        self._follows_own_dice = was_asking or second_attack.played_a_table_roll(self.session.game)
 
     def _play(self, line: str, proposal: Proposal | None = None) -> Reply:
         session = self.session
