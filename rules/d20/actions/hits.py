@@ -31,7 +31,7 @@ def follow_hit(play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[s
         play_hit_riders(play, by, id, attack, hits, struck)
     if attack.ranged:
         return
-    triggers.play_after_hit(play, play[by], play[id])
+    triggers.play_after_hit(play, play[by], play[id], attack)
     for effect in play[id].effects:
         if effect.retaliates and not play[by].is_dead:
             damage.land(play, play[by], damage.roll_blow(effect.retaliates, play.dice, id, effect.name))

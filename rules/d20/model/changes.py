@@ -53,7 +53,9 @@ def imitate(imitator: Power, spell: Power) -> Power:
         return copy
     copy = replace(copy, real=imitator.real, sr=True, descriptors=(*spell.descriptors, *imitator.descriptors))
     if spell.summons or spell.can_run:
-        copy = replace(copy, unplayed=imitator.unplayed, french_unplayed=imitator.french_unplayed)
+        english = "; ".join(filter(None, (spell.unplayed, imitator.unplayed)))
+        french = " ; ".join(filter(None, (spell.french_unplayed, imitator.french_unplayed)))
+        copy = replace(copy, unplayed=english, french_unplayed=french)
     return copy
 
 

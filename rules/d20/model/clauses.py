@@ -1,5 +1,7 @@
 """A clause is one rule that an effect lays on its bearer, written `forbids=spells`. See docs/writing-powers.md."""
 
+from typing import NamedTuple
+
 from rules.fight.state import Number, Record
 from rules.notation.words import Vocabulary
 
@@ -8,6 +10,7 @@ CLAUSE_KEYS = {
     "delays": "retarde",
     "stops": "arrête",
     "pierces": "perce",
+    "moves": "déplacement",
     "halves": "atténue",
     "evades": "évite",
     "forbids": "interdit",
@@ -57,6 +60,21 @@ MOMENTS = Vocabulary(
         "escape": "dégagement",
     },
 )
+PACES = Vocabulary(
+    "value", {"land": "terre", "all": "tout", "fly": "vol", "climb": "escalade", "half": "moitié", "most": "maximum"}
+)
+
+
+class Pace(NamedTuple):
+    """One word of `moves`: `land/10` and `all/30` add feet, `fly/60` gives a movement, and `most/5` is a limit."""
+
+    kind: str
+    feet: int = 0
+
+    @classmethod
+    def read(cls, word: str) -> "Pace":
+        kind, _, feet = word.partition("/")
+        return cls(kind, int(feet or 0))
 
 
 class Clause(Record, frozen=True):

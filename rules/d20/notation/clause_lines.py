@@ -1,6 +1,6 @@
 """Reads the values of an effect's clauses."""
 
-from rules.d20.model.clauses import DEEDS, ENDINGS, REMINDERS, Clause
+from rules.d20.model.clauses import DEEDS, ENDINGS, PACES, REMINDERS, Clause
 from rules.d20.model.damage_types import TAGS
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.stats import STATS
@@ -43,11 +43,18 @@ def _read_score(value: object) -> str:
     return f"{STATS.read(ability)}/{values.whole(1, 99)(score)}"
 
 
+def _read_pace(value: object) -> str:
+    word, _, feet = str(value).partition("/")
+    kind = PACES.read(word)
+    return kind if kind == "half" else f"{kind}/{values.whole(0, 9_999)(feet)}"
+
+
 _READERS: dict[str, values.Reader[str]] = {
     "suppresses": _read_hyphenated_name,
     "delays": values.choice(DESCRIPTORS),
     "stops": _read_hyphenated_name,
     "pierces": values.choice(DESCRIPTORS),
+    "moves": _read_pace,
     "halves": values.choice(TAGS),
     "evades": values.choice(TAGS),
     "forbids": _read_deed,

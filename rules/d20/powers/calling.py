@@ -3,6 +3,7 @@
 from math import prod
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules import limits
 from rules.d20.combat.health import D20Play
@@ -46,7 +47,7 @@ def refuse_too_much(casting: Casting, summoned: Summoned) -> None:
 def bring(play: D20Play, casting: Casting, summoned: Summoned) -> None:
     """What an instantaneous spell calls or makes is there for good."""
     count = min(max(1, roll(_number(play, casting, summoned), play.dice).total), limits.CREATURES)
-    recruits = [summoning.on_the_side_of(casting.user, summoned.monster)] * count
+    recruits = [summoning.on_the_side_of(casting.user, _as_real_as_it_is(play, casting, summoned.monster))] * count
     rounds = _rounds(play, casting)
     if rounds is None:
         roster.arrive(play, recruits)
@@ -58,6 +59,14 @@ def bring(play: D20Play, casting: Casting, summoned: Summoned) -> None:
     bonuses = (Bonus("str", boost, "enhancement"), Bonus("con", boost, "enhancement")) if boost else ()
     timer = D20Effect(summoning.SUMMONED, bonuses=bonuses, cause=casting.cause, clauses=tuple(clauses))
     summoning.summon(play, recruits, rounds, casting.cause.by, timer)
+
+
+def _as_real_as_it_is(play: D20Play, casting: Casting, monster: Fighter) -> Fighter:
+    """A shadow has only a share of the hit points."""
+    if not casting.power.real or monster.sheet.hp is None:
+        return monster
+    sheet = replace(monster.sheet, hp=max(1, monster.sheet.hp * casting.power.real // 100))
+    return play.system.recruit(sheet, play.options, {"name": monster.name, "notes": monster.notes})
 
 
 def preview(play: D20Play, casting: Casting, summoned: Summoned) -> Message:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.d20.combat import healing
 from rules.d20.combat.health import D20Play
+from rules.d20.model.clauses import Pace
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import whole_formula
 from rules.d20.model.features import Benefit
@@ -123,7 +124,8 @@ def effect_facts(effect: D20Effect) -> dict[str, Fact]:
         "until": next((word for word in effect.words("ends") if word != "together"), ""),
         "shared": effect.has("shared"),
     }
-    return {name: fact for name, fact in facts.items() if fact}
+    facts = {name: fact for name, fact in facts.items() if fact}
+    return facts | {f"moves_{pace.kind}": pace.feet for pace in map(Pace.read, effect.words("moves"))}
 
 
 def _warn_of_worn_armour(play: D20Play, fighter: Fighter, effect: D20Effect) -> None:

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from rules.d20.combat.health import D20Play
 from rules.d20.model.clauses import Trigger
 from rules.d20.model.creature import Fighter
+from rules.d20.model.features import is_met
 from rules.d20.model.power import Power
 from rules.d20.model.steps import D20Effect
+from rules.d20.model.weapons import Attack, weapon_words
 from rules.d20.powers import aiming, grappling, planning, targeting
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
@@ -36,10 +38,11 @@ def play_on_bearer(play: D20Play, bearer: Fighter, moment: str) -> None:
         _play(play, effect, trigger, None, bearer.id)
 
 
-def play_after_hit(play: D20Play, attacker: Fighter, target: Fighter) -> None:
+def play_after_hit(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack) -> None:
     """The hit was in melee."""
     for effect, trigger in find_triggers(attacker, "hit"):
-        _play(play, effect, trigger, attacker.id, target.id)
+        if is_met(effect.when.using, weapon_words(attack)):
+            _play(play, effect, trigger, attacker.id, target.id)
     for effect, trigger in find_triggers(target, "struck"):
         _play(play, effect, trigger, target.id, attacker.id)
 

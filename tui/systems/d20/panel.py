@@ -9,6 +9,7 @@ from rules.d20.model.guards import Guard
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import ABILITIES, Sheet
 from rules.d20.numbers import abilities, armour, contests, totals
+from rules.d20.numbers.movement import speeds
 from rules.d20.numbers.totals import Total
 from rules.d20.powers import costs
 from rules.fight.state import Fight, Options
@@ -200,7 +201,7 @@ def _traits(health: AnyHealth, words: Words, fighter: Fighter, options: Options)
     knows_its_base_attack = sheet.bab is not None or sheet.class_levels or sheet.type
     if sheet.grapple is not None or (knows_its_base_attack and scores["str"] is not None):
         traits.append(words("screen.grapple", bonus=contests.grapple(fighter, options).total))
-    for movement, feet in sheet.usual_speeds.items():
+    for movement, feet in speeds(fighter, options).items():
         traits.append(words("screen.speed", movement=movement or None, feet=feet))
     yield line(" · ".join(traits), "muted")
     yield from _character(words, sheet)

@@ -1,0 +1,32 @@
+"""A creature's speeds as they stand. The app has no map, so they are only shown."""
+
+from rules.d20.model.clauses import Pace
+from rules.d20.model.creature import Fighter
+from rules.d20.numbers.conditions import conditions
+from rules.fight.state import Options
+
+_LAND = ""
+_SQUARE = 5
+_HALVING = ("blinded", "entangled", "exhausted")
+
+
+def speeds(fighter: Fighter, options: Options) -> dict[str, int]:
+    """Gives the feet for each movement. Two spells that quicken it do not add up."""
+    paces = [Pace.read(word) for effect in fighter.effects for word in effect.words("moves")]
+    found = dict(fighter.sheet.usual_speeds)
+    for pace in paces:
+        if pace.kind in ("fly", "climb"):
+            found[pace.kind] = max(pace.feet, found.get(pace.kind, 0))
+    halvings = sum(name in conditions(fighter, options) for name in _HALVING) + (Pace("half") in paces)
+    for movement, usual in found.items():
+        feet = (usual + _quickening(paces, movement, usual)) // 2**halvings
+        found[movement] = min([feet - feet % _SQUARE, *(pace.feet for pace in paces if pace.kind == "most")])
+    return found
+
+
+def _quickening(paces: list[Pace], movement: str, usual: int) -> int:
+    """Haste at most doubles a speed."""
+    bonuses = [min(pace.feet, usual) for pace in paces if pace.kind == "all"]
+    if movement == _LAND:
+        bonuses += [pace.feet for pace in paces if pace.kind == "land"]
+    return max(bonuses, default=0)
