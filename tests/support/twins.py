@@ -88,7 +88,7 @@ _SECRETLY = (
 _SECRETLY_IN_D20 = (
     *("set ac=3{small} will={small} {foe}", "check will {n} {one}", "effect Curse secret will {n} {one}"),
     *("effect dazed 2 secret {one}", "drain 1d4 str {unseen}", "use @ward C by C", "use @breath {unseen} by C"),
-    *("use haste 5 {unseen} by {unseen}", "effect Hex 1 day secret ac-2 saves-2 A", "use shield 9 by {foe}"),
+    *("use haste 5 {unseen} by {unseen}", "effect Hex 1 day secret saves-2 A", "use shield 9 by {foe}"),
 )
 _SECRETLY_IN_RHAPSODY = ("set defence={small} {foe}",)
 
