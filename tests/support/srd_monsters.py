@@ -16,7 +16,9 @@ MONSTERS = {monster.name: monster for monster in built_in("vitality")}
 
 PLANAR = [name for name in MONSTERS if re.match("Celestial |Fiendish ", name) and name != "Celestial charger"]
 DRAGONS = [name for name in MONSTERS if name.endswith((" dragon", " wyrmling"))]
-UNPRINTED = ["Human warrior", "Human commoner"]  # they are built from the NPC classes
+_PEOPLE = tomllib.loads((LIBRARY / "bestiary" / "people.toml").read_text(encoding="utf-8"))["creature"]
+# These are built from the NPC classes.
+UNPRINTED = ["Human warrior", "Human commoner", *(table["name"] for table in _PEOPLE)]
 PRINTED = [name for name in MONSTERS if name not in PLANAR + UNPRINTED]
 
 _WARRIORS = ("Goblin", "Orc", "Kobold", "Hobgoblin", "Drow", "Dwarf", "Elf", "Gnome", "Halfling")

@@ -73,6 +73,7 @@ _OPENLY_IN_D20 = (
     *("prepare web by A", "use web on foes by A", "use fireball =9 on foes by A", "use fireball defensively E by A"),
     *("use dominate monster 17 dc 15 {one} by A", "use @thrall A by C", "use protection from evil 9 {one} by A"),
     *("use dispel magic 9 A by A", "counterspell haste C by A", "use raise dead 9 {one} by A"),
+    *("use fireball trap {one}", "use polymorph 9 wolf {one} by A", "end polymorph {one}"),
     *("effect dazzled will 14 on foes", "drain 1 str {one}", "drain 1 levels {one}"),
 )
 _OPENLY_IN_RHAPSODY = ("hit {small} {one}", "hit 1 {one}", "miss {one}", "lose {small} {one}", "heal {small} {one}")
@@ -89,6 +90,8 @@ _SECRETLY_IN_D20 = (
     *("set ac=3{small} will={small} {foe}", "check will {n} {one}", "effect Curse secret will {n} {one}"),
     *("effect dazed 2 secret {one}", "drain 1d4 str {unseen}", "use @ward C by C", "use @breath {unseen} by C"),
     *("use haste 5 {unseen} by {unseen}", "effect Hex 1 day secret saves-2 A", "use shield 9 by {foe}"),
+    *("add SECRET trap cr=9 does=hit 1d6", "disarm SECRET trap", "use polymorph 9 wolf {unseen} by {unseen}"),
+    "add wizard 3 hidden=true active=mage armor, mirror image initiative={score}",
 )
 _SECRETLY_IN_RHAPSODY = ("set defence={small} {foe}",)
 
@@ -105,6 +108,10 @@ _ON_ARRIVAL = {
         "hit 1 {0}",
         "set hidden=true {0}",
     ),
+}
+_ON_ARRIVAL_IN_D20 = {
+    "add wolf skeleton alias=Bones initiative={score}": ("add ghost wolf alias=Bones initiative={score}",),
+    "add wizard 3 initiative={score}": ("add wizard 3 active=mage armor, resist energy cold initiative={score}",),
 }
 _BEST_LUCK = 19
 _INCLUDES = {"exhausted": {"fatigued"}, "panicked": {"frightened", "shaken"}, "frightened": {"shaken"}}
@@ -166,7 +173,9 @@ class Twins:
         self._scores = self._random.sample(range(-400, 400), 800)  # no ties, since a roll-off is no secret
         self._open = _OPENLY + _OPENLY_IN_D20
         self._secret = _SECRETLY + _SECRETLY_IN_D20
+        self._arrivals = _ON_ARRIVAL | _ON_ARRIVAL_IN_D20
         if system == "rhapsody":
+            self._arrivals = _ON_ARRIVAL
             self._open = _OPENLY + _OPENLY_IN_RHAPSODY
             self._secret = _SECRETLY + _SECRETLY_IN_RHAPSODY
         scores = [self._scores.pop() for _ in range(6)]
@@ -203,7 +212,7 @@ class Twins:
     def _correct_an_arrival(self):
         if self.plain.fight.round and self.plain.fight.turn is None:
             return "nothing, since an arrival would be given the turn at once"
-        command, corrections = self._random.choice(list(_ON_ARRIVAL.items()))
+        command, corrections = self._random.choice(list(self._arrivals.items()))
         score = self._scores.pop()
         last = self.secretive.fight.arrivals
         assert _run(self.plain, command.format(score=score), _BEST_LUCK)

@@ -97,7 +97,7 @@ def _refuse_our_words(request: Request, keys: Keys, words: list[str]) -> None:
             instead = f"{word}=true"
         elif key and following[:1].isdigit():
             instead = f"{word}={following}"
-        elif word.islower() and SIDES.exact(word) and not following:
+        elif word.islower() and SIDES.exact(word) and not following and "side" in keys.words:
             instead = f"{keys.words.spelling('side', request.in_french)}={word}"
         if instead:
             raise Refusal("command.word-in-text", typed=word, instead=instead, text=text[:80])

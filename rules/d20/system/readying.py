@@ -60,7 +60,7 @@ def _cast_active_spells(play: D20Play, fighter: Fighter) -> None:
         return
     for spell in fighter.active:
         use = resumed_use(play, play[fighter.id], replace(spell, targets=(fighter.id,)))
-        replace(use, at_once=True)(play)
+        replace(use, at_once=True, is_paid=False)(play)
     if fighter.active_counted:
         _take_out_of_the_totals(play, printed)
 
@@ -78,9 +78,9 @@ def _take_out_of_the_totals(play: D20Play, printed: Fighter) -> None:
         _change_sheets(play, play[printed.id], changed)
 
     cast = play[printed.id]
-    gained = {each: sum(abilities.changes(cast, play.options, each).values()) for each in ABILITIES}
-    gained["attack"] = sum(bonus_to(cast, "attack").values())  # type: ignore[index]
-    gained["damage"] = sum(bonus_to(cast, "damage").values())  # type: ignore[index]
+    gained = {roll: sum(bonus_to(cast, roll).values()) for roll in ("attack", "damage")}
+    for ability in ABILITIES:
+        gained[ability] = sum(abilities.changes(cast, play.options, ability).values())
     apply(SheetChange(adds={key: -amount for key, amount in gained.items() if amount}))
 
     wanted = _defences(printed, play.options)

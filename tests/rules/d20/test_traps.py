@@ -7,6 +7,7 @@ from tests.support.fights import SAVE, bytes_of
 from tests.support.table import Table
 
 AYLA = {"name": "Ayla", "side": "pc", "level": 5, "hp": 200, "con": 14, "ac": 15, "alignment": "LG", "ref": 2}
+AYLA |= {"fort": 0}
 MALO = AYLA | {"name": "Malo", "class": "wizard 5", "int": 16, "initiative": 20}
 
 
