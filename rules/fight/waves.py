@@ -59,7 +59,8 @@ def bring_in_due(play: AnyPlay, round: int) -> bool:
 def bring_in_early(play: AnyPlay, waves: Sequence[Wave]) -> None:
     """Plays `reveal`, so players see even those that were to come in hidden."""
     for wave in waves:
-        _bring_in(play, wave, is_revealed=True)
+        if wave.round != AS_PLAY_BEGINS:  # else it came as this very action began
+            _bring_in(play, wave, is_revealed=True)
 
 
 def call_off(play: AnyPlay, waves: Sequence[Wave]) -> None:

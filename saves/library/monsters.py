@@ -136,18 +136,17 @@ class _Description(NamedTuple):
         entry = dict(_clean_values(self.system.name, base.monster, self.in_french))
         if "name" in entry:
             entry["name"] = base.monster.french if self.in_french else base.monster.name
-        if "from" not in entry:
-            found = self.values(entry, None)
-            if self.system.family == "d20":
-                found[BUILT] = found.get(BUILT, {}) | {"rolls_hit_points": True}
-            return self._built(found, given)
-
-        # More Hit Dice or another class go beneath the entry's templates, unless it gives totals of its own.
-        if not any(key in self.system.sheet_keys.words for key in entry.keys() - {"class", "alignment"}):
-            entry |= {key: given.pop(key) for key in _BENEATH_TEMPLATES if key in given}
-        chain = (*chain, base.monster)
-        parent = _base_named(self.system, entry["from"], in_french=self.in_french, but=chain)
-        return self._built(self.values(entry, parent, chain), given)
+        parent = None
+        if "from" in entry:
+            # More Hit Dice or another class go beneath the entry's templates, unless it gives totals of its own.
+            if not any(key in self.system.sheet_keys.words for key in entry.keys() - {"class", "alignment"}):
+                entry |= {key: given.pop(key) for key in _BENEATH_TEMPLATES if key in given}
+            chain = (*chain, base.monster)
+            parent = _base_named(self.system, entry["from"], in_french=self.in_french, but=chain)
+        found = self.values(entry, parent, chain)
+        if self.system.family == "d20":
+            found[BUILT] = found.get(BUILT, {}) | {"rolls_hit_points": True}
+        return self._built(found, given)
 
     def _built(self, values: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
         changes = [key for key in given if key in self.system.sheet_keys.words or key in _STEP_KEYS.words]

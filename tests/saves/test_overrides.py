@@ -101,7 +101,7 @@ def test_a_new_class_level_moves_a_characters_level_saves_and_attacks():
     said = table.run("set class=fighter 6")
     sheet = table.fight.creatures[0].sheet
     assert (sheet.level, sheet.hp, saves(sheet), lines(sheet)) == (6, 44, (7, 2, 2), ["longsword +10/+5 melee (1d8+4)"])
-    assert "Ayla: Fort follows, from +6 to +7." in said
+    assert "Ayla, as a result: Fort +6 → +7." in said
 
 
 def test_a_key_that_was_unknown_only_says_what_the_totals_hold():

@@ -1,9 +1,10 @@
 """Naming creatures: by a run of handles, by name, or as a group."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from rules.fight.state import Creature, Trap, Wave
+from rules.fight.waves import AS_PLAY_BEGINS
 from rules.notation.words import Vocabulary, fold, natural_order, nearest, singular
 from rules.refusal import Refusal
 from tui.commands.command import Context
@@ -121,6 +122,7 @@ def _several(context: Context, typed: str, with_the_dead: bool) -> list[int]:
     if group is None and not _candidates(context, typed):
         group = GROUPS.find(typed)
     if group:
+        _refuse_if_uncounted(context, _SIDES[group])
         members = [creature for creature in creatures if creature.side in _SIDES[group]]
     else:
         members = _of_a_kind(context, typed)
@@ -130,6 +132,13 @@ def _several(context: Context, typed: str, with_the_dead: bool) -> list[int]:
     if not ids:
         raise Refusal("command.empty-group", group=typed)
     return ids
+
+
+def _refuse_if_uncounted(context: Context, sides: Collection[str]) -> None:
+    """Those whose count is rolled with the first action would be left out of it."""
+    for wave in context.fight.waves:
+        if wave.round == AS_PLAY_BEGINS and wave.creature.side in sides:
+            raise Refusal("command.not-counted", who=wave.creature.name, count=str(wave.count))
 
 
 def _candidates(context: Context, typed: str) -> list[Creature]:

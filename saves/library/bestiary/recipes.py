@@ -7,7 +7,7 @@ from rules.d20.model.classes import CLASS_WORDS
 from rules.notation.words import fold, singular
 from saves.library.bestiary.templates import chosen_template, split_templates
 
-_USUAL_BASE = "Human warrior"
+_USUAL_BASE = "Human"
 _LONGEST_CLASS = 3  # in words
 _LEVEL = re.compile(r"[0-9]{1,3}")
 
@@ -34,8 +34,7 @@ def read_recipe(typed: str) -> Recipe | None:
         keys["template"] = inner + templates
     in_french = in_french or any(_is_french(name) for name in inner + templates)
     is_whole = bool(words or templates) or any(letter.isdigit() for letter in typed)
-    base = " ".join(words)
-    return Recipe(_USUAL_BASE if singular(base) in ("", "human", "humain") else base, keys, in_french, is_whole)
+    return Recipe(" ".join(words) or _USUAL_BASE, keys, in_french, is_whole)
 
 
 def _split_classes(words: list[str]) -> tuple[list[str], list[str], bool]:

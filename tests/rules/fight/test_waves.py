@@ -110,3 +110,10 @@ def test_a_wave_that_cannot_come_is_refused_at_its_line(keys, reason):
     said = Words("en", "hit-points").say(caught.value)
     assert reason in said
     assert "10" in said
+
+
+def test_a_group_never_leaves_out_those_whose_count_is_still_to_be_rolled():
+    table = ambush('count = "1d4+1"')
+    assert "reveal wave" in table.refusal("hit 3 on all")
+    table.run("reveal wave", dice=[2])
+    assert len(table.run("hit 3 on foes")) == 3
