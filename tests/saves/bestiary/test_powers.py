@@ -73,7 +73,7 @@ def test_a_rider_comes_with_one_of_its_bearers_weapons_in_both_languages():
 def test_whatever_a_built_in_power_summons_is_in_the_bestiary():
     powers = [entry.given for entry in built_in()]
     powers += [power for monster in MONSTERS.values() for power in powers_of(monster.name)]
-    called = {re.sub(COUNT, "", line) for power in powers for line in power.get("summons", [])}
+    called = {re.sub(COUNT, "", line) for power in powers for line in power.get("summons", [])} - {"any"}
     names = {spelling.folded for monster in MONSTERS.values() for spelling in monster.spellings}
     assert len(called) > 200
     assert [name for name in called if fold(name) not in names and not name.startswith("Summon ")] == []

@@ -12,6 +12,7 @@ from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
 from rules.d20.model.steps import AnyStep, Apply
 from rules.d20.notation.power_keys import make_power
 from rules.d20.powers import outlook
+from rules.d20.powers.exposure import HARMLESS_AIMS
 from rules.fight.durations import lasting_for
 from rules.notation.sums import Variables
 from rules.refusal import Message
@@ -19,8 +20,6 @@ from saves.library.powers.book import Book
 from saves.library.powers.entries import PowerEntry
 from saves.library.powers.items import lowest_caster_level
 from tui.wording.words import Words
-
-_HARMLESS_AIMS = ("self", "ally", "allies")
 
 
 class Sample(NamedTuple):
@@ -68,7 +67,7 @@ def rolls(words: Words, shown: Sample) -> str:
         said.append(words(f"power.contest-{power.contest}"))
     if power.save is not None:
         said.append(words(f"power.{_result_of_a_save(power)}", save=power.save, dc=_written_dc(power)))
-    if said and power.aim in _HARMLESS_AIMS:
+    if said and power.aim in HARMLESS_AIMS:
         return words("power.if-harmed", rolls=said)
     return ", ".join(said)
 

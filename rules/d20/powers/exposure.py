@@ -1,0 +1,120 @@
+"""Whether a creature welcomes a power, and what of it the creature is immune to."""
+
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import energy_of
+from rules.d20.model.power import Power
+from rules.d20.model.steps import (
+    AbilityCheck,
+    AnyStep,
+    Apply,
+    Chance,
+    Dispel,
+    Drain,
+    DrainLevels,
+    Heal,
+    Hit,
+    Incubate,
+    SavingThrow,
+    Simple,
+    Steps,
+)
+from rules.d20.numbers import immunities
+from rules.d20.numbers.conditions import CONDITIONS
+from rules.d20.powers.casting import Casting
+
+HARMLESS_AIMS = ("self", "ally", "allies")
+
+
+def is_willing(casting: Casting, fighter: Fighter, does: Steps) -> bool:
+    """Whoever a power helps makes no roll against it."""
+    if casting.power.aim in HARMLESS_AIMS:
+        return not _may_refuse(casting, fighter, does) and not any(isinstance(step, Hit) for step in does)
+    if does and all(isinstance(step, Heal) for step in does):
+        return True
+    is_friend = casting.user is not None and not fighter.is_enemy_of(casting.user)
+    is_a_plain_spell = not (casting.power.second or casting.power.contest)
+    return is_friend and is_a_plain_spell and not any(_is_harmful(step) for step in does)
+
+
+def _may_refuse(casting: Casting, fighter: Fighter, does: Steps) -> bool:
+    """A wizard's enemy saves against being enlarged. If its class lacks the spell, the GM means another caster."""
+    power = casting.power
+    if casting.user is None or power.save is None or not fighter.is_enemy_of(casting.user):
+        return False
+    return casting.casting_class in dict(power.levels) and any(isinstance(step, Apply) for step in does)
+
+
+def _is_harmful(step: AnyStep) -> bool:
+    match step:
+        case Apply(effect=effect, bonuses=bonuses):
+            conditions = ({effect.name, *effect.conditions} - {"invisible"}) & CONDITIONS.keys()
+            has_a_penalty = any(bonus.amount.flat < 0 or any(n < 0 for n, _ in bonus.amount.dice) for bonus in bonuses)
+            return bool(conditions or effect.damage or has_a_penalty or not bonuses)
+        case Simple(what=what):
+            return what != "stabilise"
+    return isinstance(step, Hit | Drain | DrainLevels | Dispel | SavingThrow | AbilityCheck | Chance | Incubate)
+
+
+def why_immune(casting: Casting, fighter: Fighter, does: Steps, *, is_welcome: bool) -> str | None:
+    power = casting.power
+    descriptors = list(power.descriptors)
+    if not is_welcome:
+        if power.sr:
+            descriptors.insert(0, "magic")
+        if power.save == "fort" and "objects" not in power.descriptors:
+            descriptors.append(immunities.FORTITUDE)
+        if not power.is_an_escape:
+            descriptors.append(power.contest)
+        if power.kind == "extraordinary" and "incorporeal" in fighter.sheet.traits:
+            return "what is not magic"
+        if "swarm" in fighter.sheet.traits and _singles_out(power):
+            return "one target"
+    reason = immunities.first_among(fighter, descriptors, kind=power.kind)
+    if reason is None and does and not keep_bearable(fighter, does):
+        return why_unbearable(fighter, does[0])
+    return reason or _harmless_energy(fighter, does)
+
+
+def _harmless_energy(fighter: Fighter, does: Steps) -> str | None:
+    """A fireball asks no save of a red dragon. A ward's immunity is left out, since it counts what it stops."""
+    energies = set()
+    for step in does:
+        if not isinstance(step, Hit) or step.half_untyped:
+            return None
+        energies |= {energy_of(part.tags) for part in step.parts}
+    if energies and energies <= set(fighter.sheet.immunities):
+        return energies.pop()
+    return None
+
+
+def keep_bearable(fighter: Fighter, steps: Steps) -> Steps:
+    return tuple(step for step in steps if why_unbearable(fighter, step) is None)
+
+
+def why_unbearable(fighter: Fighter, step: AnyStep) -> str | None:
+    match step:
+        case Apply(effect=effect):
+            return immunities.against_conditions(fighter, (effect.name, *effect.conditions))
+        case Drain():
+            return immunities.against_drain(fighter, step.ability, permanent=step.permanent)
+        case DrainLevels():
+            return immunities.first_among(fighter, ["energy drain"])
+    return None
+
+
+def _singles_out(power: Power) -> bool:
+    """Such a spell cannot pick out a swarm. A flaming sphere fills a space, and a hive has one mind."""
+    return _names_creatures(power) and "mind-affecting" not in power.descriptors
+
+
+def picks_its_targets(power: Power) -> bool:
+    """It is a spell that names its foes, and needs no ray or touch to reach them."""
+    return _names_creatures(power) and power.attack is None and power.aim not in HARMLESS_AIMS
+
+
+def _names_creatures(power: Power) -> bool:
+    if power.kind != "spell" or power.is_triggered:
+        return False
+    if power.most_targets is not None:
+        return power.area is None
+    return power.aim == "foe" and power.lasts is None

@@ -1,0 +1,116 @@
+"""A power's commands as steps, with what only one use and one target can tell."""
+
+from msgspec.structs import replace
+
+from rules.d20.combat import healing
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Part, is_weapon
+from rules.d20.model.power import AS_THE_POWER, THE_POWERS_DC, Script
+from rules.d20.model.steps import (
+    AbilityCheck,
+    AnyStep,
+    Apply,
+    Chance,
+    Dispel,
+    DrainLevels,
+    End,
+    Heal,
+    Hit,
+    Immune,
+    Restore,
+    RestoreLevels,
+    Row,
+    SavingThrow,
+    Steps,
+)
+from rules.d20.numbers.conditions import CONDITIONS
+from rules.d20.powers import dispelling, effect_steps, exposure, imbuing, targeting
+from rules.d20.powers.casting import Casting
+from rules.d20.powers.targeting import Target
+from rules.fight.durations import Duration
+
+
+def read_script(casting: Casting, script: Script, target: Target, *, on_user: bool = False) -> Steps:
+    steps = []
+    bearer = casting.user if on_user and casting.user else target.fighter
+    for line in script:
+        instruction = casting.value(line)
+        if instruction.on_user == on_user and targeting.passes(instruction.test, casting, target):
+            steps.append(_fit_step(casting, bearer, instruction.step))
+    return tuple(steps)
+
+
+def is_idle(step: AnyStep, fighter: Fighter) -> bool:
+    """Haste ends a slow spell, but there is usually none, and then nothing need be said of it."""
+    match step:
+        case End(names=names):
+            return not effect_steps.find_effects(fighter, names)
+        case Dispel(names=names):
+            return bool(names) and dispelling.has_nothing_to_end(fighter, step)
+        case Restore():
+            return not any(fighter.ability_damage + fighter.ability_drain)
+        case RestoreLevels():
+            return not fighter.negative_levels
+    return False
+
+
+def _fit_step(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
+    """Gives the step what only this use and this target can tell."""
+    power = casting.power
+    match step:
+        case Heal() if healing.harms(step, fighter.sheet):
+            return Hit((Part(step.formula, (step.energy, "sparing") if step.is_sparing else (step.energy,)),))
+        case Hit():
+            parts = tuple(_tag_part(casting, part) for part in step.parts)
+            if power.aim == "area":
+                parts = tuple(Part(part.formula, (*part.tags, "area")) for part in parts)
+            return replace(step, parts=parts)
+        case SavingThrow() | AbilityCheck():
+            dc = casting.dc if isinstance(step, SavingThrow) and step.dc == THE_POWERS_DC else step.dc
+            failed = _fit_steps(casting, fighter, step.failed)
+            if step.failed and not failed and not step.passed:
+                return Immune(exposure.why_unbearable(fighter, step.failed[0]) or "")
+            return replace(step, dc=dc, failed=failed, passed=_fit_steps(casting, fighter, step.passed))
+        case Chance():
+            return replace(
+                step, rows=tuple(Row(row.highest, _fit_steps(casting, fighter, row.steps)) for row in step.rows)
+            )
+        case DrainLevels(dc=None, duration=()):
+            return replace(step, dc=casting.known_dc)
+        case Apply():
+            effect = imbuing.imbue(casting, fighter, step.effect)
+            if effect.name == AS_THE_POWER or effect.name.casefold() == power.name.casefold():
+                name = effect.name if effect.name in CONDITIONS else power.label
+                effect = replace(effect, name=name)
+            if effect.has("remind") or ("entangled" in (effect.name, *effect.conditions) and not effect.clauses):
+                effect = replace(effect, note=power.note)
+            if effect.has("inside", "sustained"):
+                step = replace(step, duration=step.duration or _time_it_runs(casting))
+            if effect.damage and power.kind == "spell" and is_weapon(effect.tags):
+                effect = replace(effect, tags=(*effect.tags, "spell"))
+            return replace(step, effect=replace(effect, due=tuple(_fit_step(casting, fighter, s) for s in effect.due)))
+    return step
+
+
+def _fit_steps(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
+    return exposure.keep_bearable(fighter, tuple(_fit_step(casting, fighter, step) for step in steps))
+
+
+def _time_it_runs(casting: Casting) -> Duration:
+    """The effect ends with its running spell, and by this time even if its caster has gone."""
+    power = casting.power
+    if power.lasts is not None:
+        return casting.value(power.lasts)
+    if power.duration is None:
+        return ()
+    kind, time = casting.value(power.duration)
+    return () if kind == "concentration +" and casting.user else time
+
+
+def _tag_part(casting: Casting, part: Part) -> Part:
+    """Magic ignores damage reduction. A rend or a constriction strikes as its user's weapons do."""
+    if not is_weapon(part.tags) or "magic" in part.tags:
+        return part
+    if casting.power.kind == "spell" or (casting.power.kind == "supernatural" and not casting.power.on):
+        return Part(part.formula, (*part.tags, "spell"))
+    return Part(part.formula, part.tags + (casting.user.sheet.strikes_as if casting.user else ()))
