@@ -117,4 +117,4 @@ def _matters(play: AnyPlay, roll: Owed) -> bool:
 
 def _is_asked(play: AnyPlay, roll: Owed) -> bool:
     is_players = play.rolls == "players" and (play[roll.creature].side == "pc" or roll.is_the_tables)
-    return play.is_preview or play.rolls == "ask" or is_players
+    return play.is_preview or play.rolls == "ask" or (is_players and not roll.is_foregone)

@@ -259,3 +259,24 @@ def test_one_long_rest_counts_as_many_short_ones(rest, left):
     table = duel()
     table.run("effect exhausted A", f"rest {rest}")
     assert table["Korg"]["conditions"] == left
+
+
+@pytest.mark.parametrize(("sr", "asked"), [(12, []), (13, ["caster-level"]), (31, ["caster-level"]), (32, [])])
+def test_a_caster_level_check_whose_die_cannot_matter_is_not_asked_for(sr, asked):
+    table = duel({"class": "wizard 11", "int": 16}, sr=sr)
+    table.run("use magic missile B")
+    assert [roll for roll, _ in owed(table)] == asked
+
+
+@pytest.mark.parametrize(("grapple", "asked"), [(19, ["grapple"]), (20, [])])
+def test_an_opposed_check_that_cannot_be_won_is_not_asked_for(grapple, asked):
+    table = duel({"grapple": 10}, grapple=grapple)
+    table.roll_with(lambda sides: min(10, sides))
+    table.run("set touch=1 A", "use grapple A by B")
+    assert [roll for roll, _ in owed(table)] == asked
+
+
+def test_a_coup_de_grace_is_with_a_melee_weapon_even_after_a_shot():
+    table = duel()
+    table.run("hit 1 longbow B")
+    assert "3d12" in table.run("grace B")[0]

@@ -251,7 +251,7 @@ def test_breaking_free_ends_the_damage_of_being_swallowed():
 
 def test_whoever_was_tripped_is_up_after_a_rest():
     table = duel()
-    table.run("use trip A", dice=[19, 19])
+    table.run("use trip A", dice=[19, 10])
     table.run("roll 1")
     assert table["Hero"]["conditions"] == ["prone"]
     table.run("rest 1h")

@@ -105,7 +105,7 @@ def _with_its_weapons_dice(
 
     The words may give its damage a type, or add more damage after a `+`.
     """
-    weapon = named or weapons.usual_weapon(actor, ())
+    weapon = named or actor.melee_weapon or weapons.usual_weapon(actor, ())
     target = request.fight.creature(request.target)
     if weapon is None or not weapon.damage or target is actor or not isinstance(target, Fighter):
         raise request.usage()
