@@ -51,10 +51,10 @@ def test_what_was_never_seen_is_under_a_bound():
 
 
 def test_it_says_what_it_leaves_out():
-    cleric = creature("Oriane", "pc", hp=9, con=10, level=3, **{"class": "cleric"})
+    cleric = creature("Oriane", "pc", hp=9, con=10, level=3, wis=15, **{"class": "cleric"})
     mage = creature("Malo", "pc", hp=9, con=10, int=16, powers=["haste", "magic missile"], **{"class": "wizard"})
     said = forecast(written(cleric + mage + monster("orc")), "--json")["not_played"]
-    assert "spells of Oriane (none on the sheet)" in said
+    assert "the true spells of Oriane (our usual ones stand in)" in said
     assert any(each.startswith("any limit on Malo's Haste") for each in said)
 
 

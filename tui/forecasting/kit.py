@@ -1,6 +1,10 @@
-"""What the libraries add to a question: the actions that anyone has, and the monsters that its summonings call."""
+"""What the libraries add to a question: the actions that anyone has, usual spells, and the monsters of summonings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
 
 from rules.analysis.forecast.question import Kit, Question, everyone_in
 from rules.d20.model.creature import Fighter
@@ -8,12 +12,14 @@ from rules.d20.model.power import Power
 from rules.d20.notation.power_keys import make_power
 from rules.d20.powers.calling import Summoned
 from rules.fight.shared_keys import recruits
-from rules.fight.state import Fight
+from rules.fight.state import Creature, Fight
 from rules.refusal import Refusal
 from rules.systems import system_named
 from saves.library import monsters
+from saves.library.bestiary.npcs import usual_spells
 from saves.library.powers.book import Book
 from saves.library.powers.shelves import book_for, kept_by
+from saves.library.sheets import with_powers
 from tui.commands.d20.summons import summonable
 
 _COMMON = ("Escape", "Avert eyes", "Wake")
@@ -24,6 +30,11 @@ def equipped(question: Question) -> Question:
     system = system_named(fight.system)
     if system.read_power is None:
         return question
+    listless = tuple(
+        dict.fromkeys(each.kind for fight in question.fights for each in everyone_in(fight) if _usual_spells(each))
+    )
+    if listless:
+        question = question._replace(fights=tuple(map(_with_usual_spells, question.fights)))
     fighters = [each for fight in question.fights for each in everyone_in(fight) if isinstance(each, Fighter)]
     powers = [power for sheet in dict.fromkeys(each.sheet for each in fighters) for power in sheet.repertoire]
     book = book_for(system, kept_by(fight))
@@ -31,7 +42,30 @@ def equipped(question: Question) -> Question:
         make_power(book.resolved(entry.given, chain=[entry])) for name in _COMMON for entry in book.named(name)[-1:]
     )
     summons = {power.name: list(_called_by(fight, book, power)) for power in powers if power.summons}
-    return question._replace(kit=Kit(common, summons))
+    return question._replace(kit=Kit(common, summons, listless))
+
+
+def _usual_spells(creature: Creature) -> Mapping[str, Any]:
+    """Gives our usual list to a caster who has none."""
+    if not isinstance(creature, Fighter) or creature.is_dead or not creature.sheet.class_levels:
+        return {}
+    if any(power.kind == "spell" and not power.item for power in creature.sheet.repertoire):
+        return {}
+    return {key: names for key, names in usual_spells(creature.sheet).items() if names}
+
+
+def _with_usual_spells(fight: Fight) -> Fight:
+    system = system_named(fight.system)
+
+    def given_them(creature: Creature) -> Creature:
+        spells = _usual_spells(creature)
+        if not spells or not isinstance(creature, Fighter):
+            return creature
+        keys = system.sheet_keys.read(to_builtins(creature.sheet, enc_hook=str)) | system.sheet_keys.read(spells)
+        return replace(creature, sheet=system.make_sheet(with_powers(system, keys, fight)))
+
+    waves = tuple(replace(wave, creature=given_them(wave.creature)) for wave in fight.waves)
+    return replace(fight, creatures=tuple(map(given_them, fight.creatures)), waves=waves)
 
 
 def _called_by(fight: Fight, book: Book, power: Power) -> Iterator[Summoned]:

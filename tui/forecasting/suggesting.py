@@ -134,7 +134,7 @@ class Search:
     def _with_foes(self, encounter: Encounter) -> Fight:
         system = system_named(self._party.system)
         keys = monsters.find(system, encounter.monster.name, whole=True).keys(system)
-        foes = recruits(system, self._party.options, {**keys, "count": encounter.count})
+        foes = recruits(system, self._party.options, keys) * encounter.count
         return resolve(system, self._party, lambda play: roster.arrive(play, foes), lowest, preview=True).fight
 
 

@@ -149,7 +149,13 @@ class D20Playout(Playout):
         if readiness.left == 0 or readiness.is_used_up or (readiness.left or move.use.amount) < move.use.amount:
             self.exhausted.add((id, move))
             return False
-        if self.share_to_spend < 1 and fighter.side != "foe" and readiness.left and power.kind == "spell":
+        if (
+            self.share_to_spend < 1
+            and fighter.side != "foe"
+            and readiness.left
+            and power.kind == "spell"
+            and not power.item
+        ):
             role = self._role(id)
             whole = role.spells_left(role.stance.fighter)
             if role.spells_left(fighter) <= whole * (1 - self.share_to_spend):
