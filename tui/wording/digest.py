@@ -11,12 +11,12 @@ from tui.text.lines import Line, Role, Span, joined, line, span
 from tui.wording.events import facts_of, look_of, sentence
 from tui.wording.words import Words, with_minus
 
-_HEADINGS = ("power", "area", "save-asked")  # the events that follow one of these are its results
+_HEADINGS = ("power", "triggered", "area", "save-asked")  # the events that follow one of these are its results
 _MISSES = ("misses", "is-missed", "image-pops")
 _SWINGS = ("attack-hits", "attacks", *_MISSES)
 _BLOWS = ("hit", "critical", "grace", "takes-hit", "takes-critical", "takes-grace")
 # These only decide what follows. They are known by how their kinds end.
-_ROLLS = ("-passed", "-failed", "test", "no-dice", "opposed-check", "hit-dice", "resistance-beaten")
+_ROLLS = ("-passed", "-failed", "test", "no-dice", "opposed-check", "conjured-check", "hit-dice", "resistance-beaten")
 # Of these, only the last is told.
 _STATES = ("wounded", "gravely-wounded", "disabled", "dying", "stable", "still-dying", "out", "dies")
 _INJURIES = ("wounded", "gravely-wounded")  # the list shows them, so a line about several creatures does not
@@ -78,8 +78,10 @@ def _continues(words: Words, part: _Part, event: Event) -> bool:
     first = part.first
     if event.kind == "power":
         return False
+    if event.kind == "triggered":
+        return first.kind == "triggered" and first.facts.get("power") == event.facts.get("power")
     if event.kind in _HEADINGS:
-        return first.kind == "power"
+        return first.kind in ("power", "triggered")
     if event.kind in _SWINGS:
         return first.kind == "power" or (first.kind in _SWINGS and first.by == event.by)
     if part.has_heading:

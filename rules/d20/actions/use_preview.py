@@ -15,10 +15,10 @@ _MOST_PREVIEWED = 24
 
 def use_facts(play: D20Play, casting: Casting, payers: Sequence[Power], *, is_over: bool) -> payment.Facts:
     power = casting.power
-    choice = casting.choice or next(iter(power.choices), "")
+    choice = "" if power.choices == (ANY_WEAPON,) else casting.choice or next(iter(power.choices), "")
     facts: payment.Facts = {
         "power": power.title,
-        "choice": power.label_of(choice) if choice != ANY_WEAPON else "",
+        "choice": power.label_of(choice),
         "amount": casting.amount or None,
         "level": casting.known_level if power.kind == "spell" else None,
         "save": power.shown_save,
