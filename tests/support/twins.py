@@ -39,6 +39,7 @@ _RHAPSODY_SHEETS = {
     "giant": 'role="boss", physical={size}0, mental={size}0',
     "biter": "physical=9",
 }
+_TRAPS = 'trap = [{{name="@snare", cr=2, search={dc}, save="ref", dc={dc}, does=["hit 1d6", "effect @snare 1 prone"]}}]'
 _POWERS = """power = [
     {{name="@breath", save="ref", dc={dc}, does=["hit 2d6 fire"], saved="half", recharge="{recharge}"}},
     {{name="@gaze", save="will", dc={dc}, does=["effect @gaze 1 day shaken attack-1"], uses="{uses}/day"}},
@@ -74,6 +75,7 @@ _OPENLY_IN_D20 = (
     *("use dominate monster 17 dc 15 {one} by A", "use @thrall A by C", "use protection from evil 9 {one} by A"),
     *("use dispel magic 9 A by A", "counterspell haste C by A", "use raise dead 9 {one} by A"),
     *("use fireball trap {one}", "use polymorph 9 wolf {one} by A", "end polymorph {one}"),
+    *("use polymorph wolf 9 {one} by A", "use polymorph ogre 9 C by C", "use @snare AB", "use @snare {one}"),
     *("effect dazzled will 14 on foes", "drain 1 str {one}", "drain 1 levels {one}"),
 )
 _OPENLY_IN_RHAPSODY = ("hit {small} {one}", "hit 1 {one}", "miss {one}", "lose {small} {one}", "heal {small} {one}")
@@ -89,7 +91,12 @@ _SECRETLY = (
 _SECRETLY_IN_D20 = (
     *("set ac=3{small} will={small} {foe}", "check will {n} {one}", "effect Curse secret will {n} {one}"),
     *("effect dazed 2 secret {one}", "drain 1d4 str {unseen}", "use @ward C by C", "use @breath {unseen} by C"),
-    *("use haste 5 {unseen} by {unseen}", "effect Hex 1 day secret saves-2 A", "use shield 9 by {foe}"),
+    *(
+        "use haste 5 {unseen} by {unseen}",
+        "add pit trap cr=4",
+        "effect Hex 1 day secret saves-2 A",
+        "use shield 9 by {foe}",
+    ),
     *("add SECRET trap cr=9 does=hit 1d6", "disarm SECRET trap", "use polymorph 9 wolf {unseen} by {unseen}"),
     "add wizard 3 hidden=true active=mage armor, mirror image initiative={score}",
 )
@@ -312,12 +319,12 @@ def _prep(system, mode, scores, *, is_secretive):
     numbers = sheets["plain"]
     names = ("Man", "Man", "Giant")
     size = 6
-    powers = _POWERS.format(dc=12, recharge="1d4", uses=1)
+    powers = (_POWERS + _TRAPS).format(dc=12, recharge="1d4", uses=1)
     if is_secretive:
         numbers = sheets["secret"] + ', notes="SECRET"'
         names = ("SECRET king", "SECRET queen", "SECRET titan")
         size = 9 if mode in ("words", "none") else 6
-        powers = _POWERS.format(dc=29, recharge="2d6", uses=3)
+        powers = (_POWERS + _TRAPS).format(dc=29, recharge="2d6", uses=3)
     giant = sheets["giant"].format(size=size, pool="vitality" if system == "vitality" else "hp")
     creatures = [
         f'name="Ayla", side="pc", {sheets["friend"]}',

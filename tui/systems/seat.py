@@ -26,6 +26,7 @@ class Offer(Struct, frozen=True, kw_only=True):
 
     verb: str
     argument: str = ""
+    kind: str = ""  # it tells apart the offers that have one verb and no argument
     label: str
     detail: str = ""
     group: Literal["attacks", "powers", "others"] = "others"
@@ -37,7 +38,7 @@ class Offer(Struct, frozen=True, kw_only=True):
 
     @property
     def key(self) -> str:
-        return f"{self.verb} {self.argument}".strip()
+        return f"{self.verb} {self.argument or self.kind}".strip()
 
 
 class Spell(Struct, frozen=True):

@@ -201,6 +201,18 @@ def test_a_player_prepares_spells_between_fights_up_to_the_slots_and_then_casts_
     assert "Prepare spells" in text_of(bo)
 
 
+@pytest.mark.sample(1)
+@pytest.mark.parametrize(("language", "body"), [("en", "Wolf"), ("fr", "Loup")])
+def test_a_druid_chooses_a_body_from_a_list(language, body):
+    desk = Desk('creature=[{name="Ayla", side="pc", class="druid 6", hp=40, con=12, wis=16}]', language=language)
+    ayla = Phone(desk, "Ayla")
+    assert f'<option value="Wolf">{body}</option>' in ayla.page
+    ayla.tap("propose", who="Ayla", offer="use Wild shape", choice="Wolf")
+    let_the_gm_see(desk)
+    desk.send("t")
+    assert desk["Ayla"]["form"] and ayla.state["creature"]["attacks"]
+
+
 def test_in_rhapsody_a_player_gives_successes():
     desk = Desk(example("rhapsody"))
     desk.send(":lose 2 A\r")
@@ -212,7 +224,6 @@ def test_in_rhapsody_a_player_gives_successes():
 
 @pytest.mark.parametrize("system", ["hit-points", "vitality", "rhapsody"])
 def test_every_roll_has_a_name_on_a_seat(system):
-    rules = system_named(system)
-    dice = {} if system == "rhapsody" else rules.health.rolls
-    saves = {"save", *(roll for roll, die in dice.items() if die == "d20")}
-    assert [roll for roll in rules.rolls - saves if not Words("fr", system).knows(f"seat.{roll}-roll")] == []
+    assert [
+        roll for roll in system_named(system).rolls - {"save"} if not Words("fr", system).knows(f"seat.{roll}-roll")
+    ] == []

@@ -21,7 +21,7 @@ from rules.fight.effects import rounds_left
 from rules.fight.state import Answer, Fight
 from rules.refusal import Refusal
 from rules.systems import system_named
-from tui.systems.d20 import powers, seat_spells
+from tui.systems.d20 import powers, seat_choices
 from tui.systems.seat import Offer, Question, SeatPresenter
 from tui.wording.words import Words, signed
 
@@ -59,7 +59,8 @@ def _offers(words: Words, fight: Fight, fighter: Fighter) -> Iterator[Offer]:
     for power in fighter.sheet.repertoire:
         if not power.is_passive and not power.lends:
             yield _power(words, fight, fighter, power)
-    yield from seat_spells.other_spells(words, fighter)
+    yield from seat_choices.other_spells(words, fighter)
+    yield from seat_choices.common_actions(words)
     yield Offer(verb="heal", label=words("seat.heal"), number="amount")
     yield Offer(verb="stabilise", label=words("seat.stabilise"), detail=words("seat.heal-check"), number="amount")
 
@@ -96,19 +97,15 @@ def _full_attack(words: Words, fight: Fight, fighter: Fighter) -> Iterator[Offer
 
 def _power(words: Words, fight: Fight, fighter: Fighter, power: Power) -> Offer:
     readiness = costs.readiness(fighter, fight.options, power)
-    choices = {choice: power.label_of(choice) for choice in power.choices}
-    choices |= {each.value.monster: each.value.monster for each in power.summons if not each.value.number.dice}
-    if power.recalls:
-        choices = {seat_spells.typed_name(spell): spell.title for spell in fighter.sheet.prepared}
     return Offer(
         verb="use",
-        argument=seat_spells.typed_name(power),
+        argument=seat_choices.typed_name(power),
         label=power.title,
         detail=words("seat.uses", left=readiness.left, wait=readiness.wait or None).removeprefix(" · "),
         group="powers",
         is_ready=readiness.is_ready,
         has_targets=power.aim != "self" and not power.summons and not power.recalls,
-        choices=choices,
+        choices=seat_choices.choices_for(words, fighter, power),
         number=_number_for(power),
     )
 
@@ -129,8 +126,9 @@ def _question(words: Words, fight: Fight, fighter: Fighter, owed: OwedRoll) -> Q
         dice = str(replace(owed.hit.next_part.formula, flat=0)) if owed.roll == "damage" else None
         return Question(words(key, weapon=owed.hit.attack.name, dice=dice), has_several_dice=dice is not None)
     kind = owed.check.kind if isinstance(owed.check, AbilityCheck) else None
-    if owed.check is None:
+    if owed.roll == "save":
         key = f"seat.{owed.kind}"
+    if owed.check is None:
         owed = replace(owed, cause=None, resistance=0, modifier=0)
     return Question(words("seat.d20", roll=words(key, kind=kind), bonus=_modifier(fight, fighter, owed)))
 
@@ -172,7 +170,7 @@ SEAT = SeatPresenter[Fighter, OwedRoll](
     without_secrets=_without_secrets,
     stats=_stats,
     slots=lambda words, fighter: map(words.say, powers.slots_left(fighter)),
-    spellbook=seat_spells.spellbook,
+    spellbook=seat_choices.spellbook,
     durations=_durations,
     offers=_offers,
     question=_question,

@@ -119,7 +119,10 @@ async function send(form, button) {
   const began = Date.now();
   while (Date.now() - began < GIVE_UP_MS) {
     const answer = await post(button.dataset.do ?? form.dataset.do, body);
-    if (answer?.isDone) document.getElementById(form.id)?.reset();
+    if (answer?.isDone && form.matches(".propose")) {
+      document.getElementById(form.id)?.reset();
+      scrollTo(0, 0);
+    }
     if (answer) return tell(answer.message, answer.isDone ? "done" : "refused");
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
