@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rules import limits
 from rules.notation.words import Vocabulary, plain
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Refusals
 
 T = TypeVar("T")
 Reader = Callable[[object], T]
@@ -135,6 +135,17 @@ def several(read_one: Reader[T], separator: str | None = ",") -> Reader[tuple[T,
         items = value if isinstance(value, list | tuple) else [value]
         if len(items) > limits.LIST:
             raise Refusal("value.too-many", most=limits.LIST)
-        return tuple(read_one(item) for item in items)
+        clean = []
+        faults = []
+        for item in items:
+            try:
+                clean.append(read_one(item))
+            except Refusal as fault:
+                faults.append(fault)
+                if len(faults) > limits.FAULTS:
+                    break
+        if faults:
+            raise faults[0] if len(faults) == 1 else Refusals(faults)
+        return tuple(clean)
 
     return read

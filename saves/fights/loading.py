@@ -126,6 +126,7 @@ class _Loader(Struct, frozen=True):
         """The award comes before the edits, so that XP which the GM has written in a file is the total."""
         folder = paths.save.parent
         fight, rewards = campaign.reward(game.system, game.fight, party.experience_given(game))
+        fight = party.with_current_features(game.system, fight)
         fight, sources, edits = self._with_edits(fight, self._sources(paths, game), folder)
         links = game.links_for_next_fight(link_to(paths.save, next_folder))
         links = replace(links, sources=party.seen_from(sources, folder, next_folder))

@@ -1,6 +1,7 @@
 """The party between two fights: the XP that it was given, the edits of its files, and the fight that follows it."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -11,13 +12,14 @@ from msgspec.structs import replace
 from rules.fight import campaign
 from rules.fight.state import Creature, Fight
 from rules.fight.system import AnySystem
-from rules.refusal import Message
+from rules.refusal import Message, Refusal
 from saves.format import tables
 from saves.format.game import Game, Source, link_to
 from saves.library.sheets import with_powers
 from saves.text.decoding import read_bytes
 
 _OWN_KEYS = ("name", "side", "alias", "notes", "tactics")  # those of a file that are not on the creature's sheet
+_SAVES = ("fort", "ref", "will")
 _SEQUELA = "sequelae:"  # before the checksum that tells one sequela from another
 
 
@@ -149,6 +151,26 @@ def _edited(system: AnySystem, fight: Fight, creature: Creature, written: Creatu
         return system.make_sheet(with_powers(system, system.sheet_keys.read(table), fight))
 
     return campaign.with_sheet(system, fight.options, creature, rewrite)
+
+
+def with_current_features(system: AnySystem, fight: Fight) -> Fight:
+    """A fight keeps the features that it began with. The next one takes them from the library as it is now."""
+
+    def renew(sheet: Any) -> Any:
+        old = system.sheet_keys.read(tables.table_of(sheet))
+        keys = dict(old)
+        if keys.get("class") and all(keys.get(save) == 0 for save in _SAVES):  # a save of format 2 gave none
+            keys = {key: value for key, value in keys.items() if key not in _SAVES and (key, value) != ("ac", 10)}
+        with suppress(Refusal):
+            keys = with_powers(system, keys, fight)
+        if keys.keys() == old.keys() and keys.get("features") == old.get("features"):
+            return sheet
+        return system.make_sheet(keys)
+
+    creatures = []
+    for creature in fight.creatures:
+        creatures.append(system.rewrite_sheet(creature, renew) if creature.lasting_id else creature)
+    return replace(fight, creatures=tuple(creatures))
 
 
 # A prepared fight, which follows the one before it.

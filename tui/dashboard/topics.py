@@ -83,7 +83,7 @@ def conditions(words: Words) -> Iterator[Topic]:
 def powers(words: Words, fight: Fight, query: str, *, built_in_only: bool) -> Iterator[Topic]:
     if len(query.strip()) >= _SHORTEST_POWER_QUERY:
         for power in presenter_of(fight.system).powers_named(words, fight, query, built_in_only):
-            yield Topic(words("screen.a-power"), power.name, power.text, other_words=power.other_name)
+            yield Topic(words(f"screen.a-{power.kind}"), power.name, power.text, other_words=power.other_name)
 
 
 def _rank(topic: Topic, wanted: tuple[str, ...]) -> int | None:

@@ -44,6 +44,7 @@ class PowerHelp(Struct, frozen=True):
     name: str
     other_name: str
     text: str
+    kind: str = "power"
 
 
 class Presenter(Struct, Generic[C, Opt, R], frozen=True, kw_only=True, eq=False):

@@ -76,4 +76,4 @@ def spend(play: D20Play, by: int, free: FreeSwing) -> None:
     if attacker.full_attack is not None and attacker.full_attack.request.full:
         rest = replace(attacker.full_attack, free=None)
     play.update(attacker, full_attack=rest, free_swings=attacker.free_swings + free.is_counted)
-    play.tell("takes-free-swing", attacker, feature=free.feature)
+    play.tell("follows-through", attacker, feature=free.feature)

@@ -119,14 +119,15 @@ def planned(attacker: Fighter, request: AttackRequest) -> list[PlannedSwing]:
     first, bonus = plan[0]
     if bonus is None:
         return plan
-    return [plan[0]] * min(_extra_swings(attacker, first, request), _MOST_EXTRA_SWINGS) + plan
+    return [plan[0]] * extra_swings(attacker, first, request) + plan
 
 
-def _extra_swings(attacker: Fighter, attack: Attack, request: AttackRequest) -> int:
+def extra_swings(attacker: Fighter, attack: Attack, request: AttackRequest) -> int:
     """Of haste and its like only the best counts. Rapid Shot and a flurry add to it."""
     occasion = Occasion(using=weapon_words(attack), during=offence.manner(request, attack))
     hasted = max([benefits.best(attacker, "swings", occasion), *bonus_to(attacker, "swings").values()])
-    return max(0, hasted + sum(each.benefit.amount for each in benefits.granted(attacker, "extra_swings", occasion)))
+    added = sum(each.benefit.amount for each in benefits.granted(attacker, "extra_swings", occasion))
+    return max(0, min(hasted + added, _MOST_EXTRA_SWINGS))
 
 
 def _with_another_weapon(attacker: Fighter, request: AttackRequest, lost: Attack) -> AttackRequest:

@@ -20,7 +20,7 @@ from rules.d20.model.metamagic import METAMAGIC_WORDS
 from rules.d20.model.sheet import SUBTYPES, TYPES, Sheet
 from rules.d20.model.steps import D20Effect, OwedRoll
 from rules.d20.notation.character_keys import MOVEMENTS
-from rules.d20.notation.feature_lines import OCCASION_WORDS
+from rules.d20.notation.feature_lines import OCCASION_WORDS, TRIGGERS
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
 from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
 from rules.d20.numbers import totals
@@ -93,6 +93,7 @@ def d20_system(
             CLASS_WORDS,
             MOVEMENTS,
             OCCASION_WORDS,
+            TRIGGERS,
             METAMAGIC_WORDS,
             EFFECT_NAMES,
             Vocabulary("value", DEEDS),

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import rtoml
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.d20.model.spells import SCHOOLS
 from rules.notation.parsed import Scaled
@@ -21,6 +22,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     french: str = ""
     words: str = ""
     does: str = ""
+    played: str = ""  # how, if it has no rule of its own
     level: int = 1
     only: str = ""
     unless: str = ""
@@ -42,7 +44,9 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
 @cache
 def listed(file: str) -> list[Entry]:
     """Reads feats, races or weapons."""
-    return _entries(_read(file))
+    if file != "feats":
+        return _entries(_read(file))
+    return [replace(entry, played=played) for played, group in grouped(file).items() for entry in group]
 
 
 @cache
@@ -71,12 +75,16 @@ def french_name(name: str) -> str:
     return _french_names().get(stem, stem) + bracket + choice
 
 
-@cache
-def _french_names() -> dict[str, str]:
+def every_entry() -> list[Entry]:
     entries = [entry for file in ("feats", "races", "weapons") for entry in listed(file)]
     for file in ("classes", "domains"):
         entries += [entry for group in grouped(file).values() for entry in group]
-    return {entry.name: entry.french for entry in entries if entry.french}
+    return entries
+
+
+@cache
+def _french_names() -> dict[str, str]:
+    return {entry.name: entry.french for entry in every_entry() if entry.french}
 
 
 def _read(file: str) -> dict[str, Any]:

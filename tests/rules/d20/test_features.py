@@ -3,6 +3,10 @@
 import pytest
 
 from tests.support.characters import AXE, BOW, attack_line, fight, hero
+from tui.systems.d20 import features
+from tui.systems.d20.panel import panel
+from tui.text.lines import text_of
+from tui.wording.words import Words
 
 
 def cleaving(*feats, **keys):
@@ -353,3 +357,29 @@ def test_a_thundering_weapon_deafens_only_on_a_critical():
 def test_a_french_reader_is_given_the_french_names():
     table = fight(hero(feats=["Cleave"]), {"name": "Rat", "hp": 1}, language="fr")
     assert table.run("hit 20 B")[-1] == "Enchaînement donne une attaque de plus à Hero."
+
+
+def test_trap_sense_guards_against_a_traps_attack():
+    table = fight(hero(**{"class": "rogue 6", "ac": 15}))
+    table.run("add basic arrow trap")
+    assert "AC 17" in " ".join(table.run("use basic arrow trap A", dice=[1]))
+
+
+@pytest.mark.parametrize(
+    ("query", "language", "expected"),
+    [
+        ("cleave", "en", "one more attack after a drop, 1 a round, with: melee"),
+        ("spring att", "en", "It is left to you"),
+        ("tir rapide", "fr", "attaque −2"),
+    ],
+)
+def test_the_help_says_how_a_feat_is_played(query, language, expected):
+    assert expected in features.named(Words(language, "hit-points"), query)[0].text
+
+
+def test_the_panel_gives_a_full_attack_as_it_will_be_rolled_and_names_the_features():
+    table = fight(hero(feats=["Rapid Shot"], favoured_enemies="undead 4"))
+    shown = panel(table.game.system.health, table.words, table.fight.creatures[0], table.fight, 80)
+    text = "\n".join(text_of(row) for rows in shown for row in rows)
+    assert "longbow +7/+7/+2" in text
+    assert "Rapid Shot, Favoured enemy (undead\u00a0+4)" in text

@@ -12,6 +12,7 @@ from rules.fight.state import Options
 from tui.text.lines import Line, Span, span, width_of
 from tui.wording.words import Words, signed
 
+_FULL = AttackRequest(full=True)
 _NARROW = 36
 _USUAL_THREAT = 20
 _USUAL_MULTIPLIER = 2
@@ -29,7 +30,9 @@ def other_attacks(health: AnyHealth, words: Words, fighter: Fighter, options: Op
     for single in fighter.sheet.weapons:
         if single.identity not in in_the_full_attack:
             weapon = swings.in_full_attack(fighter.sheet, single)
-            first, *rest = _weapon(health, words, fighter, options, weapon, weapon.bonuses, width - len(lead.text))
+            extra = swings.extra_swings(fighter, weapon, _FULL) if weapon.bonuses else 0
+            bonuses = weapon.bonuses[:1] * extra + weapon.bonuses
+            first, *rest = _weapon(health, words, fighter, options, weapon, bonuses, width - len(lead.text))
             yield from ((lead, *first), *rest)
 
 
@@ -43,7 +46,7 @@ def critical_of(health: AnyHealth, fighter: Fighter, options: Options, weapon: A
 def _planned(fighter: Fighter) -> dict[Attack, list[int]]:
     planned: dict[Attack, list[int]] = {}
     if fighter.sheet.weapons:
-        for weapon, bonus in swings.planned(fighter, AttackRequest(full=True)):
+        for weapon, bonus in swings.planned(fighter, _FULL):
             bonuses = planned.setdefault(weapon, [])
             if bonus is not None:
                 bonuses.append(bonus)
@@ -59,13 +62,14 @@ def _weapon(
     bonuses: Sequence[int],
     width: int,
 ) -> list[Line]:
-    totals = [offence.attack_bonus(fighter, options, weapon, usual).total for usual in bonuses]
+    during = offence.manner(_FULL, weapon)
+    totals = [offence.attack_bonus(fighter, options, weapon, usual, during=during).total for usual in bonuses]
     name = weapon.name
     if len(set(totals)) == 1 and len(weapon.bonuses) > 1:
         name = f"{len(totals)} {name}"
         totals = totals[:1]
     lead: Line = (span(name), Span(f" {'/'.join(map(signed, totals))}".rstrip(), "strong"))
-    damage = "+".join(str(part.formula) for part in swings.damage_parts(fighter, options, weapon))
+    damage = "+".join(str(part.formula) for part in swings.damage_parts(fighter, options, weapon, during=during))
     harm: Line = (span(f" {damage}".rstrip()), span(_extras(health, words, fighter, options, weapon, width), "muted"))
     if width_of(lead + harm) <= width:
         return [lead + harm]
@@ -79,9 +83,10 @@ def _extras(health: AnyHealth, words: Words, fighter: Fighter, options: Options,
         critical = critical_of(health, fighter, options, weapon)
     if critical == str(whole_formula(swings.damage_parts(fighter, options, weapon))):
         critical = None
+    threat = offence.as_sharpened(fighter, weapon).threat
     return words(
         "screen.weapon",
-        threat=weapon.threat if weapon.threat < _USUAL_THREAT else None,
+        threat=threat if threat < _USUAL_THREAT else None,
         multiplier=weapon.multiplier if weapon.multiplier != _USUAL_MULTIPLIER and not critical else None,
         critical=critical,
         rider=weapon.rider,

@@ -65,7 +65,7 @@ def named(words: Words, fight: Fight, typed: str, built_in_only: bool) -> list[P
     from saves.library.powers.book import Book
     from saves.library.powers.entries import built_in
     from saves.library.powers.shelves import book_for, kept_by
-    from tui.systems.d20 import library
+    from tui.systems.d20 import features, library
 
     book = Book(built_in())
     if not built_in_only:
@@ -76,7 +76,7 @@ def named(words: Words, fight: Fight, typed: str, built_in_only: bool) -> list[P
         with suppress(Refusal):
             power = library.read(book, entry, words)
             found.append(PowerHelp(power.label, " ".join(power.names), _described(words, power)))
-    return found
+    return features.named(words, typed) + found
 
 
 def _described(words: Words, power: Power) -> str:
