@@ -23,13 +23,18 @@ from rules.refusal import Refusal
 def begin_turn(play: D20Play, actor: Fighter) -> None:
     """An area acts on its caster's turn. With its caster gone, it acts on the turn of each creature inside."""
     reached = [id for effect in actor.effects if effect.running for id in effect.running.inside]
+    by_spell: dict[str, list[tuple[D20Effect, Trigger, int]]] = {}
     for id in dict.fromkeys((*reached, *grappling.opponents(actor), actor.id)):
         bearer = play.find(id)
         for effect, trigger in find_triggers(bearer, "round") if bearer else ():
             caster = play.find(effect.cause.by if effect.cause else None)
             acts_on = id if caster is None or caster.is_dead else caster.id
             if acts_on == actor.id:
-                _play(play, effect, trigger, None, id)
+                by_spell.setdefault(effect.name, []).append((effect, trigger, id))
+    for acting in by_spell.values():
+        for effect, trigger, id in acting:
+            _play(play, effect, trigger, None, id)
+        owed.roll_unasked(play)  # so that the log tells one spell at a time
     play_on_bearer(play, actor, "turn")
 
 

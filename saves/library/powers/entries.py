@@ -14,6 +14,7 @@ from rules.notation.words import fold
 Clean = dict[str, Any]
 """A power's clean values, under their English keys."""
 
+_HEADER = "[[power]]\n"
 _SPELLS = tuple(f"spells-{level}" for level in range(10))
 _FILES = (
     "actions",
@@ -58,16 +59,21 @@ def kept_entry(table: Mapping[str, Any]) -> PowerEntry:
 
 @cache
 def built_in() -> tuple[PowerEntry, ...]:
-    """The keys of a table are read when it is first used."""
-    entries = []
+    """Only the names are read at first. To parse the whole library would add 15 ms to every launch."""
+    entries: list[PowerEntry] = []
     for name in _FILES:
-        for table in rtoml.load(Path(__file__).with_name(f"{name}.toml")).get("power", ()):
-            entry = PowerEntry(
-                table["name"],
-                table["french"],
-                partial(POWER_KEYS.read, table),
-                is_template=table.get("template", False),
-                is_first=table.get("first", False),
-            )
-            entries.append(entry)
+        text = Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8")
+        entries += map(_built_in_entry, text.split(_HEADER)[1:])
     return tuple(sorted(entries, key=lambda entry: not entry.is_first))
+
+
+def _built_in_entry(text: str) -> PowerEntry:
+    """A table opens with its `name` and its `french`."""
+    _, name, _, french, _ = text.split('"', 4)
+    return PowerEntry(
+        name,
+        french,
+        lambda: POWER_KEYS.read(rtoml.loads(_HEADER + text)["power"][0]),
+        is_template="\ntemplate = true" in text,
+        is_first="\nfirst = true" in text,
+    )

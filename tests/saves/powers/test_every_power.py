@@ -131,6 +131,14 @@ def is_a_bare_label(power, line):
     )
 
 
+def test_each_table_opens_with_the_names_that_the_library_knows_it_by():
+    assert [entry.name for entry in built_in() if (entry.name, entry.french) != names_in(entry.given)] == []
+
+
+def names_in(given):
+    return given["name"], given["french"]
+
+
 def test_no_two_powers_share_a_name_in_either_language():
     names = [name for power in POWERS for name in {fold(power.name), fold(power.french)}]
     assert sorted(name for name in set(names) if names.count(name) > 1) == []
