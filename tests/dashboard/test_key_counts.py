@@ -178,3 +178,11 @@ def test_the_damage_of_an_attack_is_answered_before_an_older_roll():
     desk = Desk(PARTY)
     desk.type("n:check will 15 A\rBa=27\r14\r")
     assert (desk["Wererat 1"]["hp"]["current"], [roll["roll"] for roll in desk.json["pending"]]) == (86, ["save"])
+
+
+@pytest.mark.parametrize(("condition", "swings"), [("shaken", 3), ("staggered", 1), ("grappling", 1)])
+def test_the_full_attack_key_makes_only_the_swings_that_the_rules_allow(condition, swings):
+    desk = Desk(PARTY.replace("silver short sword +13 (1d6+3/19-20)", "2 claws +13 (1d6) and bite +8 (1d8)"))
+    desk.type(f"ne{condition}\rBx")
+    kinds = [event.kind for event in desk.session.game.log[-1].events]
+    assert kinds.count("attack-hits") + kinds.count("misses") == swings

@@ -342,7 +342,12 @@ class KeyMachine:
         if "full-attack" not in keymap(self.session.game.fight.system).values():
             raise Refusal("screen.no-full-attack")
         warnings = second_attack.warnings(self.session.game)
-        reply = self._play(self.session.words("screen.full-attack"))
+        line = self.session.words("screen.full-attack")
+        limit = second_attack.why_only_one(self.session.game)
+        if limit is not None:  # this key has no preview, so it does only what the rules allow
+            line = self.spelling("attack")
+            warnings.append(limit)
+        reply = self._play(line)
         self.show(reply._replace(warnings=(*warnings, *reply.warnings)))
 
     def _prompt(self, text: str) -> Prompt:

@@ -4,6 +4,7 @@ import re
 
 from rules.refusal import Message
 from saves.format.game import Game
+from tui.systems.presenter import presenter_of
 
 _SWINGS = ("attack-hits", "misses", "image-pops")
 _TABLE_ROLL = re.compile(r"=|\bnat")
@@ -29,3 +30,11 @@ def played_a_table_roll(game: Game) -> bool:
     if not game.log or not _TABLE_ROLL.search(game.log[-1].command):
         return False
     return any(event.kind in _SWINGS for event in game.log[-1].events)
+
+
+def why_only_one(game: Game) -> Message | None:
+    """Says why the creature that acts cannot make a full attack, if it cannot."""
+    actor = game.fight.creature(game.fight.turn)
+    if actor is None:
+        return None
+    return presenter_of(game.fight.system).why_no_full_attack(actor, game.fight.options)

@@ -64,6 +64,7 @@ class Presenter(Struct, Generic[C, Opt, R], frozen=True, kw_only=True, eq=False)
     creature_json: Callable[[C, Opt], Json]
     roll_json: Callable[[R], Json]
     threats: Callable[[Fight], list[Json]]  # the rows of `estocade odds`, the worst first; chances are fractions
+    why_no_full_attack: Callable[[Any, Any], Message | None] = lambda _creature, _options: None
     foremost: Collection[str] = ()  # the conditions that a row shows before anything else
     pressing: Collection[str] = ()  # the conditions that a crowded row shows first
     helpful: Collection[str] = ()  # the conditions that do no harm

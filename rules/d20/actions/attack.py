@@ -371,17 +371,30 @@ def _swing_alone(by: int, id: int, planned: PlannedSwing, request: AttackRequest
     play.owed.clear()
 
 
+def why_no_full_attack(attacker: Fighter, options: Options, request: AttackRequest) -> Message | None:
+    if attacker.is_disabled:
+        return Message("rule.no-full-action", who=attacker.name)
+    condition = first_with("one_action", attacker, options)
+    if condition:
+        return Message("rule.one-action", who=attacker.name, condition=condition)
+    if "grappling" in conditions(attacker, options) and attacker.likely_weapons:
+        weapons = {weapon.identity for weapon, _ in swings.planned(attacker, request)}
+        if len(weapons) > 1:
+            return Message("rule.grapple-one-weapon", who=attacker.name)
+    return None
+
+
 def _warn(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
     weapon = swings.chosen(attacker.sheet, request, attacker.name)
     reason = why_unable(attacker, play.options)
     wards.warn_of_clauses(play, attacker.id, targets, ("attacks", "ranged") if weapon.ranged else ("attacks",))
-    limit = first_with("one_action", attacker, play.options)
+    limit = why_no_full_attack(attacker, play.options, request) if request.full else None
     if reason:
         play.warn("rule.cannot-act", who=attacker.name, condition=reason)
+    elif limit:
+        play.warn(limit.key, **limit.facts)
     elif attacker.is_disabled:
-        play.warn("rule.no-full-action" if request.full else "rule.will-be-dying", who=attacker.name)
-    elif limit and request.full:
-        play.warn("rule.one-action", who=attacker.name, condition=limit)
+        play.warn("rule.will-be-dying", who=attacker.name)
     needs_to_stand = weapon.ranged and not any(name in fold(weapon.name) for name in _SHOT_WHILE_PRONE)
     if needs_to_stand and "prone" in conditions(attacker, play.options):
         play.warn("rule.prone-at-range", who=attacker.name)
@@ -399,8 +412,6 @@ def _warn_of_the_grapple(play: D20Play, attacker: Fighter, request: AttackReques
     weapons = [weapon for weapon, _ in swings.planned(attacker, request)]
     if any(weapon.grip not in ("light", "natural") for weapon in weapons):
         play.warn("rule.grapple-light-weapon", who=attacker.name)
-    elif len({weapon.identity for weapon in weapons}) > 1:
-        play.warn("rule.grapple-one-weapon", who=attacker.name)
     opponents = grappling.opponents(attacker)
     if opponents and any(id not in opponents for id in targets):
         play.warn("rule.grapple-other-target", who=attacker.name)

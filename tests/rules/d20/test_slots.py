@@ -240,3 +240,9 @@ def test_what_is_prepared_in_another_form_stays_prepared():
     table = caster({"class": "druid 9", "wis": 16, "str": 10, "dex": 10, "prepared": ["entangle"]})
     table.run("use wild shape brown bear", "prepare -entangle, barkskin x2", "end wild shape A")
     assert (uses(table)["Barkskin"], "Entangle" in uses(table)) == (2, False)
+
+
+def test_the_spell_that_is_given_up_is_one_that_the_caster_has():
+    table = caster({"class": "cleric 7", "wis": 18, "prepared": ["freedom of movement"]})
+    assert "in place of Freedom of movement" in table.run("use cure critical A for freedom")[0]
+    assert table.warnings == []

@@ -11,6 +11,7 @@ from rules.d20.model.metamagic import HEIGHTENED, METAMAGIC, METAMAGIC_WORDS
 from rules.d20.model.power import Power
 from rules.d20.powers import costs, payment, slots
 from rules.d20.powers.casting import spell_level
+from rules.notation.words import fold
 from rules.refusal import Refusal
 from saves.library.powers.items import read_rod_name, take_metamagic
 from tui.commands.command import Request
@@ -68,6 +69,13 @@ def own_spell(request: Request, typed: Typed, caster: Fighter) -> Power:
     return payment.spell_as_paid(caster.sheet, _of_its_class(typed, meant.power, caster), feats, typed.slot)
 
 
+def _as_listed(words: list[str], caster: Fighter) -> list[str]:
+    """A caster gives up only what it has, so `for freedom` is its freedom of movement, and not the spell Freedom."""
+    start = fold(" ".join(words))
+    names = [name for power in caster.sheet.repertoire for name in power.names if fold(name).startswith(start)]
+    return min(names, key=len).split() if names else words
+
+
 def _of_its_class(typed: Typed, power: Power, caster: Fighter) -> Power:
     if not typed.cast_as:
         return power
@@ -95,7 +103,7 @@ def with_payers(
     spell = payment.ready_twin(user, request.fight.options, spell)
     payer = spell
     if typed.given_up:
-        payer = own_spell(request, Typed(typed.given_up), user)
+        payer = own_spell(request, Typed(_as_listed(typed.given_up, user)), user)
     elif typed.slot is not None and heightened_to is None:
         payer = payment.spell_as_paid(user.sheet, power, (), typed.slot)
     if rod is None:

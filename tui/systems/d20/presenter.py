@@ -4,9 +4,10 @@ from fractions import Fraction
 from functools import partial
 from operator import attrgetter
 
+from rules.d20.actions.attack import why_no_full_attack
 from rules.d20.combat.fallen import PERCENT_TO_RALLY
 from rules.d20.combat.health import AnyD20System, AnyHealth, D20System
-from rules.d20.model.creature import D20Options, Fighter, fighters_of
+from rules.d20.model.creature import AttackRequest, D20Options, Fighter, fighters_of
 from rules.d20.model.damage_types import energy_of
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.steps import DOMINATED, Contest, D20Effect, OwedRoll
@@ -40,6 +41,7 @@ def presenter_for(system: D20System[Fighter, D20Options]) -> Presenter[Fighter, 
         creature_json=partial(_creature_json, health),
         roll_json=partial(_roll_json, health),
         threats=partial(_threats, system),
+        why_no_full_attack=partial(why_no_full_attack, request=AttackRequest(full=True)),
         foremost=(DOMINATED,),
         pressing=[name for name, condition in CONDITIONS.items() if condition.cannot_act],
         helpful=("invisible",),
