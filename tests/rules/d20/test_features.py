@@ -361,8 +361,8 @@ def test_a_french_reader_is_given_the_french_names():
 
 def test_trap_sense_guards_against_a_traps_attack():
     table = fight(hero(**{"class": "rogue 6", "ac": 15}))
-    table.run("add basic arrow trap")
-    assert "AC 17" in " ".join(table.run("use basic arrow trap A", dice=[1]))
+    table.run("add arrow trap")
+    assert "AC 17" in " ".join(table.run("use arrow trap A", dice=[1]))
 
 
 @pytest.mark.parametrize(
