@@ -127,7 +127,8 @@ def _recall(request: Request, typed: "Typed", meant: "Meant", user: Fighter | No
     if not words:
         raise Refusal("command.needs-a-spell", power=meant.power.label)
     spell = spells.own_spell(request, replace(typed, words=words, given_up=[]), user)
-    return Recall(spells.pearl_for(request, user, spell) or meant.power, user.id, spell)
+    pearl = None if meant.power.levels else spells.pearl_for(request, user, spell)
+    return Recall(pearl or meant.power, user.id, spell)
 
 
 def _acting(request: Request) -> Fighter | None:
