@@ -75,7 +75,7 @@ _OPENLY_IN_D20 = (
     *("use dominate monster 17 dc 15 {one} by A", "use @thrall A by C", "use protection from evil 9 {one} by A"),
     *("use dispel magic 9 A by A", "counterspell haste C by A", "use raise dead 9 {one} by A"),
     *("use fireball trap {one}", "use polymorph 9 wolf {one} by A", "end polymorph {one}"),
-    *("use polymorph wolf 9 {one} by A", "use polymorph ogre 9 C by C", "use @snare AB", "use @snare {one}"),
+    *("disarm @snare", "use polymorph ogre 9 C by C", "use @snare AB", "use @snare {one}"),
     *("effect dazzled will 14 on foes", "drain 1 str {one}", "drain 1 levels {one}"),
 )
 _OPENLY_IN_RHAPSODY = ("hit {small} {one}", "hit 1 {one}", "miss {one}", "lose {small} {one}", "heal {small} {one}")
@@ -93,11 +93,10 @@ _SECRETLY_IN_D20 = (
     *("effect dazed 2 secret {one}", "drain 1d4 str {unseen}", "use @ward C by C", "use @breath {unseen} by C"),
     *(
         "use haste 5 {unseen} by {unseen}",
-        "add pit trap cr=4",
         "effect Hex 1 day secret saves-2 A",
         "use shield 9 by {foe}",
     ),
-    *("add SECRET trap cr=9 does=hit 1d6", "disarm SECRET trap", "use polymorph 9 wolf {unseen} by {unseen}"),
+    *("add SECRET trap cr=9 does=hit 1d6", "use polymorph 9 wolf {unseen} by {unseen}"),
     "add wizard 3 hidden=true active=mage armor, mirror image initiative={score}",
 )
 _SECRETLY_IN_RHAPSODY = ("set defence={small} {foe}",)
@@ -117,7 +116,9 @@ _ON_ARRIVAL = {
     ),
 }
 _ON_ARRIVAL_IN_D20 = {
-    "add wolf skeleton alias=Bones initiative={score}": ("add ghost wolf alias=Bones initiative={score}",),
+    "add wolf skeleton alias=Bones initiative={score}": (
+        'add wolf skeleton name="SECRET {score}" alias=Bones initiative={score}',
+    ),
     "add wizard 3 initiative={score}": ("add wizard 3 active=mage armor, resist energy cold initiative={score}",),
 }
 _BEST_LUCK = 19
