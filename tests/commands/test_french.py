@@ -55,7 +55,7 @@ def test_the_french_examples_hold_the_same_fight():
         creatures = Table(example(name)).json["creatures"]
         return [
             each
-            | {"name": ""}
+            | {"name": "", "public_name": "", "conditions": len(each["conditions"])}  # an effect has a French name
             | {key: [one | {"name": ""} for one in each.get(key, [])] for key in ("attacks", "powers")}
             for each in creatures
         ]

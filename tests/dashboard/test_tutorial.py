@@ -10,8 +10,8 @@ from tests.support.needs import seeds
 from tui.dashboard.tutorial import lesson, next_lesson
 
 TAUGHT = {
-    "vitality": {"spell", "rider", "full-attack", "critical", "hit", "forecast"},
-    "hit-points": {"spell", "rider", "full-attack", "critical", "hit", "forecast"},
+    "vitality": {"spell", "rider", "full-attack", "own-roll", "critical", "hit", "forecast"},
+    "hit-points": {"spell", "rider", "full-attack", "own-roll", "critical", "hit", "forecast"},
     "rhapsody": {"attack", "hit", "charge", "forecast"},
 }
 # The keys that a hint spells, after its colon.
@@ -36,8 +36,13 @@ def hint_of(desk):
 def keys_in(name, hint):
     if name in FIXED:
         return FIXED[name]
-    words = re.findall(r"[\w']+", hint.rpartition(":")[2])
-    return "".join(SPELT.get(word, word) for word in words if word in SPELT or len(word) == 1 or word.isupper())
+    keys = ""
+    for word in re.findall(r"[=\w']+", hint.rpartition(":")[2]):
+        if word.startswith("="):
+            keys += f"{word} "
+        elif word in SPELT or len(word) == 1 or word.isupper():
+            keys += SPELT.get(word, word)
+    return keys
 
 
 @pytest.mark.sample(1)
@@ -58,6 +63,8 @@ def test_doing_what_each_hint_says_leads_through_every_lesson(system, language, 
         assert (machine.complaint, machine.mode) == (None, None), hint
     assert name == "done" and "rest" not in seen
     assert TAUGHT[system] - seen <= {"forecast"} - set(desk.dashboard.machine.keys.values())
+    if system != "rhapsody":
+        assert {"class": "wizard", "level": 3, "left": 1, "max": 2} in desk["Malo"]["slots"]
     for entry in desk.session.game.log:
         sides = {each.name: each.side for each in desk.session.game.fight.creatures}
         assert all(sides[event.by] != sides[event.who] for event in entry.events if event.by), "nobody hits a friend"
@@ -93,6 +100,6 @@ def test_the_french_demo_holds_the_same_fight(system, tmp_path):
         creatures = desk.json["creatures"]
         for file in tmp_path.glob("*.toml"):
             file.unlink()
-        return re.sub(r"'name': (['\"]).*?\1,?", "", str(creatures))
+        return re.sub(r"'(?:public_)?name': (['\"]).*?\1,?", "", str(creatures))
 
     assert numbers("en") == numbers("fr")

@@ -37,7 +37,7 @@ class Lesson(Struct, frozen=True):
 
 def begins_with(*kinds: str) -> Callable[[Entry], bool]:
     """Makes the test of a lesson that is taught by an action whose first event is of one of these kinds."""
-    return lambda entry: bool(entry.events) and entry.events[0].kind in kinds
+    return lambda entry: not entry.answers and bool(entry.events) and entry.events[0].kind in kinds
 
 
 class PowerHelp(Struct, frozen=True):
