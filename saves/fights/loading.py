@@ -106,6 +106,8 @@ class _Loader(Struct, frozen=True):
                 left = self._party(path, locate(named), system)
             return left.fight
 
+        if is_imported(path) and path.suffix != ".txt":  # an editor may give that ending to a prep file
+            raise Refusal("file.not-a-fight", file=path.name)
         text = read_text(path)
         outcome = read_prep(text, path, under_system(self.defaults, self.system), read_party)
         fight = outcome.fight

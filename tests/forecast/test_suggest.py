@@ -63,6 +63,23 @@ def test_bad_input_is_refused_with_its_cause(arguments, said):
     assert Path("party.toml").read_text(encoding="utf-8") == KNIGHTS
 
 
+@pytest.mark.slow
+def test_a_spreadsheet_is_a_party_and_the_fight_that_is_written_opens():
+    Path("party.csv").write_text("Name,Level,HP,Con,AC,Attacks\nAude,3,28,14,18,sword +6 (1d8+3)\n", encoding="utf-8")
+    assert estocade("suggest", "party.csv", "--type", "animal", "--write", 1, "next.toml").returncode == 0
+    assert "Aude" in estocade("show", "next.toml").stdout
+
+
+def test_a_spreadsheet_that_is_opened_as_a_fight_is_told_how_to_become_one():
+    Path("party.csv").write_text("Name,HP,Con\nAude,28,14\n", encoding="utf-8")
+    assert 'party = "party.csv"' in estocade("show", "party.csv").stderr
+
+
+def test_with_no_file_it_takes_the_last_fight():
+    estocade("run", "orcs.toml", "--fresh", "add orc")
+    assert "no PC who stands" in estocade("suggest").stderr
+
+
 def test_it_needs_a_d20_party():
     assert "no PC who stands" in suggest(party=creature("Orc", hp=5, con=10)).stderr
     assert "--vary" in suggest(party=example("rhapsody")).stderr

@@ -15,11 +15,14 @@ from rules.d20.model.sheet import TYPES
 from rules.fight import campaign
 from rules.fight.state import Fight
 from rules.refusal import Message, Refusal
-from rules.systems import system_named
+from rules.systems import DEFAULT_SYSTEM, system_named
+from saves.fights.paths import is_imported
+from saves.importers.party import import_party
 from saves.library.bestiary.habitats import TERRAINS
+from saves.prep.defaults import options_with
 from tui.cli.forecast import hire
-from tui.cli.framework import FILE, Invocation, Subcommand, json_option, system_option
-from tui.cli.reporting import read_fight
+from tui.cli.framework import Invocation, Subcommand, json_option, system_option
+from tui.cli.reporting import fight_argument, read_fight
 from tui.cli.standard_streams import write, write_json, write_over
 from tui.forecasting.suggesting import OFFERED, Encounter, Search, encounters_in
 from tui.forecasting.view import chance, precision_of
@@ -32,7 +35,7 @@ _RISK = re.compile(r"([0-9]{1,2}(?:[.,][0-9]{1,2})?)\s?%?")
 
 
 @click.command(cls=Subcommand)
-@click.argument("file", type=FILE)
+@fight_argument
 @click.option("--risk", default="10%", metavar="N%")
 @click.option("--terrain", metavar="NAME")
 @click.option("--type", "kind", metavar="NAME")
@@ -57,7 +60,7 @@ def suggest(
     kind = kind and TYPES.read(kind)
     if to_write and to_write[1].exists():
         raise Refusal("forecast.would-overwrite", file=to_write[1])
-    party = _party_of(read_fight(invocation, file).fight)
+    party = _party_of(_read_party(invocation, file))
     words = replace(invocation.words, system=party.system)
     encounters = encounters_in(party, terrain, kind)
     if not encounters:
@@ -86,6 +89,17 @@ def _read_risk(typed: str) -> float:
     if percent < 1:  # 0.1 may have meant a tenth
         raise Refusal("forecast.bad-risk", typed=typed[:40])
     return percent / 100
+
+
+def _read_party(invocation: Invocation, file: Path) -> Fight:
+    """The file is anything that a prep file's `party` may name."""
+    if not is_imported(file):
+        return read_fight(invocation, file).fight
+    system = system_named(invocation.asked_system or DEFAULT_SYSTEM)
+    invocation.system = system.name
+    fight, notices = import_party(file, system)
+    invocation.tell([*invocation.config.mistakes, *notices])
+    return replace(fight, options=options_with(system, invocation.config.options, {}))
 
 
 def _party_of(fight: Fight) -> Fight:
