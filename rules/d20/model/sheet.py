@@ -217,10 +217,13 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         return by_stat
 
     @cached_property
-    def standing_features(self) -> frozenset[str]:
-        """Gives the folded names of those that apply by themselves, where others only grant a power."""
-        granted = [each for stat, some in self.benefits.items() if stat not in ("power", "unknown") for each in some]
-        return frozenset(each.name.casefold() for each in granted)
+    def standing_features(self) -> dict[str, set[str]]:
+        """Gives what each feature that applies by itself changes, under its folded name."""
+        changed: dict[str, set[str]] = {}
+        for stat in self.benefits.keys() - {"power", "unknown"}:
+            for name, _ in self.benefits[stat]:
+                changed.setdefault(name.casefold(), set()).add(stat)
+        return changed
 
     @cached_property
     def has_chosen_foes(self) -> bool:

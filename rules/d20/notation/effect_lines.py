@@ -17,7 +17,13 @@ from rules.d20.model.steps import Apply, D20Effect, SaveKind
 from rules.d20.notation.bypass import read_guard
 from rules.d20.notation.clause_lines import read_clause
 from rules.d20.notation.damage_lines import DC_WORDS, SAVES, take_save
-from rules.d20.notation.feature_lines import CLAUSES, read_added_damage, read_benefits, with_clause
+from rules.d20.notation.feature_lines import (
+    CLAUSES,
+    read_added_damage,
+    read_benefits,
+    read_passing_benefits,
+    with_clause,
+)
 from rules.d20.numbers.conditions import CONDITION_WORDS
 from rules.d20.numbers.immunities import IMMUNITIES
 from rules.dice.formula import is_formula, read_formula
@@ -246,7 +252,7 @@ def _read_pair(key: str, value: str) -> tuple[str, Any]:
         case "adds":
             return "benefits", (Benefit("adds", parts=read_added_damage(value)),)
         case "gives":
-            return "benefits", read_benefits(value)
+            return "benefits", read_passing_benefits(value)
         case "sees":
             Vocabulary("value", {"invisible": ""}).read(value)
             return "benefits", (Benefit("sees_invisible"),)

@@ -10,7 +10,7 @@ from rules import limits
 from rules.d20.model.damage_types import TAGS, Part
 from rules.d20.model.features import ALWAYS, Benefit, Choices, Feature, When
 from rules.d20.model.sheet import ABILITIES, SUBTYPES, TYPES, ability_named
-from rules.d20.model.stats import BONUS_TYPES
+from rules.d20.model.stats import BONUS_TYPES, STATS
 from rules.d20.model.weapons import singular
 from rules.d20.notation.bypass import read_guard
 from rules.d20.notation.damage_lines import read_parts
@@ -19,15 +19,9 @@ from rules.notation import values
 from rules.notation.words import Vocabulary, fold, plain
 from rules.refusal import Refusal
 
+_AS_IN_AN_EFFECT = ("attack", "damage", "ac", "fort", "ref", "will", "saves", "init", "grapple", "turning")
 _AMOUNTS = {
-    "attack": "attaque",
-    "damage": "dégâts",
-    "ac": "ca",
-    "fort": "vig, vigueur",
-    "ref": "réflexes",
-    "will": "vol, volonté",
-    "saves": "sauvegardes, js",
-    "init": "initiative",
+    **{stat: ", ".join(STATS.french(stat)) for stat in _AS_IN_AN_EFFECT},
     "speed": "vitesse",
     "toughness": "robustesse",
     "sr": "rm",
@@ -41,14 +35,12 @@ _AMOUNTS = {
     "opportunities": "opportunités",
     "uncanny_dodge": "esquive_instinctive",  # the amount is the class level
     "ignores_miss": "ignore_raté",  # a miss chance up to this percentage
-    "grapple": "lutte",
     "trip": "croc_en_jambe",
     "bull_rush": "bousculade",
     "disarm": "désarmement",
     "sunder": "destruction",
     "overrun": "renversement",
     "stability": "stabilité",
-    "turning": "renvoi",
     "dc": "dd",
     "caster_level": "nls",
     "penetration": "pénétration",
@@ -81,6 +73,8 @@ _VALUES = {
     "bursts": "explose",  # on a critical, once for each multiple past the first
     "power": "pouvoir",
 }
+# These become part of the sheet, so they have no condition and no effect gives them.
+_PERMANENT = ("is", "power", "toughness", "dr", "sr", "sneak", "evasion", "improved_evasion", "uncanny_dodge")
 BENEFITS = Vocabulary("stat", _AMOUNTS | _FLAGS | _VALUES)
 CLAUSES = Vocabulary("key", {"against": "contre", "with": "avec", "vs": "face_à", "while": "pendant", "on": "sur"})
 TRIGGERS = Vocabulary("value", {"drop": "chute", "trip": "croc-en-jambe"})
@@ -127,6 +121,15 @@ def read_benefits(text: str) -> tuple[Benefit, ...]:
     return tuple(benefits)
 
 
+def read_passing_benefits(text: str) -> tuple[Benefit, ...]:
+    """Reads those that an effect gives."""
+    benefits = read_benefits(text)
+    for benefit in benefits:
+        if benefit.stat in _PERMANENT:
+            raise Refusal("value.permanent-benefit", name=benefit.stat)
+    return benefits
+
+
 def with_clause(when: When, clause: str, value: str) -> When:
     """Reads "orc,goblinoid" as either word, and "outsider+evil" as both."""
     choices: Choices = tuple(_read_group(clause, group) for group in value.split(","))
@@ -162,6 +165,9 @@ def _read_line(line: str) -> list[Benefit]:
             benefits.append(_read_benefit(word))
     if any((benefit.stat == "free_swing") != bool(trigger) for benefit in benefits):
         raise Refusal("value.not-benefit", value=line[:60])
+    for benefit in benefits:
+        if benefit.stat in _PERMANENT and when != ALWAYS:
+            raise Refusal("value.permanent-benefit", name=benefit.stat)
     return [replace(benefit, when=when, on=trigger) for benefit in benefits]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from rules.d20.model.creature import Fighter
 from rules.d20.model.features import ALWAYS, Benefit, Granted, Occasion, When, is_met
-from rules.d20.model.steps import D20Effect
+from rules.d20.model.steps import Cause, D20Effect
 from rules.d20.numbers.abilities import Modifiers, current_modifier
 from rules.fight.effects import bonuses_from
 from rules.fight.state import Bonus, Effect, Options
@@ -88,12 +88,17 @@ def _amount(fighter: Fighter, options: Options, name: str, benefit: Benefit) -> 
 
 
 def _applies(effect: D20Effect, fighter: Fighter, occasion: Occasion) -> bool:
-    """`use rapid shot` adds nothing for a creature whose feat already applies by itself."""
-    cause = effect.cause
-    is_a_feat = cause is not None and cause.kind == "extraordinary"
-    if cause and is_a_feat and (cause.english or cause.power).casefold() in fighter.sheet.standing_features:
+    if effect.cause and _repeats_a_feature(effect, effect.cause, fighter):
         return False
     return effect.when == ALWAYS or _holds(effect.when, fighter, occasion)
+
+
+def _repeats_a_feature(effect: D20Effect, cause: Cause, fighter: Fighter) -> bool:
+    """`use rapid shot` adds nothing for a creature whose feat already applies by itself."""
+    changed = fighter.sheet.standing_features.get((cause.english or cause.power).casefold())
+    if changed is None or cause.kind != "extraordinary":
+        return False
+    return changed >= {bonus.stat for bonus in effect.bonuses} | {benefit.stat for benefit in effect.benefits}
 
 
 def _holds(when: When, fighter: Fighter, occasion: Occasion) -> bool:

@@ -41,7 +41,7 @@ def complete_keys(system: AnySystem, given: Mapping[str, Any], fight: Fight | No
         from saves.library.powers.listing import is_a_label, sheet_powers
 
         powers = sheet_powers(book(), keys.get("powers", ()), granted, were_granted, faults, in_french)
-        played = _names_of_features(keys)  # a GM may list a rogue's evasion with its powers
+        played = _feature_names(keys)  # a GM may list a rogue's evasion with its powers
         keys["powers"] = tuple(each for each in powers if not (is_a_label(each) and fold(each["name"]) in played))
     if any(keys.get(key) for key in POWER_LISTS):
         _add_spells_and_labels(keys, book(), faults, in_french)
@@ -74,13 +74,13 @@ def _add_features(keys: Keys, faults: list[Refusal]) -> None:
             features += add(keys) if keys.get(key) else []
         except Refusal as refusal:
             faults += [KeyRefusal(key, cause) for cause in causes_of(refusal)]
-    features += _of_domains(keys) + _of_favoured_enemies(keys)
+    features += _domain_features(keys) + _favoured_enemy_features(keys)
     features += weapon_features([*keys.get("attacks", ()), *keys.get("full_attack", ())], keys.get("feats", ()))
     if features or "features" in keys:
         keys["features"] = tuple(features)
 
 
-def _names_of_features(keys: Keys) -> set[str]:
+def _feature_names(keys: Keys) -> set[str]:
     names = [read_feature(line).name for line in keys.get("features", ())]
     return {fold(spelling) for name in names for spelling in (name, entries.french_name(name))}
 
@@ -163,14 +163,14 @@ def _add_feats(keys: Keys) -> list[str]:
     return features
 
 
-def _of_domains(keys: Keys) -> list[str]:
+def _domain_features(keys: Keys) -> list[str]:
     features = []
     for domain in keys.get("domains", ()):
         features += [entry.as_line({}) for entry in entries.grouped("domains").get(domain, ())]
     return features
 
 
-def _of_favoured_enemies(keys: Keys) -> list[str]:
+def _favoured_enemy_features(keys: Keys) -> list[str]:
     lines = []
     for enemy in keys.get("favoured_enemies", ()):
         kind, _, bonus = enemy.rpartition(" ")

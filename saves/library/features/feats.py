@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from rules.d20.model.features import Feature
+from rules.d20.model.sheet import SUBTYPES, TYPES
 from rules.d20.model.spells import SCHOOLS
 from rules.d20.notation.feature_lines import read_feature, unknown_feature
 from rules.notation.words import fold, near_miss
@@ -63,7 +65,7 @@ def read_feats(written: Iterable[str], levels: Mapping[str, int]) -> tuple[tuple
 
 def _add_feat(text: str, levels: Mapping[str, int], names: list[str], features: list[str]) -> None:
     if ":" in text:
-        read_feature(text)
+        _refuse_a_misspelt_foe(read_feature(text))
         names.append(text)
         features.append(text)
         return
@@ -96,6 +98,16 @@ def _clean_choice(entry: Entry, choice: str) -> str:
     if school is None and near_miss(choice, SCHOOLS.spellings()):
         raise SCHOOLS.unknown(choice)
     return school or choice
+
+
+def _refuse_a_misspelt_foe(feature: Feature) -> None:
+    """A subtype of the GM's own is allowed, so only a slip can be told from one."""
+    kinds = [*TYPES.spellings(), *SUBTYPES.spellings()]
+    for benefit in feature.benefits:
+        for word in (word for group in benefit.when.against for word in group):
+            meant = near_miss(word, kinds)
+            if meant and meant != word:
+                raise Refusal("value.unknown", kind="creature-type", typed=word, meant=meant)
 
 
 def _refuse_a_near_miss(text: str) -> None:

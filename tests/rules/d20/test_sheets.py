@@ -155,3 +155,23 @@ def test_the_base_attack_and_the_base_saves_are_those_of_the_srd():
         for level, *printed in ([int(cell) for cell in row] for row in rows):
             saves = [progression.base_save(kind, level) for kind in ("fort", "ref", "will")]
             assert [progression.base_attack(level), *saves] == printed
+
+
+@pytest.mark.parametrize(
+    ("feat", "expected"),
+    [
+        ("Slayer: attack+2 against=gaint", "Did you mean “giant”?"),
+        ("Slayer: atack+2", "Did you mean “attack”?"),
+        ("Slayer: attack", "should read like"),
+        ("Slayer: free_swing+1", "should read like"),
+        ("Thick skin: dr=2/- while=rage", "it takes no condition"),
+    ],
+)
+def test_a_feat_of_the_gms_own_that_would_do_nothing_is_refused(feat, expected):
+    assert expected in fight(hero()).refusal(f'set feats="{feat}" A')
+
+
+def test_a_feat_of_the_gms_own_may_bear_the_name_of_the_power_that_it_improves():
+    table = fight(hero(**{"class": "barbarian 1", "con": 10, "feats": ["Rage: damage+1 while=rage"]}))
+    table.run("use rage")
+    assert "+12 (1d12+7)" in table.preview("attack B")

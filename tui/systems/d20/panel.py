@@ -219,7 +219,7 @@ def _character(words: Words, sheet: Sheet) -> Iterator[Line]:
     names = [words.feature(name) for name in dict.fromkeys(feats)]
     listed = {sheet.race, *(feat.partition(" (")[0].casefold() for feat in feats)}
     for name in dict.fromkeys(feature.value.name for feature in sheet.features):
-        if name.casefold() in sheet.standing_features - listed:
+        if name.casefold() in sheet.standing_features.keys() - listed:
             names.append(_with_chosen_foes(words, sheet, name))
     if names:
         yield line(", ".join(names), "muted")
