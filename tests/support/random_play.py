@@ -58,6 +58,14 @@ _POWERS = (
     *("drain 1d6 str {one}", "drain {small} con fort 15 {one}", "drain 1 levels dc 14 {one}", "restore all {one}"),
     *("flee {one}", "add 1d2 wolf for {small}", "effect blinded 2 will 14 {some}", "effect Plot 2 secret {one}"),
     *("effect Ward 3 dr=5/- pool=8 temp+4 {one}", "add ghoul", "add wight", "add owlbear", "add shadow"),
+    *(
+        "attack ={n} {one}",
+        "attack nat 20 {one}",
+        "attack full =25 =30 {one}",
+        "opportunity {one}",
+        "hit {n} plain {one}",
+    ),
+    *("use disarm {one}", "use sunder {one}", "use feint {one}", "use bull rush {one}", "effect haste {small} {some}"),
     *("use summon monster I owl 2", "use call lightning 5 dc 15 {one}", "use restoration 7 {one}"),
 )
 _OWN["vitality"] += _POWERS
