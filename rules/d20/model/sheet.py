@@ -1,5 +1,6 @@
 """A creature's usual d20 numbers, which play does not change."""
 
+from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 from typing import Literal
@@ -151,6 +152,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     sneak: Parsed[Formula] | None = None
     powers: tuple[Power, ...] = ()
     # Spells.
+    casts_as: Parsed[ListedClasses] | None = None  # it has the spells of those classes, and nothing else of them
     slots: tuple[int, ...] = ()  # from level 0, in place of those of its class and its score
     prepared: tuple[Power, ...] = ()
     known: tuple[Power, ...] = ()
@@ -197,7 +199,9 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     @cached_property
     def casting_levels(self) -> dict[str, int]:
-        return casting_levels(self.class_levels)
+        """A monster's own casting adds up with its levels in that class."""
+        innate = self.casts_as.value if self.casts_as else ()
+        return casting_levels(Counter(self.class_levels) + Counter(levels_by_class(innate, self.level)))
 
     @cached_property
     def _progressions(self) -> list[tuple[Progression, int]]:

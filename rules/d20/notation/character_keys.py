@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from rules import limits
 from rules.d20.model.classes import CLASS_WORDS, ListedClasses
 from rules.d20.model.spells import DOMAINS, SCHOOLS
+from rules.d20.model.spells_per_day import SPELLCASTING
 from rules.d20.notation.feature_lines import read_feature, read_kind
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.notation.lengths import feet_in
-from rules.notation.words import Vocabulary, fold, near_miss, plain
+from rules.notation.words import Vocabulary, fold, near_miss, nearest, plain
 from rules.refusal import Refusal
 
 MOVEMENTS = Vocabulary(
@@ -52,6 +53,14 @@ def _class_name(typed: str) -> str:
 def _classes(value: object) -> str:
     listed = values.several(lambda each: values.text(each, 200), None)(value)
     return write_classes(tuple(each for text in listed for each in read_classes(text)))
+
+
+def _casting_classes(value: object) -> str:
+    classes = _classes(value)
+    for name, _ in read_classes(classes):
+        if name not in SPELLCASTING:
+            raise Refusal("value.unknown", kind="value", typed=name, meant=nearest(name, SPELLCASTING))
+    return classes
 
 
 def _feats(value: object) -> tuple[str, ...]:
@@ -113,6 +122,7 @@ def _specialty(value: object) -> str:
 CHARACTER_KEYS = Keys(
     {
         "class": Key(_classes, "classe"),
+        "casts_as": Key(_casting_classes, "lance comme"),
         "race": Key(values.label),
         "feats": Key(_feats, "dons"),
         "favoured_enemies": Key(_favoured_enemies, "ennemis jurés", ("favored enemies",)),

@@ -251,6 +251,7 @@ def make_sheet(given: Mapping[str, Any]) -> Sheet:
     fields["hit_dice"] = _parsed(given.get("hit_dice"), read_formula)
     fields["advancement"] = _parsed(given.get("advancement"), _read_advancement)
     fields["classes"] = _parsed(given.get("class"), read_classes)
+    fields["casts_as"] = _parsed(given.get("casts_as"), read_classes)
     fields["speed"] = _parsed(given.get("speed"), read_speeds)
     fields["features"] = tuple(Parsed(line, read_feature) for line in given.get("features", ()))
     for key in POWER_LISTS:

@@ -56,7 +56,7 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
         case "caught":
             return any(effect.conditions and effect.answers_to(casting.power.label) for effect in fighter.effects)
         case "arcane":
-            return not {"bard", "sorcerer", "wizard"}.isdisjoint(fighter.sheet.class_levels)
+            return not {"bard", "sorcerer", "wizard"}.isdisjoint(fighter.sheet.casting_levels)
         case "same type":
             return user is None or (user.sheet.type or "humanoid") == (fighter.sheet.type or "humanoid")
         case "fighting":

@@ -164,6 +164,9 @@ def _add_feats(keys: Keys) -> list[str]:
 
 
 def _domain_features(keys: Keys) -> list[str]:
+    """A monster that only casts as a cleric has the spells of its domains, and not their powers."""
+    if keys.get("casts_as") and not keys.get("class"):
+        return []
     features = []
     for domain in keys.get("domains", ()):
         features += [entry.as_line({}) for entry in entries.grouped("domains").get(domain, ())]

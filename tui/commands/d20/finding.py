@@ -120,9 +120,10 @@ def _likelier_user(request: Request, meant: Meant, actor: Fighter | None) -> Fig
 def _can_use(fighter: Fighter, power: Power) -> bool:
     """A monster with a caster level and no class, as a dragon is, may know any spell."""
     sheet = fighter.sheet
-    if not sheet.class_levels:
+    classes = sheet.class_levels | sheet.casting_levels
+    if not classes:
         return power.kind == "spell" and sheet.caster_level is not None
-    return not sheet.class_levels.keys().isdisjoint(dict(power.levels))
+    return not classes.keys().isdisjoint(dict(power.levels))
 
 
 def _candidates(

@@ -79,7 +79,7 @@ def _as_listed(words: list[str], caster: Fighter) -> list[str]:
 def _of_its_class(typed: Typed, power: Power, caster: Fighter) -> Power:
     if not typed.cast_as:
         return power
-    if typed.cast_as not in caster.sheet.class_levels:
+    if typed.cast_as not in caster.sheet.casting_levels:
         raise Refusal("command.not-of-that-class", who=caster.name, name=typed.cast_as)
     return replace(power, cast_as=typed.cast_as)
 
