@@ -53,6 +53,8 @@ def bring_in_due(play: AnyPlay, round: int) -> bool:
     due = [wave for wave in play.fight.waves if wave.round <= round]
     for wave in due:
         _bring_in(play, wave)
+        if not wave.creature.hidden:  # players see that a round has begun, even if a hidden creature opens it
+            play.change(seen_turn=None)
     return bool(due)
 
 

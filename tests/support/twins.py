@@ -91,11 +91,7 @@ _SECRETLY = (
 _SECRETLY_IN_D20 = (
     *("set ac=3{small} will={small} {foe}", "check will {n} {one}", "effect Curse secret will {n} {one}"),
     *("effect dazed 2 secret {one}", "drain 1d4 str {unseen}", "use @ward C by C", "use @breath {unseen} by C"),
-    *(
-        "use haste 5 {unseen} by {unseen}",
-        "effect Hex 1 day secret saves-2 A",
-        "use shield 9 by {foe}",
-    ),
+    *("use haste 5 {unseen} by {unseen}", "effect Hex 1 day secret saves-2 A", "use mage armor 9 {foe} by {foe}"),
     *("add SECRET trap cr=9 does=hit 1d6", "use polymorph 9 wolf {unseen} by {unseen}"),
     "add wizard 3 hidden=true active=mage armor, mirror image initiative={score}",
 )
@@ -116,10 +112,8 @@ _ON_ARRIVAL = {
     ),
 }
 _ON_ARRIVAL_IN_D20 = {
-    "add wolf skeleton alias=Bones initiative={score}": (
-        'add wolf skeleton name="SECRET {score}" alias=Bones initiative={score}',
-    ),
-    "add wizard 3 initiative={score}": ("add wizard 3 active=mage armor, resist energy cold initiative={score}",),
+    "add wolf skeleton name=Bones initiative={score}": ("add wolf skeleton alias=Bones initiative={score}",),
+    "add wizard 3 initiative={score}": ("add wizard 3 active=mage armor initiative={score}",),
 }
 _BEST_LUCK = 19
 _INCLUDES = {"exhausted": {"fatigued"}, "panicked": {"frightened", "shaken"}, "frightened": {"shaken"}}
@@ -200,6 +194,9 @@ class Twins:
                 yield self._correct_an_arrival()
             template = self._random.choice(self._open)
             command = self._filled(template, self.plain)
+            if command.startswith("rest"):  # or that wave would have the time to come
+                while _run(self.secretive, "remove wave SECRET", _BEST_LUCK):
+                    pass
             luck = self._random.randrange(20)
             asked = ([], [])
             if not _run(self.plain, command.replace("@", ""), luck, asked[0]):
@@ -210,7 +207,8 @@ class Twins:
             self.played.add(template)
             while self._is_a_hidden_turn():
                 if command == "next" and self.plain.fight.round > 1:
-                    assert public_outputs(self.secretive) == before, "a hidden creature's turn was seen to begin"
+                    possible = (before, public_outputs(self.plain))  # a wave shows that the round has begun
+                    assert public_outputs(self.secretive) in possible, "a hidden creature's turn was seen to begin"
                 self._end_hidden_turn(luck)
             yield command
 

@@ -12,6 +12,7 @@ from tui.wording.events import facts_of, look_of, sentence
 from tui.wording.words import Words, with_minus
 
 _HEADINGS = ("power", "triggered", "area", "save-asked")  # the events that follow one of these are its results
+_NEW_TIMES = ("round", "turn")  # and these end them
 _MISSES = ("misses", "is-missed", "image-pops")
 _SWINGS = ("attack-hits", "attacks", *_MISSES)
 _BLOWS = ("hit", "critical", "grace", "takes-hit", "takes-critical", "takes-grace")
@@ -59,7 +60,7 @@ def _parts(words: Words, events: Sequence[Event]) -> list[_Part]:
     for event in events:
         if not _can_be_folded(words, event):
             parts.append(_Part([event], is_whole_sentence=True))
-            if open_part and not open_part.has_heading:
+            if event.kind in _NEW_TIMES or (open_part and not open_part.has_heading):
                 open_part = None
             continue
         if open_part is None or not _continues(words, open_part, event):
@@ -85,7 +86,7 @@ def _continues(words: Words, part: _Part, event: Event) -> bool:
     if event.kind in _SWINGS:
         return first.kind == "power" or (first.kind in _SWINGS and first.by == event.by)
     if part.has_heading:
-        return True
+        return event.kind != "initiative"
     if event.kind in _BLOWS and first.kind not in _BLOWS and not first.kind.endswith(_ROLLS):
         return False
     if event.who == part.events[-1].who:

@@ -168,13 +168,15 @@ class Npc:
         return next((name for level, name in reversed(self._kit.armours) if self._level >= level), "")
 
     def _armour(self) -> Values:
-        armour: Values = {}
-        if self._has_gear and self._worn():
+        if not self._has_gear:
+            return {}
+        armour: Values = {"armour": 0, "shield": 0}
+        if self._worn():
             worn = self._armoury.armours[self._worn()]
             armour["armour"] = worn.bonus + self._plus("armour")
             if worn.max_dex is not None:
                 armour["max_dex"] = worn.max_dex
-        if self._has_gear and self._kit.shield:
+        if self._kit.shield:
             armour["shield"] = self._kit.shield + self._plus("shield")
         return armour
 

@@ -117,3 +117,11 @@ def test_a_group_never_leaves_out_those_whose_count_is_still_to_be_rolled():
     assert "reveal wave" in table.refusal("hit 3 on all")
     table.run("reveal wave", dice=[2])
     assert len(table.run("hit 3 on foes")) == 3
+
+
+def test_a_wave_does_not_betray_the_hidden_creature_that_opens_its_round():
+    plain, haunted = ambush("arrives = 2\ninitiative = 5"), ambush("arrives = 2\ninitiative = 5")
+    plain.run("next", "next")
+    haunted.run("add goblin hidden=true initiative=30", "next", "next", "next")
+    assert haunted.fight.creature(haunted.fight.turn).hidden
+    assert haunted.public == plain.public
