@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from rules import limits
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
+from rules.d20.model.power import Power
 from rules.d20.model.steps import TRAP, Aimed, AttackRoll, Cause, Hit, SavingThrow, Steps
 from rules.d20.notation.trap_keys import Mechanism, read_mechanism
+from rules.d20.numbers import totals
 from rules.d20.powers import aiming, outlook, planning
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps
@@ -127,12 +129,26 @@ def _shot(play: D20Play, mechanism: Mechanism, target: int) -> Steps:
     on_hit: Steps = ()
     if mechanism.on_hit is not None:
         on_hit = planning.plan_steps(Casting(mechanism.on_hit, None, play.options), Target(fighter))
+        if mechanism.power.is_played:
+            on_hit = _with_its_own_bonuses(play, fighter, mechanism.on_hit, on_hit)
     weapon = mechanism.weapon
     if weapon is None:
         return on_hit
     if weapon.damage:
         on_hit = (Hit(weapon.damage, multiplier=weapon.multiplier), *on_hit)
     return (AttackRoll(weapon.bonuses[0], weapon.ranged, weapon.touch, on_hit, by_itself=True, threat=weapon.threat),)
+
+
+def _with_its_own_bonuses(play: D20Play, fighter: Fighter, power: Power, steps: Steps) -> Steps:
+    """The pit is the cause of every save, so a dwarf's bonus against the poison on its spikes goes in the step."""
+    changed = []
+    for step in steps:
+        if isinstance(step, SavingThrow):
+            usual = totals.save(fighter, play.options, step.kind).total
+            against_it = totals.save(fighter, play.options, step.kind, power.descriptors).total
+            step = replace(step, modifier=step.modifier + against_it - usual)
+        changed.append(step)
+    return tuple(changed)
 
 
 def _after_the_save(steps: Steps, shots: Steps) -> Steps:

@@ -85,6 +85,8 @@ def warn_of_a_new_casting(play: D20Play, casting: Casting, user: Fighter, *, is_
     if power.kind != "spell" or power.item:
         return
     _warn_of_a_grapple(play, casting, user)
+    if user.form and user.sheet.type == "animal" and casting.casting_class and not user.sheet.has_feat("Natural Spell"):
+        play.warn("rule.cast-as-an-animal", who=user.name)
     if not is_hurt and any(is_burning(effect) for effect in user.effects):
         play.warn("rule.cast-while-burning", who=user.name)
     is_its_own = casting.casting_class in spell_levels(user.sheet, power)

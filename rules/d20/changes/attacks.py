@@ -11,18 +11,16 @@ from rules.d20.changes.basics import has_a_humanoid_shape
 from rules.d20.model.damage_types import Part, is_weapon
 from rules.d20.model.sheet import SIZE_TO_AC, Sheet
 from rules.d20.model.sheet_change import NaturalWeapon, SheetChange, Values
-from rules.d20.model.weapons import Attack, Routine, singular
+from rules.d20.model.weapons import Attack, Routine, singular, weapon_words
 from rules.d20.notation import weapon_names
 from rules.d20.notation.attack_lines import ITERATIVE_STEP, read_attack_line
 from rules.d20.numbers.offence import resized_dice, strength_share
 from rules.dice.formula import Formula, read_formula
 from rules.dice.rolling import highest, lowest, roll
-from rules.notation.words import fold
 
 _MOST_ITERATIVES = 4
 _HALF = Fraction(1, 2)
 _BOW = re.compile(r"(?<!cross)bow|\barcs?\b", re.IGNORECASE)
-_RAPIER = re.compile(r"rapi[eè]r", re.IGNORECASE)
 # Each natural weapon that a change can give, with its name for one attack and in a full attack, in each language.
 _NAMES = {
     "bite": (("bite", "bite"), ("morsure", "morsure")),
@@ -161,8 +159,7 @@ def _usual_bonus(sheet: Sheet, attack: Attack, has_finesse: bool) -> int:
 
 
 def _from_features(sheet: Sheet, attack: Attack, stat: str) -> int:
-    words = {*fold(attack.name).split(), *singular(attack.name).split(), attack.grip}
-    return sheet.printed_bonus(stat, using=frozenset(words))
+    return sheet.printed_bonus(stat, using=weapon_words(attack))
 
 
 def _secondary_penalty(sheet: Sheet) -> int:
@@ -170,7 +167,7 @@ def _secondary_penalty(sheet: Sheet) -> int:
 
 
 def _suits_finesse(attack: Attack) -> bool:
-    return is_natural(attack) or attack.grip == "light" or bool(_RAPIER.search(attack.name))
+    return is_natural(attack) or "finesse" in weapon_words(attack)
 
 
 def _has_finesse(sheet: Sheet, attack: Attack) -> bool:

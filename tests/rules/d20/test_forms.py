@@ -109,3 +109,11 @@ def test_a_vampire_takes_only_its_own_shapes_and_stays_undead():
     assert "The choices are Bat, Dire bat, Wolf" in table.refusal("use alternate form lion by C")
     table.run("use alternate form dire wolf by C")
     assert (sheet(table, "C").type, sheet(table, "C").con, sheet(table, "C").strength) == ("undead", "none", 25)
+
+
+def test_an_animal_is_warned_that_it_cannot_cast_without_natural_spell():
+    table = party()
+    table.run("use wild shape wolf", "use barkskin A")
+    assert "Natural Spell" in table.warnings[0]
+    table.run("set feats=Natural Spell A", "use barkskin A")
+    assert "Natural Spell" not in str(table.warnings)

@@ -84,3 +84,11 @@ def test_each_sample_can_be_previewed_and_sprung_in_both_languages(sample):
         assert name in table.preview(f"use {name} A")
         table.run(f"use {name} A")
         assert table.json["traps"] == [{"name": name, "cr": str(sample["cr"]), "state": "sprung"}]
+
+
+def test_a_dwarf_has_its_bonus_against_a_pits_poison_but_not_against_its_fall():
+    table = Table(prep({"from": "dwarf fighter 3", "hp": 99}, options={"rolls": "auto"}))
+    table.roll_with(lambda sides: 15 if sides == 20 else 1)
+    said = " ".join(table.run("use poisoned spiked pit trap A"))
+    assert "Ref 17" in said
+    assert "Fort 23" in said
