@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from rules import limits
 from rules.dice.formula import is_formula
 from rules.fight import durations
+from rules.fight.effect_lines import SECRET_WORDS
 from rules.fight.shared_keys import CREATURE_KEYS, SIDES
 from rules.notation import values
 from rules.notation.keys import Keys
@@ -17,6 +18,7 @@ from rules.notation.words import Vocabulary
 from rules.refusal import Refusal
 from rules.systems import foreign_key
 from saves.text.document import Document
+from tui.commands import clauses, targets
 from tui.commands.command import Request
 
 _FOR = ("for", "pendant")
@@ -99,6 +101,12 @@ def _refuse_our_words(request: Request, keys: Keys, words: list[str]) -> None:
             instead = f"{word}={following}"
         elif word.islower() and SIDES.exact(word) and not following and "side" in keys.words:
             instead = f"{keys.words.spelling('side', request.in_french)}={word}"
+        elif word in SECRET_WORDS and not following:
+            instead = f"{keys.words.spelling('hidden', request.in_french)}=true"
+        elif re.fullmatch(r"x[0-9]+", word) and "count" in keys.words:
+            instead = f"{keys.words.spelling('count', request.in_french)}={word[1:]}"
+        elif word in clauses.BY and targets.by_handles(request.context, following):
+            raise Refusal("command.no-actor", typed=f"{word} {following}")
         if instead:
             raise Refusal("command.word-in-text", typed=word, instead=instead, text=text[:80])
 

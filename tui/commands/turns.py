@@ -45,7 +45,8 @@ def _act(request: Request) -> Action:
     return lambda play: turns.act(play, id)
 
 
-def _roll(request: Request) -> Action:
+def _read_roll(request: Request) -> tuple[str, list[str]]:
+    """Gives `nat`, `all` or nothing, and any number that follows."""
     words = [piece for word in request.words for piece in _GLUED_NAT.sub(r"\1 ", word).split()]
     keyword = ""
     if words and words[0][0].isalpha():
@@ -54,6 +55,16 @@ def _roll(request: Request) -> Action:
         raise Refusal("rule.no-natural-rolls")
     if len(words) not in _NUMBERS_AFTER[keyword]:
         raise request.usage()
+    return keyword, words
+
+
+def read_answer(request: Request) -> Answer:
+    keyword, words = _read_roll(request)
+    return Answer(values.whole()(words[0]) if words else None, is_face=keyword == "nat")
+
+
+def _roll(request: Request) -> Action:
+    keyword, _ = _read_roll(request)
     named = request.named
     if not named and request.by is not None:
         named = (request.by,)
@@ -63,7 +74,7 @@ def _roll(request: Request) -> Action:
         return lambda play: owed.answer_all_of(play, named)
     if keyword == "all":
         return owed.answer_all
-    given = Answer(values.whole()(words[0]) if words else None, is_face=keyword == "nat")
+    given = read_answer(request)
     whose = _whose(request)
     roll = owed.next_roll(request.fight, (whose,) if whose else request.context.selection)
     if roll is None:

@@ -280,3 +280,24 @@ def test_a_coup_de_grace_is_with_a_melee_weapon_even_after_a_shot():
     table = duel()
     table.run("hit 1 longbow B")
     assert "3d12" in table.run("grace B")[0]
+
+
+def test_confirm_and_damage_each_answer_only_their_own_roll():
+    table = duel()
+    table.run("attack nat 20 B")
+    assert "Nobody owes the damage" in table.refusal("damage 14")
+    table.run("confirm 20", "dégâts 41")
+    assert (lost(table), owed(table)) == (41, [])
+
+
+@pytest.mark.parametrize(
+    "line", ["opportunity B", "aoo A by B", "attack opportunity by B", "attaque d’opportunité par B"]
+)
+def test_an_attack_of_opportunity_falls_on_whoever_acts(line):
+    table = duel(attacks=["sling +30 ranged (1)", "club +30 (7)"])
+    table.run(line, dice=[10])
+    assert lost(table, "Korg") == 7
+
+
+def test_a_word_that_is_no_damage_type_lists_the_actors_weapons():
+    assert "+1 flaming greataxe, composite longbow" in duel().refusal("hit 14 bite B")

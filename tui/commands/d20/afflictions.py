@@ -19,6 +19,7 @@ from rules.refusal import Message, Refusal
 from tui.commands import effects
 from tui.commands.command import Command, Context, Request
 
+_STEM = 5  # letters
 _NAMED_AFTER_A_SAVE = ("iron will", "great fortitude", "lightning reflexes")
 
 
@@ -32,6 +33,8 @@ def _effect(request: Request) -> Afflict:
     step = read_effect(words)
     if step.bonuses or step.effect.damage:
         effects.refuse_a_doubtful_start(request, step.effect.name)
+    elif _is_a_label(step) and words[0].islower() and words[0].isalpha():
+        _refuse_a_conditions_noun(step.effect.name)
     return Afflict(step=_with_the_energy_of_its_name(step), save=save, targets=request.targets)
 
 
@@ -44,6 +47,13 @@ def _refuse_a_save_in_the_name(words: list[str]) -> None:
     ends_with_a_save = length > 1 and last.islower() and SAVES.exact(last) is not None
     if ends_with_a_save and number.isdecimal() and fold(name) not in _NAMED_AFTER_A_SAVE:
         raise Refusal("command.save-in-name", name=name, number=number)
+
+
+def _refuse_a_conditions_noun(name: str) -> None:
+    """As a mere label, `blindness` would blind nobody."""
+    meant = WORDS.conditions.candidates(name[:_STEM]) if len(name) > _STEM and " " not in name else []
+    if meant:
+        raise Refusal("command.near-condition", typed=name, meant=meant[0])
 
 
 def _with_the_energy_of_its_name(step: Apply) -> Apply:
@@ -72,6 +82,8 @@ def _imitate_a_power(request: Request, words: list[str]) -> Afflict | None:
     step = read_effect(["Label", *(word for word in words[:length] if word in SECRET_WORDS), *words[length:]])
     if not _is_a_label(step):
         return None
+    if power.form or power.amount is not None:
+        raise Refusal("command.use-instead", power=power.label)
     caster = _likely_caster(power, [fighters.get(request.actor or 0), target, *fighters.values()])
     level = None if caster else lowest_caster_level(dict(power.levels))
     imitation = Imitation(power, caster.id if caster else None, level, choice)

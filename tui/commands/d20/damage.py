@@ -17,6 +17,8 @@ from rules.d20.model.damage_types import TAGS, WEAPON_QUALITIES, Part, energy_of
 from rules.d20.model.weapons import Attack
 from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts, take_save
 from rules.dice.formula import is_formula
+from rules.fight import owed
+from rules.fight.play import Action
 from rules.fight.state import Answer
 from rules.notation import values
 from rules.notation.phrases import unquoted, words_of
@@ -25,6 +27,7 @@ from rules.refusal import Message, Refusal
 from tui.commands.attacking import attacker_and_targets, likely_attacker
 from tui.commands.command import Command, Context, Request
 from tui.commands.d20 import weapons
+from tui.commands.turns import read_answer
 
 _MANNERS = Vocabulary(
     "value",
@@ -39,6 +42,7 @@ _MANNERS = Vocabulary(
         "far": "loin",
     },
 )
+_OPPORTUNITY = Vocabulary("value", {"opportunity": "opportunité, d’opportunité"}, {"aoo": "opportunity"})
 _METALS = ("silver", "cold iron", "adamantine")
 _KINDS = ("bludgeoning", "piercing", "slashing")
 _TABLE_ROLL = re.compile(
@@ -76,13 +80,25 @@ def _strike(kind: HitKind, request: Request) -> Strike:
         return _with_its_weapons_dice(request, strike, actor, named, words)
     if not has_an_amount and (kind == "grace" or not words):
         raise request.usage()
-    strike = replace(strike, parts=read_parts(words))
+    strike = replace(strike, parts=_read_parts(words, actor))
     tags = strike.parts[0].tags
     is_an_area = save is not None or bool(request.halved) or "area" in tags
     if actor is None or (named is None and (is_plain or is_an_area or not is_weapon(tags))):
         return strike
     weapon = named or weapons.usual_weapon(actor, [tag for tag in tags if tag in WEAPON_QUALITIES])
     return strike if weapon is None else _as_dealt_by(request, strike, actor, weapon)
+
+
+def _read_parts(words: list[str], actor: Fighter | None) -> tuple[Part, ...]:
+    """A word that is near no type of damage may have been meant for a weapon."""
+    try:
+        return read_parts(words)
+    except Refusal as refusal:
+        is_far = refusal.key == "value.unknown" and refusal.facts.get("meant") not in TAGS
+        if actor is None or not actor.sheet.weapons or not is_far:
+            raise
+        choices = list(dict.fromkeys(weapon.name for weapon in actor.sheet.weapons))
+        raise Refusal("command.not-a-weapon", typed=refusal.facts["typed"], who=actor.name, choices=choices) from None
 
 
 def _as_dealt_by(request: Request, strike: Strike, actor: Fighter, weapon: Attack) -> Strike:
@@ -151,7 +167,10 @@ def _take_multiplier(words: list[str]) -> int | None:
     return multiplier
 
 
-def _attack(request: Request) -> MakeAttack:
+def _attack(request: Request) -> MakeAttack | Opportunity:
+    others = tuple(word for word in request.words if not _OPPORTUNITY.exact(word))
+    if others != request.words:
+        return _opportunity(replace(request, words=others))
     attacker, targets, is_repeat = attacker_and_targets(request)
     assert isinstance(attacker, Fighter)
     asked, rolls = _read_attack(request, attacker)
@@ -179,6 +198,17 @@ def _opportunity(request: Request) -> Opportunity:
     if asked.full or asked.ranged or len(rolls) > 1:
         raise Refusal("rule.one-melee-attack")
     return Opportunity(MakeAttack(by, (target,), asked, rolls))
+
+
+def _answer(name: str, request: Request) -> Action:
+    """It is `roll`, for that roll alone, so it cannot settle another by mistake."""
+    rolls = [roll for roll in request.fight.owed if roll.roll == name]
+    whose = request.by if request.by is not None else next(iter(request.named), None)
+    rolls = [roll for roll in rolls if whose in (None, roll.creature, roll.target)]
+    if not rolls:
+        raise Refusal("command.not-owed", roll=name)
+    given = read_answer(request)
+    return lambda play: owed.answer(play, rolls[0].id, given)
 
 
 def _read_attack(request: Request, attacker: Fighter) -> tuple[AttackRequest, tuple[Answer, ...]]:
@@ -257,5 +287,7 @@ COMMANDS = (
     _strike_command("crit", "critique", "critical"),
     _strike_command("grace", "grâce", "grace"),
     Command("attack", "attaque, attaquer", _attack, offers=_attack_offers, is_announced=True),
+    Command("confirm", "confirmer", partial(_answer, "confirm"), is_announced=True),
+    Command("damage", "dégâts", partial(_answer, "damage"), is_announced=True),
     Command("opportunity", "opportunité", _opportunity, offers=_attack_offers, is_announced=True),
 )
