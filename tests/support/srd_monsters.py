@@ -14,33 +14,43 @@ LIBRARY = ROOT / "saves" / "library"
 REFERENCE = ROOT.parent / "shared" / "data"
 MONSTERS = {monster.name: monster for monster in built_in("vitality")}
 
+
+def _names_in(file_name):
+    book = tomllib.loads((LIBRARY / "bestiary" / f"{file_name}.toml").read_text(encoding="utf-8"))
+    return [table["name"] for table in book["creature"]]
+
+
 PLANAR = [name for name in MONSTERS if re.match("Celestial |Fiendish ", name) and name != "Celestial charger"]
 DRAGONS = [name for name in MONSTERS if name.endswith((" dragon", " wyrmling"))]
-_PEOPLE = tomllib.loads((LIBRARY / "bestiary" / "people.toml").read_text(encoding="utf-8"))["creature"]
-# These are built from the NPC classes.
-UNPRINTED = ["Human warrior", "Human commoner", *(table["name"] for table in _PEOPLE)]
+# These are built from the NPC classes, or the text gives them in a line.
+UNPRINTED = ["Human warrior", "Human commoner", *_names_in("people"), *_names_in("varieties")]
 PRINTED = [name for name in MONSTERS if name not in PLANAR + UNPRINTED]
 
-_WARRIORS = ("Goblin", "Orc", "Kobold", "Hobgoblin", "Drow", "Dwarf", "Elf", "Gnome", "Halfling")
+_LYCANTHROPES = ("Werebear", "Wereboar", "Wererat", "Weretiger", "Werewolf", "Werewolf lord")
+_AFTER_THE_NAME = re.compile(r", \w+-Level .*| \(.*")  # its class, or its other name
+_LISTED = re.compile(r"(.*?)(?: (\d+(?:/day)?)| at will)?(?: level (\d+))?(?: dc (\d+))?")
 # The rows whose names are more than one of ours with the words in another order.
 _PRINTED_AS = {
-    **{name: f"{name}, 1st-Level Warrior" for name in _WARRIORS},
+    **{name: f"{name}, Hybrid Form" for name in _LYCANTHROPES},
+    **{name: f"Angel, {name}" for name in ("Astral deva", "Planetar", "Solar")},
     **{f"{size} viper": f"Snake, {size} Viper" for size in ("Tiny", "Small", "Large", "Huge")},
     "Animated object": "Animated Object, Medium",
-    "Barbed devil": "Barbed Devil (Hamatula)",
-    "Bearded devil": "Bearded Devil (Barbazu)",
-    "Bone devil": "Bone Devil (Osyluth)",
-    "Celestial charger": "Celestial Charger, 7th-Level Cleric",
-    "Chain devil": "Chain Devil (Kyton)",
+    "Cauchemar": "Nightmare, Cauchemar",
     "Hell hound": "Hellhound",
-    "Hellcat": "Hellcat (Bezekira)",
+    "Hill giant dire wereboar": "Hill Giant Dire Wereboar Hybrid Boar Form",
+    "Hill giant dire wereboar in boar form": "Hill Giant Dire Wereboar Dire Boar Form",
     "Hydra": "Five-Headed Hydra",
+    "Ogre barbarian": "Ogre, 4th-Level Barbarian",
     "Skeleton": "Human Warrior Skeleton",
     "Viper": "Snake, Medium Viper",
-    "Wererat": "Wererat, Hybrid Form",
-    "Werewolf": "Werewolf, Hybrid Form",
+    "Wererat in rat form": "Wererat, Dire Rat Form",
+    "Werewolf lord in wolf form": "Werewolf Lord, Dire Wolf Form",
     "Zombie": "Human Commoner Zombie",
 }
+
+
+def core_blocks():
+    return {plain(row["name"]) for row in _all_rows(REFERENCE) if row["set"] == "core"}
 
 
 @cache
@@ -54,7 +64,8 @@ def row_of(name, folder=REFERENCE):
 
 def prose_of(name):
     """Gives the text under its heading, with the introduction of its family. The psionic pages are not there."""
-    return _prose().get(_words(row_of(name)["heading"]), "")
+    headings = dict.fromkeys([_words(row_of(name)["heading"]), _words(name)])
+    return "".join(_prose().get(heading, "") for heading in headings)
 
 
 @cache
@@ -69,11 +80,13 @@ def is_played(power):
 
 def _resolved(power):
     if isinstance(power, str):
-        name, uses, level, dc = re.fullmatch(r"(.*?)(?: (\d+/day))?(?: level (\d+))?(?: dc (\d+))?", power).groups()
+        name, uses, level, dc = _LISTED.fullmatch(power).groups()
         given = {"uses": uses, "level": level and int(level), "dc": dc and int(dc)}
         power = {"from": name} | {key: value for key, value in given.items() if value}
     if "from" not in power:
         return power
+    if power["from"].startswith("potion of "):
+        return power | {"name": power["from"]}
     return _resolved(_library()[fold(power["from"])]) | power
 
 
@@ -100,10 +113,18 @@ def _prose():
 
 
 @cache
-def _rows(folder):
+def _all_rows(folder):
     lines = (folder / "srd35-monsters.jsonl").read_text(encoding="utf-8").splitlines()
-    return {_words(row["name"]): row for row in map(json.loads, lines)}
+    return [json.loads(line) for line in lines]
+
+
+@cache
+def _rows(folder):
+    """A whole name wins over a shortened one."""
+    rows = _all_rows(folder)
+    shortened = {_words(_AFTER_THE_NAME.sub("", row["name"])): row for row in rows if row["set"] == "core"}
+    return shortened | {_words(row["name"]): row for row in rows}
 
 
 def _words(name):
-    return tuple(sorted(re.findall(r"\w+", fold(name))))
+    return tuple(sorted(word for word in re.findall(r"\w+", fold(name)) if word != "in"))

@@ -48,7 +48,7 @@ def _monsters_in(file_name: str, growth: Table) -> list[Monster]:
         aliases = tuple(table.pop("aliases", ()))
         if table["name"] in growth:
             table.setdefault("advancement", growth[table["name"]])
-        table |= printed_recipes().get(table["name"], {})
+        table = printed_recipes().get(table["name"], {}) | table
         found.append(Monster(table["name"], table["french"], table.copy, aliases=aliases))
     return found
 

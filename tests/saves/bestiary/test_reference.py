@@ -6,7 +6,7 @@ import pytest
 
 from rules.d20.notation.attack_lines import read_attack_line
 from tests import measure_special_attacks
-from tests.support.srd_monsters import DRAGONS, MONSTERS, PRINTED, REFERENCE, powers_of, prose_of, row_of
+from tests.support.srd_monsters import DRAGONS, MONSTERS, PRINTED, REFERENCE, core_blocks, powers_of, prose_of, row_of
 
 pytestmark = pytest.mark.skipif(not REFERENCE.is_dir(), reason="the SRD reference data is not in ../shared/data")
 
@@ -21,6 +21,7 @@ DEFAULTS = {
 # Where the block prints no figure, or one that its own text corrects.
 NOT_AS_PRINTED = {
     "Leonal": {"touch": 13, "flat_footed": 24},
+    "Locathah": {"int": 13, "mindless": False},
     "Stirge": {"grapple": 1},  # it grapples only once it is attached
     "Minor xorn": {"bab": 3, "grapple": 1},
     "Average xorn": {"bab": 7, "grapple": 10},
@@ -34,13 +35,32 @@ CORRECTED = {
     "Elder earth elemental": [("^slams", "2 slams")],
     "Greater earth elemental": [(r"\) 2$", ")")],
     "Bebilith": [(";? or web.*", "")],  # its web is a power
+    "Aranea": [(" or web.*", "")],
+    "Guardian naga": [(" or spit.*", "")],
+    "Yrthak": [(";? or sonic lance.*", "")],
+    "Retriever": [(" and eye ray.*", "")],
+    "Kolyarut": [(r"\(5d6\) or enervation ray .*?\)", "(life drain)")],
+    "Marut": [
+        (r"2 slams (.*?) plus.*", r"slam \1 plus 3d6 sonic) and slam \1 plus 3d6 electricity)"),
+        (r"Slam (.*?) plus.*", r"slam \1 plus 3d6 sonic) or slam \1 plus 3d6 electricity)"),
+    ],
+    "Drider": [(r"2 daggers (.*?)\((.*?), (.*?)\)", r"dagger \1(\2) and dagger \1(\3)")],
+    "Gray render": [(";", " and")],
+    "Grick": [(";", " and")],
+    "Werewolf lord in human form": [(r" \(2d8\+15/17-20\)", "")],
     "Xill": [
         (r"2 short swords (.*?)\((.*?), (.*?)\)", r"short sword \1(\2) and short sword \1(\3)"),
         (r"4 claws (.*?)\((.*?), (.*?)\)", r"claw \1(\2) and 3 claws \1(\3)"),
     ],
 }
 # The SRD gives these DCs as a sum, or in words that name no spell.
-DC_BY_RULE = {"Lillend": 14, "Couatl": 13, "Celestial charger": 18}
+DC_BY_RULE = {"Lillend": 14, "Couatl": 13, "Celestial charger": 18, "Greater barghest": 14}
+# The text gives what these change in a passage of their own, after the powers of their lesser kind.
+GREATER = (
+    "Aboleth mage", "Abyssal greater basilisk", "Cauchemar", "Elder black pudding", "Greater stone golem",
+    "Hound archon hero", "Mummy lord",
+)  # fmt: skip
+BORROWED = ("Bloodroot", "Enervation ray", "Greenblood oil")
 # The heading of a power's paragraph, where it is not the power's name.
 HEADING = {
     "Breath of gas": "Breath Weapon",
@@ -57,6 +77,7 @@ HEADING = {
     "Pipes of charm": "Pipes",
     "Pipes of fear": "Pipes",
     "Pipes of sleep": "Pipes",
+    "Spit": "Poison",
     "Sleep arrow": "Special Arrows",
     "Swept up": "Vortex",
     "Holy word": "Roar",
@@ -72,7 +93,11 @@ def printed_figures(name):
     row = row_of(name)
     kind = row["size_type"].lower()
     ac = number(r"(\d+)", row["armor_class"])
-    toughness = re.search(r"Toughness(?: \((\d)\))?", row["feats"] or "")
+    first_form = MONSTERS[name].table.get("from")
+    feats = row["feats"] or ""
+    if feats.startswith("(same as"):
+        feats = row_of(first_form)["feats"] if first_form in PRINTED else ""
+    toughness = re.search(r"Toughness(?: \((\d)\))?", feats)
     figures = {
         "level": sum(map(int, re.findall(r"(\d+)d\d", row["hit_dice"]))) or 1,
         "hp": number(r"\((\d+)", row["hit_dice"]),
@@ -94,6 +119,10 @@ def printed_figures(name):
     for save in ("Fort", "Ref", "Will"):
         figures[save.lower()] = number(rf"{save} ([+-]?\d+)", row["saves"])
     return figures | NOT_AS_PRINTED.get(name, {})
+
+
+def test_no_core_block_is_missing():
+    assert core_blocks() - {row_of(name)["name"] for name in PRINTED} == set()
 
 
 def test_the_figures_are_those_of_the_srd():
@@ -150,7 +179,7 @@ def test_the_defences_are_those_of_the_srd():
         printed = {
             "dr": "".join(re.findall(r"damage reduction ([^,]+)", qualities)),
             "resist": set(re.findall(r"(?:acid|cold|electricity|fire|sonic) \d+", qualities)),
-            "vulnerable": re.findall(r"vulnerability to (\w+)", qualities),
+            "vulnerable": re.findall(r"vulnerability to (?!sunlight)(\w+)", qualities),
             "sr": number(r"spell resistance (\d+)", qualities),
             "regeneration": number(r"regeneration (\d+)", qualities),
             "fast_healing": number(r"fast healing (\d+)", qualities),
@@ -188,7 +217,10 @@ def test_the_rules_give_each_dragon_what_its_tables_print():
 
 
 def paragraphs_on(name, power):
-    """Gives what the text says under the power's heading, and the rows of tables that are for the creature's size."""
+    """Gives what the text says under the power's heading, and the rows of tables that are for the creature's size.
+
+    A power with no heading of its own is looked for in the whole text.
+    """
     prose = prose_of(name)
     heading = HEADING.get(power["name"], power["name"])
     paragraphs = re.findall(rf"(?ims)^{heading}(?: \(\w\w\))?:.*?(?=^[^:.\n]+\(\w\w\):|^Skills:|\Z)", prose)
@@ -198,12 +230,14 @@ def paragraphs_on(name, power):
         columns = r"\|[^|]*\|[^|]*" if "elemental" in name else ""
         rows = re.findall(rf"{size}{columns}\|(\d+(?:\|\d[^|\n]*)?)", prose)
         paragraphs += [f"DC {row}" for row in rows[:1]]
+    if not paragraphs or name in GREATER:
+        return prose
     return " ".join(paragraphs)
 
 
 def has_its_printed_dc(name, power):
     dc = power["dc"]
-    if re.search(rf"DC (?:is )?{dc}\b|\b{dc} against an? ", paragraphs_on(name, power)):
+    if re.search(rf"DC {dc}\b|DCs? [^.]*\b(?:is|are) {dc}\b|\b{dc} against an? ", paragraphs_on(name, power)):
         return True
     if power.get("kind") != "spell":
         return False
@@ -212,8 +246,14 @@ def has_its_printed_dc(name, power):
     return name in DC_BY_RULE and dc - DC_BY_RULE[name] in power["levels"].values()
 
 
+def own_powers():
+    """The text of a few only names the poison or the spell whose figures they have."""
+    every = [(name, power) for name in BLOCKS for power in powers_of(name)]
+    return [(name, power) for name, power in every if power["name"] not in BORROWED]
+
+
 def test_every_dc_is_the_one_in_the_text():
-    with_a_dc = [(name, power) for name in BLOCKS for power in powers_of(name) if "dc" in power]
+    with_a_dc = [(name, power) for name, power in own_powers() if isinstance(power.get("dc"), int)]
     assert len(with_a_dc) > 200
     assert [
         (name, power["name"], power["dc"]) for name, power in with_a_dc if not has_its_printed_dc(name, power)
@@ -222,16 +262,15 @@ def test_every_dc_is_the_one_in_the_text():
 
 def test_the_dice_of_every_special_attack_are_in_the_text():
     wrong = []
-    for name in BLOCKS:
+    for name, power in own_powers():
         row = row_of(name)
-        for power in powers_of(name):
-            if power.get("kind") == "spell" or "levels" in power:
-                continue
-            text = f"{paragraphs_on(name, power)} {row['special_attacks']} {row['full_attack']}"
-            if power["name"] == "Burn":  # the rules for catching fire give its 1d6
-                text += " 1d6"
-            commands = " ".join(power.get("does", []) + power.get("second", []))
-            wrong += [(name, power["name"], dice) for dice in re.findall(r"\d+d[\d+-]+", commands) if dice not in text]
+        if power.get("kind") == "spell" or "levels" in power:
+            continue
+        text = f"{paragraphs_on(name, power)} {row['special_attacks']} {row['full_attack']}"
+        if power["name"] == "Burn":  # the rules for catching fire give its 1d6
+            text += " 1d6"
+        commands = " ".join(power.get("does", []) + power.get("second", []))
+        wrong += [(name, power["name"], dice) for dice in re.findall(r"\d+d[\d+-]+", commands) if dice not in text]
     assert wrong == []
 
 
