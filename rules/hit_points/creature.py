@@ -42,7 +42,7 @@ class HitPointFighter(Fighter, frozen=True, kw_only=True):
 
     @property
     def is_staggered(self) -> bool:
-        return self.nonlethal > 0 and self.nonlethal == self.hp + self.temporary
+        return 0 < self.nonlethal == self.hp + self.temporary and "swarm" not in self.sheet.traits
 
     @property
     def needs_aid(self) -> bool:

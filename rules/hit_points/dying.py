@@ -21,11 +21,9 @@ ROLLS: Mapping[str, Literal["d20", "d100"]] = {
 def follow_a_loss(play: HitPointPlay, before: HitPointFighter) -> None:
     """It is given the creature as it was. Any loss below 0 makes it dying again."""
     fighter = play[before.id]
-    if fighter.hp > 0 or fighter.hp >= before.hp:
+    if fighter.hp > 0 or fighter.hp >= before.hp or fallen.end_at_zero(play, fighter):
         return
-    if not fighter.sheet.has_con:
-        fallen.become(play, fighter, "dead", destroyed=True)
-    elif fighter.hp <= DEAD_AT:
+    if fighter.hp <= DEAD_AT:
         fallen.become(play, fighter, "dead")
     elif fighter.side == "foe" and play.options.foes_die_at_zero:
         fallen.become(play, fighter, "dead", outright=True)

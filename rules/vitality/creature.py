@@ -61,6 +61,8 @@ class VitalityFighter(Fighter, frozen=True, kw_only=True):
         return vitality, wounds
 
     def health_conditions(self, options: Options) -> tuple[str, ...]:
+        if "swarm" in self.sheet.traits:  # it fights as well until it breaks up
+            return ()
         return _FATIGUE[self.injury(options)]
 
     def points_to_drop(self, *, critical: bool) -> int:

@@ -27,9 +27,9 @@ ROLLS: Mapping[str, Literal["d20", "d100"]] = {
 
 def reach_zero(play: VitalityPlay, before: VitalityFighter) -> None:
     """This is also for more wound damage at 0 wounds. Until the save is made, the creature counts as disabled."""
-    if not before.sheet.has_con:
-        fallen.become(play, before, "dead", destroyed=True)
-    elif before.side == "foe" and play.options.foes_die_at_zero:
+    if fallen.end_at_zero(play, before):
+        return
+    if before.side == "foe" and play.options.foes_die_at_zero:
         fallen.become(play, before, "dead", outright=True)
     elif before.state == "stable":
         fallen.become(play, before, "dying", hurt_again=True)

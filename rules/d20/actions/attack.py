@@ -20,7 +20,7 @@ from rules.d20.model.weapons import Attack
 from rules.d20.numbers import immunities, sight
 from rules.d20.numbers.conditions import conditions, first_with, is_standing, why_unable
 from rules.d20.numbers.defences import INCORPOREAL_CHANCE, reach
-from rules.d20.powers import aiming, grappling, outlook, triggers, wards
+from rules.d20.powers import aiming, grappling, outlook, reactions, triggers, wards
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.riders import weapon_riders
 from rules.fight import owed
@@ -265,6 +265,7 @@ def _swing_and_roll_saves(
 
 
 def _next_swing(play: D20Play, by: int, id: int, planned: PlannedSwing, progress: FullAttack) -> FullAttack:
+    reactions.spend_missile(play, play[by], planned[0])
     earlier_hits = tuple([weapon for hit, weapon in progress.hits if hit == id])
     if progress.rolls:
         has_hit = _swing_as_rolled(play, by, id, planned, progress.request, earlier_hits, progress.rolls[0])

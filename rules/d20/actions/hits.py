@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rules.d20.combat import damage, free_swings, swings
+from rules.d20.combat import breaking, damage, free_swings, swings
 from rules.d20.combat.health import D20Play, health_of
 from rules.d20.combat.swings import Struck
 from rules.d20.model.creature import Fighter
@@ -15,7 +15,7 @@ from rules.d20.model.damage_types import Blow, Part, Points, whole_formula
 from rules.d20.model.steps import OwedRoll
 from rules.d20.model.weapons import Attack, PendingHit
 from rules.d20.numbers.defences import defences_of, defend, reach
-from rules.d20.powers import triggers
+from rules.d20.powers import reactions, triggers
 from rules.d20.powers.riders import play_hit_riders
 from rules.dice.rolling import highest
 from rules.fight.state import Answer
@@ -29,8 +29,10 @@ def follow_hit(play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[s
     """`hits` names each weapon that has hit this target in this turn. Without any, the weapon brings no rider."""
     if hits:
         play_hit_riders(play, by, id, attack, hits, struck)
+    breaking.after_hit(play, by, id)
     if attack.ranged:
         return
+    reactions.strike_back(play, play[by], play[id], attack)
     triggers.play_after_hit(play, play[by], play[id], attack)
     for effect in play[id].effects:
         if effect.retaliates and not play[by].is_dead:

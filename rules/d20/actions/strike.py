@@ -74,6 +74,8 @@ class Strike(Struct, frozen=True, kw_only=True):
     def _warn_of_the_actor(self, play: D20Play, wielder: Fighter | None) -> None:
         if wielder is not None:
             wards.warn_of_clauses(play, wielder.id, self.targets, ["attacks"])
+        elif is_weapon(self.parts[0].tags) and self.save is None:
+            wards.warn_of_striking_back(play, self.targets)
         if wielder is not None and wielder.is_disabled:
             play.warn("rule.will-be-dying", who=wielder.name)
         else:

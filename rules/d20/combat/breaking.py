@@ -45,3 +45,10 @@ def break_effect(play: D20Play, bearer: Fighter, effect: D20Effect) -> None:
         for other in play[id].effects:
             if other.comes_from(effect.cause.by, effect.cause.power) and not other.running:
                 effects.end_one(play, id, other)
+
+
+def after_hit(play: D20Play, by: int, id: int) -> None:
+    """Whoever hits an archon is free of its menace."""
+    for effect in play[by].effects:
+        if effect.cause and effect.cause.by == id and "hitting" in effect.words("ends"):
+            break_effect(play, play[by], effect)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.d20.combat import breaking, fallen
-from rules.d20.combat.health import D20Play, HitKind, health_of, pool_changes
+from rules.d20.combat.health import D20Play, HitKind, health_of, pool_changes, system_of
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow, Part, Points, at_least_one, whole_formula
 from rules.d20.model.sheet import Sheet
@@ -118,6 +118,12 @@ def land(
     reasons: Facts | None = None,
 ) -> int:
     """Deals the blow, and gives the points that got past the target's defences."""
+    if "damaged" in target.sheet.reactions:
+        left = system_of(play).meet_blow(play, target, blow)
+        if left is None:
+            return 0
+        blow = left
+        target = play[target.id]
     facts: Facts = {"source": blow.source} if play.is_quiet else described(blow) | (reasons or {})
     impact = Impact(blow, kind, half, _passing_through(play, target, blow, facts), facts)
     if isinstance(play.dice, DamageOracle):

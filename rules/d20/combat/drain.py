@@ -6,7 +6,17 @@ from rules.d20.combat import fallen
 from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import AbilityPoints, Fighter
 from rules.d20.model.sheet import ABILITIES
-from rules.d20.model.steps import CASTING, DAMAGED_WEAPON, DISARMED, FEINTED, SUNDERED, Ability, D20Effect, Restore
+from rules.d20.model.steps import (
+    CASTING,
+    DAMAGED_WEAPON,
+    DISARMED,
+    FEINTED,
+    SUNDERED,
+    SWALLOWING,
+    Ability,
+    D20Effect,
+    Restore,
+)
 from rules.d20.numbers import abilities
 from rules.d20.numbers.conditions import conditions
 from rules.fight import effects
@@ -21,6 +31,7 @@ EFFECT_NAMES = Vocabulary(
         LOST_LEVEL: "niveau perdu",
         CASTING: "incantation",
         FEINTED: "feinte subie",
+        SWALLOWING: "proie engloutie",
         DISARMED: "désarmement",
         SUNDERED: "arme brisée",
         DAMAGED_WEAPON: "arme abîmée",

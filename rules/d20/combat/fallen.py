@@ -1,6 +1,6 @@
 """What every health model does alike for the disabled, the dying and the stable."""
 
-from rules.d20.combat.health import D20Play
+from rules.d20.combat.health import D20Play, system_of
 from rules.d20.model.creature import Fighter, State
 from rules.d20.numbers.conditions import is_conscious, why_unable
 from rules.fight import effects
@@ -36,6 +36,26 @@ def become(play: D20Play, fighter: Fighter, fate: State, **reasons: bool) -> Non
     for power in fighter.sheet.powers:
         if "death" in power.on:
             play.tell("death-throes", fighter, power=power.label)
+    _remind_of_spawn(play, fighter)
+
+
+def end_at_zero(play: D20Play, fighter: Fighter) -> bool:
+    """Some creatures are never dying. Says whether this one is such, and has met its own end."""
+    if system_of(play).play_moment(play, fighter, "zero", fighter):
+        return True
+    if "swarm" in fighter.sheet.traits:
+        become(play, fighter, "dead", dispersed=True)
+    elif not fighter.sheet.has_con:
+        become(play, fighter, "dead", destroyed=True)
+    return play[fighter.id].is_dead
+
+
+def _remind_of_spawn(play: D20Play, victim: Fighter) -> None:
+    """Only the GM knows whose blow has killed it. One creature speaks for all of its kind."""
+    killers = {each.kind: each for each in play.creatures.values() if "kill" in each.sheet.reactions}
+    for killer in killers.values():
+        if killer.is_enemy_of(victim) and not killer.is_dead:
+            system_of(play).play_moment(play, killer, "kill", victim)
 
 
 def stand_up(play: D20Play, fighter: Fighter) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from rules.d20.combat import damage, drain, fallen
+from rules.d20.combat import breaking, damage, drain, fallen
 from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow, Points
@@ -46,6 +46,7 @@ def heal(play: D20Play, remedy: Heal, targets: Sequence[int], by: int | None) ->
             play.tell("healed", before, play.find(by), amount=total, dice=dice, faces=rolled.listed, **facts)
             health.tell_how_it_stands(play, before)
             health.after_healing(play, before)
+            breaking.end_on(play, id, "healed")
 
 
 def raise_dead(play: D20Play, fighter: Fighter, step: Raise) -> None:

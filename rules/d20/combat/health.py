@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 from msgspec import Struct
 
 from rules.d20.model.creature import D20Options, Fighter
-from rules.d20.model.damage_types import Part
+from rules.d20.model.damage_types import Blow, Part
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import Heal, OwedRoll
 from rules.d20.numbers.defences import Defended
@@ -85,14 +85,21 @@ class HealthModel(Struct, Generic[F, Opt], frozen=True, kw_only=True, eq=False):
 
 class D20System(RuleSystem[F, Opt, OwedRoll], frozen=True, kw_only=True, eq=False):
     health: HealthModel[F, Opt]
+    # A creature's own powers answer what befalls it. See powers/reactions.py.
+    meet_blow: Callable[[D20Play, Fighter, Blow], Blow | None]
+    play_moment: Callable[[D20Play, Fighter, str, Fighter], bool]
 
 
 AnyHealth = HealthModel[Any, Any]
 AnyD20System = D20System[Any, Any]
 
 
+def system_of(play: D20Play) -> AnyD20System:
+    return cast(AnyD20System, play.system)
+
+
 def health_of(play: D20Play) -> AnyHealth:
-    return cast(AnyD20System, play.system).health
+    return system_of(play).health
 
 
 def pool_changes(before: Fighter, after: Fighter) -> dict[str, int]:

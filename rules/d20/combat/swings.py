@@ -415,8 +415,10 @@ def situation(
         modifiers["circumstances"] = request.modifier
     if attack.ranged:
         return modifiers
-    is_flanking = request.flanking and armour.can_be_flanked(target, attacker)
-    if is_flanking and not any(effect.answers_to("flanking") for effect in attacker.effects):  # `use flanking`
+    has_the_bonus = any(effect.answers_to("flanking") for effect in attacker.effects)  # from `use flanking`
+    if has_the_bonus and not armour.can_be_flanked(target, attacker):
+        modifiers["flanking"] = -FLANKING_BONUS
+    elif request.flanking and not has_the_bonus and armour.can_be_flanked(target, attacker):
         modifiers["flanking"] = FLANKING_BONUS
     if first_with("helpless", target, options):
         modifiers["helpless target"] = HELPLESS_BONUS

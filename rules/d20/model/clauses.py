@@ -24,6 +24,8 @@ CLAUSE_FLAGS = {
     "apart": "ailleurs",
     "shared": "partagé",
     "earlier": "antérieurs",
+    "held": "tenu",
+    "stacks": "cumulatif",
 }
 
 DEEDS = {
@@ -42,6 +44,8 @@ ENDINGS = Vocabulary(
         "saving": "sauvegardant",
         "harmed": "blessé",
         "betrayed": "trahi",
+        "healed": "soigné",
+        "hitting": "touchant",
         "together": "ensemble",
     },
 )
@@ -58,6 +62,17 @@ MOMENTS = Vocabulary(
         "attacked": "attaqué",
         "touched": "touché",
         "escape": "dégagement",
+        # These are only for a creature's own powers.
+        "grappling": "lutte",
+        "struck armed": "frappé avec une arme",
+        "struck unarmed": "frappé sans arme",
+        "attacking": "attaquant",
+        "targeted": "visé",
+        "damaged": "blessé",
+        "zero": "zéro",
+        "slain": "tué",
+        "kill": "tuant",
+        "asked": "sur demande",
     },
 )
 PACES = Vocabulary(

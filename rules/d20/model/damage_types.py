@@ -81,6 +81,11 @@ class Blow(Record, frozen=True):
     def total(self) -> int:
         return sum(points.amount for points in self.points)
 
+    @property
+    def is_magic(self) -> bool:
+        """A weapon's extras are as magic as the weapon. Energy that nothing else describes is taken for magic."""
+        return self.magic is not False or any("magic" in points.tags for points in self.points)
+
 
 def at_least_one(part: Part, total: int) -> Points:
     """Penalties leave a hit at least 1."""
@@ -104,3 +109,13 @@ def energy_of(tags: Collection[str]) -> str | None:
 
 def is_weapon(tags: Collection[str]) -> bool:
     return "spell" not in tags and energy_of(tags) is None
+
+
+def describe_damage(tags: Collection[str], is_magic: bool) -> set[str]:
+    """Gives the words by which a power may name it. A weapon that also bludgeons is not edged."""
+    words = set(tags)
+    if is_magic:
+        words.update(f"magic {tag}" for tag in tags)
+    if is_weapon(tags) and "bludgeoning" not in tags and not words.isdisjoint(("slashing", "piercing")):
+        words.add("edged")
+    return words

@@ -1,7 +1,7 @@
 """A power: anything named that a creature does besides swinging a weapon. docs/writing-powers.md gives its keys."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -147,7 +147,10 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     amount: Scaled[int] | None = None
     choices: tuple[str, ...] = ()
     french_choices: tuple[str, ...] = ()
-    when: tuple[str, ...] = ()  # the moments at which a part is played
+    when: tuple[str, ...] = ()  # the moments at which it is played by itself
+    by: tuple[str, ...] = ()  # the damage, the spells or the weapons that set it off then
+    negates: bool = False  # they do its owner no harm
+    chance: int = 0  # in a hundred that a summoning works, if it may fail
     # Whom it reaches.
     aim: Aim = "foe"
     area: Parsed[Area] | None = None
@@ -174,6 +177,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     then: Script = ()
     incubation: Parsed[Duration] | None = None
     cure: int = SAVES_TO_CURE
+    resists_healing: int = 0  # the DC of the caster level check that a cure needs while its effects last
     repeat: bool = False
     once: bool | Literal["always"] = False
     summons: tuple[Parsed[Summons], ...] = ()
@@ -275,7 +279,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     @property
     def is_triggered(self) -> bool:
-        """This part is kept by an effect, to be played later."""
+        """It waits for its moment. If it is a part, an effect keeps it until then."""
         return not {"use", "random"}.issuperset(self.when)
 
     @property
@@ -303,8 +307,11 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     @property
     def is_passive(self) -> bool:
-        """A rider comes by itself, so it is nothing that its bearer chooses on its turn."""
-        return bool(self.on)
+        """A rider or a reaction comes by itself, so it is nothing that its bearer chooses on its turn."""
+        return bool(self.on) or self.is_triggered
+
+    def is_set_off_by(self, words: Collection[str]) -> bool:
+        return not self.by or any(word in words for word in self.by)
 
     @cached_property
     def needs_a_hold(self) -> bool:

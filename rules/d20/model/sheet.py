@@ -47,6 +47,8 @@ SUBTYPES = Vocabulary(
         "aquatic": "aquatique",
         "chaotic": "chaos, chaotique",
         "cold": "froid",
+        "demon": "démon",
+        "devil": "diable",
         "dwarf": "nain",
         "earth": "terre",
         "elf": "elfe",
@@ -353,6 +355,15 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     def repertoire(self) -> tuple[Power, ...]:
         """Its powers, then the spells that it has prepared or knows."""
         return self.powers + self.spells
+
+    @cached_property
+    def reactions(self) -> dict[str, list[Power]]:
+        """Gives its powers that have a `when`, by moment."""
+        by_moment: dict[str, list[Power]] = {}
+        for power in self.powers:
+            for moment in power.when:
+                by_moment.setdefault(moment, []).append(power)
+        return by_moment
 
     @cached_property
     def routines(self) -> tuple[Routine, ...]:

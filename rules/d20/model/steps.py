@@ -31,6 +31,7 @@ FEARS = ("shaken", "frightened", "panicked")
 CASTING = "casting"  # the effect that times a spell which takes a round or more
 DOMINATED = "dominated"
 FEINTED = "feinted"
+SWALLOWING = "swallowing"
 DISARMED = "disarmed"
 SUNDERED = "sundered"
 DAMAGED_WEAPON = "damaged weapon"
@@ -54,6 +55,7 @@ class Cause(Record, frozen=True, kw_only=True):
     is_foes: bool = False  # players are not told the name of a foe's power
     weapon: str = ""  # whose hit it came with
     needs_a_hold: bool = False  # then its effects end with the hold
+    resists_healing: Small = 0  # the DC of the caster level check that a cure needs
     critical: bool = False
     follows_a_grapple: bool = False  # then a grapple check that it wins sets off nothing more
 
@@ -134,7 +136,7 @@ class D20Effect(Effect, frozen=True, kw_only=True):
     @property
     def stacks(self) -> bool:
         is_a_burning_spell = bool(self.damage) and self.is_a_spell  # two acid arrows both burn
-        return self.countdown or is_a_burning_spell or self.name in FEARS or self.opponent is not None
+        return self.countdown or is_a_burning_spell or self.has("stacks") or self.name in FEARS or bool(self.opponent)
 
     @property
     def is_countdown(self) -> bool:
@@ -248,6 +250,7 @@ class Drain(Step, frozen=True, tag="drain"):
     permanent: bool = False
     fatal: bool = False  # a score of 0 kills, as a shadow's touch does
     halved: bool = False
+    fill: Small = 0  # its user leaves once it has drained that many points
 
 
 class DrainLevels(Step, frozen=True, tag="drain-levels"):
@@ -307,6 +310,8 @@ class Simple(Step, frozen=True, tag="simple"):
     what: Literal[
         "hold",
         "escape",
+        "swallow",
+        "split",
         "push",
         "disarm",
         "sunder",
@@ -385,6 +390,7 @@ class CasterCheck(Step, frozen=True, tag="caster-level"):
     passed: "Steps"
     failed: "Steps" = ()
     spell: str = ""  # the effect to dispel
+    is_a_cure: bool = False  # that effect only stands in the way of healing
 
 
 class AttackRoll(Step, frozen=True, tag="attack"):

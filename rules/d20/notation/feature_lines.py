@@ -59,6 +59,7 @@ _FLAGS = {
     "strikes_unseen": "frappe_inaperçu",
     "ignores_armour": "ignore_armure",
     "sees_invisible": "voit_invisible",
+    "blindsight": "vision_aveugle",
     "blind_fight": "combat_aveugle",
     "deflects": "pare",
     "diehard": "dur_à_cuire",

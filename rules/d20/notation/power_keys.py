@@ -86,7 +86,7 @@ _SHARED_WITH_PARTS = (
     *("name", "french", "in_french", "kind", "item", "levels", "level", "spell_level", "school", "descriptors"),
     *("duration", "lasts", "choices", "french_choices", "amount", "dc"),
 )
-_VARIABLES = ("level", "hd", "bab", "size", "ability", "n", "choice", *ABILITIES, *_OF_THE_TARGETS)
+_VARIABLES = ("level", "hd", "bab", "size", "ability", "n", "full", "lost", "choice", *ABILITIES, *_OF_THE_TARGETS)
 _MOST_SHOTS = 100
 
 
@@ -199,6 +199,10 @@ POWER_KEYS: Keys = Keys(
         "no_save": Key(_line, "sans sauvegarde"),
         "parts": Key(values.several(_part, None), "parties"),
         "when": Key(values.several(values.choice(MOMENTS)), "quand"),
+        "by": Key(values.several(lambda value: values.name(value).lower()), "par"),
+        "negates": Key(values.flag, "annule"),
+        "chance": Key(values.whole(0, 100), "chances"),
+        "resists_healing": Key(values.whole(0, 999), "résiste aux soins"),
         "does": Key(_SCRIPT, "fait, effets"),
         "saved": Key(_SCRIPT, "réussite"),
         "half": Key(values.flag, "moitié"),
@@ -323,6 +327,9 @@ def _refuse_contradictions(power: Power) -> None:
         raise KeyRefusal("form", Refusal("file.needs-key", name="shapes"))
     if power.times is not None and power.lasts is None:
         raise KeyRefusal("times", Refusal("file.needs-key", name="lasts"))
+    for key, needed in (("by", "when"), ("negates", "when"), ("chance", "summons")):
+        if getattr(power, key) and not getattr(power, needed):
+            raise KeyRefusal(key, Refusal("file.needs-key", name=needed))
     if power.cure != SAVES_TO_CURE and power.incubation is None:
         raise KeyRefusal("cure", Refusal("file.needs-key", name="incubation"))
     if power.french_choices and len(power.french_choices) != len(power.choices):

@@ -83,11 +83,15 @@ _RELATIONS = Vocabulary(
         "caught": "pris",
         "arcane": "profane",
         "same type": "même type",
+        "same kind": "même espèce",
+        "hurt": "blessé",
         "fighting": "en combat",
         HARMED_BY_SUNLIGHT: "sensible au soleil",
     },
 )
-_TESTS_OF_A_NAME = Vocabulary("test", {"named": "nommé", "bears": "porte", "immune": "immunisé"})
+_TESTS_OF_A_NAME = Vocabulary(
+    "test", {"named": "nommé", "bears": "porte", "immune": "immunisé", "resists": "résiste", "after": "après"}
+)
 _DISPEL_WORDS = Vocabulary(
     "value",
     {"one": "un", "lasting": "durable", "all": "tout", "curses": "malédictions", "break": "annule", "sure": "sûr"},
@@ -156,8 +160,12 @@ def read_drain(words: Sequence[str]) -> Drain | DrainLevels:
     del rest[0]
     if what == "levels":
         return _levels(formula, rest)
+    fill = 0
+    if len(rest) > 1 and fold(rest[-2]) in ("fill", "satiete"):
+        fill = values.whole(1, 999)(rest.pop())
+        rest.pop()
     flags = {DRAIN_WORDS.read(word) for word in rest}
-    return Drain(formula, ability_named(what), "permanent" in flags, "fatal" in flags, "halved" in flags)
+    return Drain(formula, ability_named(what), "permanent" in flags, "fatal" in flags, "halved" in flags, fill)
 
 
 def read_restore(words: Sequence[str]) -> Restore | RestoreLevels:
@@ -221,7 +229,7 @@ def _read_term(term: str, choices: tuple[str, ...]) -> Comparison:
         return opposite._replace(negated=not opposite.negated)
     kind = _TESTS_OF_A_NAME.exact(keyword)
     if kind and rest:
-        return Comparison(f"{kind} {values.choice(IMMUNITIES)(rest) if kind == 'immune' else rest}")
+        return Comparison(f"{kind} {values.choice(IMMUNITIES)(rest) if kind in ('immune', 'resists') else rest}")
     match = _COMPARISON.fullmatch(term)
     if match and match[1].isdecimal():
         holds = OPERATORS[match[2]](values.whole()(match[1]), values.whole()(match[3]))
@@ -397,6 +405,8 @@ _READERS: dict[str, Callable[[list[str]], AnyStep]] = {
     "raise": _raise,
     "hold": _alone(Simple("hold")),
     "escape": _alone(Simple("escape")),
+    "swallow": _alone(Simple("swallow")),
+    "split": _alone(Simple("split")),
     "push": _alone(Simple("push")),
     "disarm": _alone(Simple("disarm")),
     "sunder": _alone(Simple("sunder")),
@@ -421,6 +431,8 @@ _VERBS = Vocabulary(
         "raise": "ranimer",
         "hold": "agripper",
         "escape": "dégager",
+        "swallow": "engloutir",
+        "split": "diviser",
         "push": "bousculer",
         "disarm": "désarmer",
         "sunder": "briser",

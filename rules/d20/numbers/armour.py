@@ -4,7 +4,7 @@ from rules.d20.model.creature import Fighter
 from rules.d20.model.sheet import SIZE_TO_AC, Sheet
 from rules.d20.model.stats import BONUS_TYPES
 from rules.d20.model.steps import FEINTED
-from rules.d20.numbers import abilities, benefits
+from rules.d20.numbers import abilities, benefits, immunities
 from rules.d20.numbers.abilities import Modifiers, usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS, amounts, conditions, first_with
 from rules.d20.numbers.sight import feint_by
@@ -94,6 +94,8 @@ def why_denied_dex(
 
 def can_be_flanked(fighter: Fighter, attacker: Fighter) -> bool:
     """Uncanny dodge from two classes is improved uncanny dodge, and their levels add up."""
+    if "flanking" in immunities.of(fighter):
+        return False
     levels = [each.benefit.amount for each in benefits.granted(fighter, "uncanny_dodge")]
     if len(levels) < 2 and not benefits.has(fighter, "unflankable"):
         return True

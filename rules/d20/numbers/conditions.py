@@ -108,7 +108,7 @@ def conditions(fighter: Fighter, options: Options) -> tuple[str, ...]:
     names += _with_fears_added_up(_applied(fighter))
     names += _from_spent_abilities(fighter)
     names += fighter.health_conditions(options)
-    if fighter.has_yet_to_act and not any("flat-footed" in effect.immune for effect in fighter.effects):
+    if fighter.has_yet_to_act and not _is_always_ready(fighter):
         names.append("flat-footed")
     if "exhausted" in names:
         names = [name for name in names if name != "fatigued"]
@@ -162,6 +162,10 @@ def _bears_none_of(names: frozenset[str], fighter: Fighter) -> bool:
         if effect.name in names or not names.isdisjoint(effect.conditions):
             return False
     return names.isdisjoint(_from_spent_abilities(fighter))
+
+
+def _is_always_ready(fighter: Fighter) -> bool:
+    return "flat-footed" in fighter.sheet.immune or any("flat-footed" in effect.immune for effect in fighter.effects)
 
 
 def _applied(fighter: Fighter) -> list[str]:

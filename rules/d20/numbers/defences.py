@@ -126,7 +126,7 @@ def _on_a_swarm(sheet: Sheet, points: Points, defended: Defended) -> Points:
 def _after_energy(defences: Defences, blow: Sequence[Points], defended: Defended) -> list[Points]:
     """Immunity comes first, then resistance (once for the whole hit), then vulnerability."""
     sheet = defences.sheet
-    resistance = _best_resistances(defences)
+    resistance = best_resistances(defences)
     after = []
     for points in blow:
         energy = energy_of(points.tags) or ""
@@ -147,7 +147,7 @@ def _after_energy(defences: Defences, blow: Sequence[Points], defended: Defended
     return after
 
 
-def _best_resistances(defences: Defences) -> Counter[str]:
+def best_resistances(defences: Defences) -> Counter[str]:
     resistances = [each.value for each in defences.sheet.resist]
     resistances += [each for ward in defences.wards for each in ward.resist]
     best = Counter[str]()

@@ -56,17 +56,21 @@ def count_images(observer: Fighter | None, fighter: Fighter, options: Options) -
 
 
 def _pierces(observer: Fighter, veil: D20Effect) -> bool:
+    if benefits.has(observer, "blindsight") and not veil.answers_to("planar"):  # who blinks is truly not there
+        return True
     return any(veil.answers_to(word) for effect in observer.effects for word in effect.words("pierces"))
 
 
 def is_unseen(attacker: Fighter, target: Fighter, options: Options) -> bool:
-    return "blinded" in conditions(attacker, options) or is_invisible_to(attacker, target, options)
+    if "blinded" in conditions(attacker, options):
+        return not benefits.has(attacker, "blindsight")
+    return is_invisible_to(attacker, target, options)
 
 
 def is_invisible_to(observer: Fighter | None, fighter: Fighter, options: Options) -> bool:
     if "invisible" not in conditions(fighter, options):
         return False
-    return observer is None or not benefits.has(observer, "sees_invisible")
+    return observer is None or not (benefits.has(observer, "sees_invisible") or benefits.has(observer, "blindsight"))
 
 
 def is_a_gaze(power: Power) -> bool:

@@ -46,6 +46,10 @@ def refuse_too_much(casting: Casting, summoned: Summoned) -> None:
 
 def bring(play: D20Play, casting: Casting, summoned: Summoned) -> None:
     """What an instantaneous spell calls or makes is there for good."""
+    chance = casting.power.chance
+    if chance and (face := play.percentile(chance)) > chance:
+        play.tell("nobody-answers", casting.user, face=face, chance=chance)
+        return
     count = min(max(1, roll(_number(play, casting, summoned), play.dice).total), limits.CREATURES)
     recruits = [summoning.on_the_side_of(casting.user, _as_real_as_it_is(play, casting, summoned.monster))] * count
     rounds = _rounds(play, casting)
@@ -71,7 +75,8 @@ def _as_real_as_it_is(play: D20Play, casting: Casting, monster: Fighter) -> Figh
 
 def preview(play: D20Play, casting: Casting, summoned: Summoned) -> Message:
     count = str(_number(play, casting, summoned))
-    return Message("preview.summons", count=count, name=summoned.monster.name, rounds=_rounds(play, casting))
+    facts = {"name": summoned.monster.name, "rounds": _rounds(play, casting), "chance": casting.power.chance or None}
+    return Message("preview.summons", count=count, **facts)
 
 
 def _number(play: D20Play, casting: Casting, summoned: Summoned) -> Formula:

@@ -105,6 +105,7 @@ class Casting(Struct, frozen=True):
             descriptors=self.power.descriptors,
             is_instant=self.power.is_instant,
             needs_a_hold=self.power.needs_a_hold,
+            resists_healing=self.power.resists_healing,
             is_foes=self.user is None or self.user.side == "foe",
         )
 
@@ -142,6 +143,10 @@ class Casting(Struct, frozen=True):
                 return (self.choice or self.power.choices[0]).replace(" ", "-")
             case "hd":
                 return self.require_user("").sheet.level
+            case "full":
+                return sum(each.max for each in self.require_user("").gauges(self.options))
+            case "lost":
+                return sum(each.max - each.current for each in self.require_user("").gauges(self.options))
             case "bab":
                 return self.require_user("").sheet.base_attack
             case "size":

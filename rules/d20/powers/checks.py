@@ -196,7 +196,9 @@ def _answer_caster_check(
     _, total, facts = _roll(play, fighter, owed, given, lambda _, total: total >= check.dc)
     target = play.find(owed.target) or fighter
     succeeds = total >= check.dc
-    if check.spell:
+    if check.is_a_cure:
+        kind = "cure-passes" if succeeds else "cure-fails"
+    elif check.spell:
         kind = "dispelled" if succeeds else "dispel-fails"
     else:
         kind = "resistance-beaten" if succeeds else "spell-resisted"

@@ -59,7 +59,7 @@ def why_immune(casting: Casting, fighter: Fighter, does: Steps, *, is_welcome: b
     power = casting.power
     descriptors = list(power.descriptors)
     if not is_welcome:
-        if power.sr:
+        if power.sr and not _is_let_in(fighter, power):
             descriptors.insert(0, "magic")
         if power.save == "fort" and "objects" not in power.descriptors:
             descriptors.append(immunities.FORTITUDE)
@@ -73,6 +73,11 @@ def why_immune(casting: Casting, fighter: Fighter, does: Steps, *, is_welcome: b
     if reason is None and does and not keep_bearable(fighter, does):
         return why_unbearable(fighter, does[0])
     return reason or _harmless_energy(fighter, does)
+
+
+def _is_let_in(fighter: Fighter, power: Power) -> bool:
+    """A will-o'-wisp's immunity to magic has its exceptions."""
+    return any(power.name.lower() in each.by for each in fighter.sheet.reactions.get("targeted", ()))
 
 
 def _harmless_energy(fighter: Fighter, does: Steps) -> str | None:

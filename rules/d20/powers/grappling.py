@@ -1,10 +1,12 @@
 """A grapple is a `grappling` effect on each of two creatures, which names the other."""
 
+from msgspec.structs import replace
+
 from rules.d20.combat import damage, swings
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Part
-from rules.d20.model.steps import Cause, D20Effect
+from rules.d20.model.steps import SWALLOWING, Cause, D20Effect
 from rules.d20.model.weapons import singular
 from rules.d20.numbers import abilities, totals
 from rules.d20.numbers.conditions import first_with
@@ -13,6 +15,7 @@ from rules.fight import effects
 
 GRAPPLING = "grappling"
 PINNED = "pinned"
+_BITES = ("bite", "morsure")
 _UNARMED_SIDES = {-1: 2, 0: 3, 1: 4, 2: 6, 3: 8}  # by size, from Small
 
 
@@ -29,6 +32,24 @@ def hold(play: D20Play, cause: Cause, user: Fighter, target: Fighter) -> None:
     blow = damage.roll_blow(_damage(play, user, weapon), play.dice, user.id, weapon or cause.power, magic=False)
     if blow.points:
         damage.land(play, play[target.id], blow)
+
+
+def swallow(play: D20Play, user: Fighter, target: Fighter) -> None:
+    """The victim takes the bite's damage. It is still grappled, but its swallower is not."""
+    link = _link(user, target.id)
+    if link is not None:
+        effects.amend(play, user.id, link, replace(link, name=SWALLOWING))
+    bite = next((attack for attack in user.sheet.weapons if singular(attack.name) in _BITES), None)
+    if bite is not None:
+        parts = swings.damage_parts(user, play.options, bite)
+        damage.land(play, target, damage.roll_blow(parts, play.dice, user.id, bite.name, magic=False))
+
+
+def release(play: D20Play, user: Fighter, target: Fighter) -> None:
+    link = _link(user, target.id)
+    if link is not None:
+        effects.end_one(play, user.id, link)
+        _end_what_needs_the_hold(play, user.id, target.id)
 
 
 def escape(play: D20Play, user: Fighter, target: Fighter) -> None:
@@ -57,13 +78,19 @@ def let_go(play: D20Play) -> None:
     for id, effect in broken:
         effects.end_one(play, id, effect)
         _end_what_needs_the_hold(play, id, effect.opponent)
+        other = play.find(effect.opponent)
+        if other is not None:  # its own link may be gone already
+            _end_what_needs_the_hold(play, other.id, id)
         if not opponents(play[id]):
             _end(play, id, PINNED)
 
 
 def _end_what_needs_the_hold(play: D20Play, id: int, holder: int | None) -> None:
     for effect in play[id].effects:
-        if effect.cause and effect.cause.needs_a_hold and effect.cause.by == holder and effect.damage:
+        cause = effect.cause
+        if cause is None or cause.by not in (holder, id):
+            continue
+        if effect.has("held") or (cause.needs_a_hold and cause.by == holder and effect.damage):
             effects.end_one(play, id, effect)
 
 

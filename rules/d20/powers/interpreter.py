@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from rules.d20.combat import damage, drain, fallen, healing, swings
-from rules.d20.combat.health import D20Play, HitKind, health_of
+from rules.d20.combat.health import D20Play, HitKind, health_of, system_of
 from rules.d20.combat.swings import Swing
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import Blow, Part, Points
@@ -46,7 +46,7 @@ from rules.d20.model.steps import (
 )
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import contests, immunities, sight, totals
-from rules.d20.powers import dispelling, diversion, effect_steps, grappling, manoeuvres
+from rules.d20.powers import dispelling, diversion, effect_steps, grappling, manoeuvres, monstrous
 from rules.dice.formula import Formula
 from rules.dice.rolling import Dice, roll, roll_die
 from rules.fight import effects, summoning
@@ -220,7 +220,9 @@ def _play_on_user(play: D20Play, cause: Cause, steps: Steps, dealt: int) -> None
         return
     settled: list[AnyStep] = []
     for step in steps:
-        if not isinstance(step, Temporary) or step.formula is not None:
+        if isinstance(step, Apply) and step.temporary and cause.critical:  # a drain that is doubled feeds twice
+            settled.append(replace(step, temporary_times=2 * step.temporary_times))
+        elif not isinstance(step, Temporary) or step.formula is not None:
             settled.append(step)
         elif dealt and step.duration:
             settled.append(Apply(D20Effect(cause.power), step.duration, temporary=Formula((), dealt)))
@@ -309,6 +311,9 @@ def _drain(play: D20Play, cause: Cause, target: Fighter, step: Drain) -> None:
     score = after.sheet.score(step.ability)
     if step.fatal and isinstance(score, int) and after.points_lost(step.ability) >= score and not after.is_dead:
         fallen.become(play, after, "dead", slain=True)
+    user = play.find(cause.by)
+    if step.fill and user is not None and not user.is_dead:
+        monstrous.feed(play, user, after, points, step.fill)
 
 
 def _drain_levels(play: D20Play, cause: Cause, target: Fighter, step: DrainLevels) -> None:
@@ -405,6 +410,10 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
             grappling.hold(play, cause, user, target)
         case "escape" if user is not None:
             grappling.escape(play, user, target)
+        case "swallow" if user is not None and user.id != target.id:
+            grappling.swallow(play, user, target)
+        case "split":
+            monstrous.split(play, target)
         case "push":
             play.tell("pushes", target, user, feet=5)
         case "disarm" if user is not None:
@@ -427,7 +436,7 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
             play.tell("unaffected", target, user, power=cause.power, largest=_size_passed(user, cause, target))
         case "inured" if user is not None:
             play.update(target, inured_to=(*target.inured_to, (user.id, cause.power)))
-        case "hold" | "escape" | "disarm" | "sunder" | "stabilise" | "lose-level" | "inured":
+        case "hold" | "swallow" | "escape" | "disarm" | "sunder" | "stabilise" | "lose-level" | "inured":
             pass  # there is nothing for it to do
         case _:
             assert_never(step.what)
@@ -435,6 +444,8 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
 
 def _kill(play: D20Play, cause: Cause, target: Fighter) -> None:
     """The corpse bears the mark of a death effect, since a raise dead cannot undo one."""
+    if system_of(play).play_moment(play, target, "slain", target):
+        return
     if "death" in cause.descriptors:
         effects.begin(play, target, D20Effect(DEATH_EFFECT, secret=True, cause=cause), None)
     fallen.become(play, play[target.id], "dead", slain=True)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rules.d20.model.clauses import Trigger
 from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import describe_damage
 from rules.d20.model.features import THE_TARGET
 from rules.d20.model.power import Power
 from rules.d20.model.sheet import SIZE_TO_AC
@@ -56,6 +57,9 @@ from rules.fight.effects import bonus_to
 
 def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True) -> Steps:
     """Without `with_user_steps`, the commands that fall on the user are left to `plan_user_steps`."""
+    answer = _plan_answer(casting, target)
+    if answer is not None:
+        return answer
     steps = _plan_with_parts(casting, target, with_user_steps=with_user_steps)
     user = casting.user
     is_hostile = casting.power.aim not in exposure.HARMLESS_AIMS and not is_spared(steps)
@@ -70,6 +74,46 @@ def plan_steps(casting: Casting, target: Target, *, with_user_steps: bool = True
 
 def is_spared(steps: Steps) -> bool:
     return all(isinstance(step, Immune) or step == UNAFFECTED for step in steps)
+
+
+def _plan_answer(casting: Casting, target: Target) -> Steps | None:
+    """Gives what takes the place of the power, if the target has its own answer to it, as a golem has to fire."""
+    fighter = target.fighter
+    if not fighter.sheet.reactions or casting.cause.by == fighter.id:
+        return None
+    for power in fighter.sheet.reactions.get("targeted", ()):
+        if not power.is_set_off_by(wards.list_deeds(casting.power)):
+            continue
+        if power.is_played:
+            return _plan_reaction(casting, power, fighter)
+        if power.negates:
+            return (Immune(power.label),)
+    return _plan_damage_answer(casting, target)
+
+
+def _plan_damage_answer(casting: Casting, target: Target) -> Steps | None:
+    """What feeds on an energy makes no save against it. What a spell cannot harm may still be slowed by it."""
+    fighter = target.fighter
+    if "damaged" not in fighter.sheet.reactions or casting.power.kind == "extraordinary":
+        return None
+    casting = replace(casting, target=fighter, targets=target.among)
+    hits = [step for step in scripts.read_script(casting, casting.power.does, target) if isinstance(step, Hit)]
+    for power in fighter.sheet.reactions["damaged"]:
+        met = tuple(hit for hit in hits if power.is_set_off_by(describe_damage(hit.parts[0].tags, is_magic=True)))
+        if met and power.negates:
+            return _add_attack(casting, fighter, met) * target.shots
+        if met and casting.power.sr and "magic" in immunities.of(fighter):
+            return _add_attack(casting, fighter, _plan_reaction(casting, power, fighter))
+    return None
+
+
+def _plan_reaction(casting: Casting, power: Power, owner: Fighter) -> Steps:
+    """It falls on its owner, or else on whoever has set it off."""
+    own = Casting(power, owner, casting.options, target=owner)
+    steps = (Within(scripts.read_script(own, power.does, Target(owner)), power.descriptors),)
+    if power.aim == "self":
+        return steps
+    return (Immune(power.label), OnUser(steps))
 
 
 def _plan_with_parts(casting: Casting, target: Target, *, with_user_steps: bool) -> Steps:
@@ -141,9 +185,19 @@ def _plan_alone(casting: Casting, target: Target, *, with_user_steps: bool = Tru
             steps = _add_averted_eyes(casting, fighter, steps)
             steps = _add_decoys(casting, fighter, _add_contest(casting, fighter, steps, does))
     if is_willing or reason in ("magic", "one target"):
-        return steps * target.shots
+        return _add_stubborn_wounds(casting, fighter, steps) * target.shots
     shots = _add_attack(casting, fighter, steps) * target.shots
     return _add_resistance(casting, fighter, _as_a_volley(shots, is_first=target.is_first))
+
+
+def _add_stubborn_wounds(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
+    """A spell that would heal the victim of a mummy's rot, or lift its curse, must first pass a caster level check."""
+    causes = [effect.cause for effect in fighter.effects if effect.cause and effect.cause.resists_healing]
+    lifts_a_curse = any(isinstance(step, End) and "curse" in step.names for step in steps)
+    if not causes or casting.power.kind != "spell" or not (lifts_a_curse or "healing" in casting.power.descriptors):
+        return steps
+    worst = max(causes, key=lambda cause: cause.resists_healing)
+    return (CasterCheck(worst.resists_healing, casting.level, steps, spell=worst.power, is_a_cure=True),)
 
 
 def _as_a_volley(shots: Steps, *, is_first: bool) -> Steps:

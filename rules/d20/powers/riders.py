@@ -54,16 +54,16 @@ def play_hit_riders(play: D20Play, by: int, id: int, attack: Attack, hits: Seque
         if not struck.has_wounded and any(descriptor in _NEED_A_WOUND for descriptor in power.descriptors):
             play.tell("rider-stopped", play[id], play[by], power=power.label)
             continue
-        _play_rider(play, by, id, power, weapon=attack.name, critical=struck.is_critical)
+        play_rider(play, by, id, power, weapon=attack.name, critical=struck.is_critical)
 
 
 def play_hold_riders(play: D20Play, by: int, id: int) -> None:
     for power in play[by].sheet.powers:
         if "grapple" in power.on:
-            _play_rider(play, by, id, power, follows_a_grapple=True)
+            play_rider(play, by, id, power, follows_a_grapple=True)
 
 
-def _play_rider(
+def play_rider(
     play: D20Play,
     by: int,
     id: int,
@@ -72,12 +72,13 @@ def _play_rider(
     weapon: str = "",
     critical: bool = False,
     follows_a_grapple: bool = False,
+    amount: int = 0,
 ) -> None:
     user = play[by]
     target = play.find(id)
     if target is None or wards.find_prohibition(user, wards.list_deeds(power) - {"attacks"}):
         return
-    casting = Casting(power, user, play.options)
+    casting = Casting(power, user, play.options, amount=amount)
     try:
         if is_idle_rider(casting, user, target):
             return
@@ -86,7 +87,10 @@ def _play_rider(
         play.warn("rule.rider-unplayed", power=power.label, cause=refusal)
         play.tell("rider", target, user, power=power.label, unplayed=True)
         return
-    play.tell("rider", target, user, power=power.label, unplayed=not power.is_played, note=power.note)
+    if by == id:
+        play.tell("triggered", user, power=power.label, note=power.note)
+    else:
+        play.tell("rider", target, user, power=power.label, unplayed=not power.is_played, note=power.note)
     if not power.is_played:
         return
     costs.spend(play, user, power, 1)
@@ -99,7 +103,8 @@ def _play_rider(
 def is_idle_rider(casting: Casting, user: Fighter, target: Fighter) -> bool:
     """Such a rider is neither played nor previewed."""
     power = casting.power
-    if target.is_dead or not costs.readiness(user, casting.options, power).is_ready:
+    readiness = costs.readiness(user, casting.options, power)
+    if target.is_dead or not readiness.is_ready or readiness.is_used_up:
         return True
     if not targeting.can_affect(casting, Target(target)) or targeting.is_inured(casting, target):
         return True

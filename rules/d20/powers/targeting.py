@@ -7,6 +7,7 @@ from rules.d20.model.power import OPERATORS, Comparison, Test
 from rules.d20.model.sheet import Sheet, ability_named
 from rules.d20.numbers import abilities, immunities, totals
 from rules.d20.numbers.conditions import conditions
+from rules.d20.numbers.defences import best_resistances, defences_of
 from rules.d20.powers.casting import Casting
 from rules.notation.words import fold
 from rules.refusal import Refusal
@@ -59,6 +60,10 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
             return not {"bard", "sorcerer", "wizard"}.isdisjoint(fighter.sheet.casting_levels)
         case "same type":
             return user is None or (user.sheet.type or "humanoid") == (fighter.sheet.type or "humanoid")
+        case "same kind":
+            return user is not None and _shares_the_power(casting, user.sheet, fighter.sheet)
+        case "hurt":
+            return fighter.is_hurt(casting.options)
         case "fighting":
             return any(each.has_yet_to_act or each.last_turn for each in (fighter, user or fighter))
         case "first":
@@ -77,11 +82,20 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
             return f" {fold(name)}" in f" {fold(fighter.name)}"
         case "bears":
             return any(effect.answers_to(name) for effect in fighter.effects)
+        case "resists":
+            return best_resistances(defences_of(fighter))[name] > 0
+        case "after":
+            return user is None or any(effect.answers_to(name) for effect in user.effects)
         case "immune":
             return name in immunities.of(fighter)
     if term.name in _ALIGNMENTS and _hides_its_alignment(fighter.sheet):
         raise Refusal("rule.needs-alignment", who=fighter.name, power=casting.power.label)
     return term.name in fighter.sheet.traits or term.name in conditions(fighter, casting.options)
+
+
+def _shares_the_power(casting: Casting, user: Sheet, other: Sheet) -> bool:
+    """A name says nothing of a creature's kind, since the GM may give any."""
+    return user.type == other.type and any(power.name == casting.power.name for power in other.powers)
 
 
 def _hides_its_alignment(sheet: Sheet) -> bool:

@@ -41,7 +41,11 @@ def find_prohibition(fighter: Fighter, deeds: Collection[str]) -> D20Effect | No
 
 def list_deeds(power: Power) -> set[str]:
     """Gives what using the power amounts to, in the words of `forbids`."""
-    deeds = set(power.descriptors)
+    deeds = {*power.descriptors, power.name.lower()}
+    if power.area is not None:
+        deeds.add(power.area.value.shape)
+    if power.attack is not None and power.attack.text.startswith("ray") and power.kind != "extraordinary":
+        deeds.add("ray")
     if power.aim in ("foe", "area") and power.is_played and not power.summons and not power.is_an_escape:
         deeds.add("attacks")
     if power.kind == "supernatural" or (power.kind == "spell" and power.item):
@@ -75,12 +79,24 @@ def warn_of_clauses(play: D20Play, by: int | None, targets: Iterable[int], deeds
     if "attacks" not in deeds:
         return
     if actor is not None:
-        _remind(play, actor, "attacking")
+        _remind(play, actor, "attacking", deeds)
     for id in targets:
-        _remind(play, play[id], "targeted" if "spells" in deeds else "attacked")
+        _remind(play, play[id], "targeted" if "spells" in deeds else "attacked", deeds)
 
 
-def _remind(play: D20Play, bearer: Fighter, moment: str) -> None:
+def warn_of_striking_back(play: D20Play, targets: Iterable[int]) -> None:
+    """A typed hit that comes from no known weapon may not be in melee, so only the GM can play what answers it."""
+    for target in (play[id] for id in targets):
+        _remind(play, target, "attacked", ["attacks"])
+        for power in target.sheet.powers:
+            if any(moment.startswith("struck") for moment in power.when):
+                play.warn("rule.strikes-back", who=target.name, power=power.label)
+
+
+def _remind(play: D20Play, bearer: Fighter, moment: str, deeds: Collection[str]) -> None:
+    for power in bearer.sheet.reactions.get(moment, ()):
+        if power.note and not power.is_played and power.is_set_off_by(deeds):
+            play.warn("rule.power-reminder", who=bearer.name, power=power.label, note=power.note)
     for effect in bearer.effects:
         if effect.note and moment in effect.words("remind"):
             play.warn("rule.left-to-you", who=bearer.name, effect=effect.name, note=effect.note)

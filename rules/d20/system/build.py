@@ -26,7 +26,7 @@ from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
 from rules.d20.numbers import totals
 from rules.d20.numbers.conditions import CONDITION_WORDS, conditions, is_standing, why_unable, why_unable_to_flee
 from rules.d20.numbers.immunities import IMMUNITIES
-from rules.d20.powers import areas, checks, grappling, ongoing, riders
+from rules.d20.powers import areas, checks, grappling, ongoing, reactions, riders
 from rules.d20.system import effects, forms, public, readying, reminders, rolls, time
 from rules.notation import values
 from rules.notation.keys import Key, Keys
@@ -69,6 +69,8 @@ def d20_system(
         name=name,
         family="d20",
         health=health,
+        meet_blow=reactions.meet_blow,
+        play_moment=reactions.play_moment,
         creature_type=creature_type,
         options_type=options_type,
         owed_type=OwedRoll,

@@ -7,7 +7,7 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.numbers.conditions import conditions, is_conscious
-from rules.d20.powers import aiming, costs, planning, triggers
+from rules.d20.powers import aiming, costs, planning, reactions, triggers
 from rules.d20.powers.casting import Casting
 from rules.fight.effects import rounds_left
 from rules.refusal import Refusal
@@ -20,7 +20,10 @@ def turn_begins(play: D20Play, fighter: Fighter) -> None:
     if fighter.effects:
         triggers.begin_turn(play, fighter)
         fighter = play[fighter.id]
-    if not is_conscious(fighter):
+    if fighter.sheet.reactions and fighter.is_up:
+        reactions.begin_turn(play, fighter)
+        fighter = play[fighter.id]
+    if not is_conscious(fighter) or fighter.id in play.fleeing:
         return
     for power in fighter.sheet.powers:
         if power.recharge is not None and not power.shares:

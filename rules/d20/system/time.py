@@ -68,7 +68,7 @@ def _regenerate(play: D20Play, fighter: Fighter, rounds: int) -> None:
 def _heal_fast(play: D20Play, fighter: Fighter, rounds: int) -> None:
     """It heals nonlethal damage first."""
     amount = max([fighter.sheet.fast_healing, *bonus_to(fighter, "fast_healing").values()]) * rounds
-    if amount:
+    if amount and (fighter.sheet.has_con or fighter.state == "normal"):  # a vampire at 0 must first rest
         pool = health_of(play).fast_healing_pool(fighter)
         points = {"nonlethal": amount, pool: max(0, amount - fighter.nonlethal)}
         _tell(play, "heals-fast", fighter, restore(play, fighter, points))

@@ -3,16 +3,20 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rules.d20.model.sheet import modifier
+from rules.d20.model.sheet import Sheet, modifier
+from rules.d20.model.spells_per_day import SPELLCASTING, bonus_spells
 from rules.notation.lengths import french_metres
 from saves.library.bestiary.entry import Monster
+from saves.library.bestiary.npcs import usual_spells
 from saves.text.document import Table
 
 _HIT_DICE_AN_AGE = 3
 _YOUNG_ADULT = 5
 _PRESENCE_FEET_AN_AGE = 30
-_SECONDARY_PENALTY = 5
-_LANGUAGES = ("en", "fr")
+_SECONDARY_PENALTY = 2  # with Multiattack
+_HIT_DICE_A_FEAT = 3
+_STR_FOR_POWER_ATTACK = 13
+_SCORE_FOR_A_CANTRIP = 10
 
 
 def true_dragons(book: Table) -> list[Monster]:
@@ -43,7 +47,8 @@ class _Dragon:
         names = {"name": self.name, "french": self.french}
         notes = {"notes": self._notes("en"), "french_notes": self._notes("fr")}
         powers = [*self._breaths(), *self._presence(), *self._body_attacks(), *self._magic()]
-        return names | self._figures() | self._attacks() | self._defences() | notes | {"powers": powers}
+        figures = self._figures() | self._attacks() | self._defences() | self._spells()
+        return names | figures | notes | {"feats": self._feats(), "powers": powers}
 
     @property
     def _age_row(self) -> Any:
@@ -76,8 +81,10 @@ class _Dragon:
         good_save = 2 + hit_dice // 2
         touch = 10 + self._size_row["attack"]
         natural_armour = hit_dice - 1
-        figures = {
+        return {
             "cr": str(self._at_age("cr")),
+            "environment": self.kind["environment"],
+            "organisation": "1-5" if self.age <= _YOUNG_ADULT else "1-2",
             "size": self._at_age("size"),
             "type": "dragon",
             "subtypes": [self.kind["subtype"]],
@@ -87,6 +94,7 @@ class _Dragon:
             **{score: self._at_age(score) for score in ("str", "con", "int", "wis", "cha")},
             "dex": 10,
             "init": 0,
+            "speed": self._speed(),
             "ac": touch + natural_armour,
             "touch": touch,
             "flat_footed": touch + natural_armour,
@@ -97,9 +105,27 @@ class _Dragon:
             "grapple": hit_dice + self._modifier("str") + self._size_row["grapple"],
             "stable": True,
         }
-        if self._sorcerer_level:
-            figures["caster_level"] = self._sorcerer_level
-        return figures
+
+    def _speed(self) -> str:
+        others = [f"{mode} {self.kind[mode]}" for mode in ("swim", "burrow") if mode in self.kind]
+        return ", ".join([str(self.kind["speed"]), f"fly {self._at_age('fly')}", *others])
+
+    def _feats(self) -> list[str]:
+        feats = self.book["feats"]
+        if self._at_age("str") < _STR_FOR_POWER_ATTACK:
+            feats = [feat for feat in feats if feat not in self.book["needs_str_13"]]
+        return list(feats[: 1 + self._hit_dice // _HIT_DICE_A_FEAT])
+
+    def _spells(self) -> Table:
+        """It casts as a sorcerer, and knows a sorcerer's usual spells."""
+        if not self._sorcerer_level:
+            return {}
+        slots = []
+        for level, size in SPELLCASTING["sorcerer"].slots(self._sorcerer_level).items():
+            if self._at_age("cha") >= _SCORE_FOR_A_CANTRIP + level:
+                slots.append(size + bonus_spells(self._modifier("cha"), level))
+        sheet = Sheet(con="none", level=self._sorcerer_level, slots=tuple(slots))
+        return {"caster_level": self._sorcerer_level, "slots": slots, **usual_spells(sheet)}
 
     def _damage(self, weapon: str, halves_of_strength: int) -> str:
         dice = str(self._size_row["dice"][weapon])
@@ -157,32 +183,22 @@ class _Dragon:
         sizes = list(self.book["sizes"])
         return f"size<={sizes[sizes.index(self._at_age('size')) - steps]}"
 
-    def _magic(self) -> list[str | Table]:
-        caster_level = max(self.age, self._sorcerer_level)
-        powers: list[str | Table] = []
-        for spell in self._reached("spell_like"):
-            powers.append(f"{spell['power']} level {caster_level}")
-        others = self._reached("other_magic")
-        if others:
-            english, french = (", ".join(other[language] for other in others) for language in _LANGUAGES)
-            powers.append({"from": "Other magic", "unplayed": english, "french_unplayed": french})
+    def _magic(self) -> list[Table]:
+        """A spell-like ability's caster level is its age category, if that is higher than its own."""
+        powers = []
+        for row in self.kind["magic"]:
+            if row["age"] <= self.age:
+                keys = {key: text.replace("{age}", str(self.age)) for key, text in row.items() if key != "age"}
+                powers.append(keys | {"level": max(self.age, self._sorcerer_level)})
         return powers
 
-    def _reached(self, key: str) -> list[Table]:
-        return [row for row in self.kind[key] if row["age"] <= self.age]
-
     def _notes(self, language: str) -> str:
-        speed = _length(self.kind["speed"], language)
-        notes = self._words("speed", language).format(speed=speed, fly=_length(self._at_age("fly"), language))
-        for mode in ("swim", "burrow"):
-            if mode in self.kind:
-                notes += self._words(mode, language).format(_length(self.kind[mode], language))
+        notes = [self._words("senses", language)]
         if "reach" in self._size_row:
-            notes += self._words("reach", language).format(_length(self._size_row["reach"], language))
-        notes += "."
+            notes.append(self._words("reach", language).format(_length(self._size_row["reach"], language)))
         if self._sorcerer_level:
-            notes += self._words("sorcerer", language).format(self._sorcerer_level)
-        return notes
+            notes.append(self._words("sorcerer", language))
+        return " ".join(notes)
 
     def _words(self, key: str, language: str) -> str:
         return str(self.book["wording"][key][language])

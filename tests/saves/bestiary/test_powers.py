@@ -106,7 +106,7 @@ def test_every_power_of_every_creature_is_played(name, system):
     monster, _ = table.fight.creatures
     assert monster.sheet.powers
     for power in (each for each in monster.sheet.powers if not each.form):
-        if not power.is_played or "start" in power.on:
+        if not power.is_played or "start" in power.on or (power.is_triggered and power.aim == "self"):
             continue
         table.game = ready
         only = str(power.only)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.d20.model.clauses import MOMENTS
 from rules.d20.model.power import ALWAYS, AS_THE_POWER, Comparison, Power, Script, Test
 from rules.d20.model.sheet import ABILITIES, SIZES
 from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
@@ -119,7 +120,7 @@ def _rows(words: Words, shown: Sample) -> Iterator[tuple[str, list[str]]]:
     if power.count is not None:
         yield "count", [str(power.count.at(variables))]
     yield "choices", [", ".join(power.label_of(choice) for choice in power.choices)]
-    yield "on", [", ".join(power.on)]
+    yield "on", [", ".join((*power.on, *(MOMENTS.spelling(each, words.is_french) for each in power.when), *power.by))]
     yield "rolls", [rolls(words, shown)]
     yield "rolls", list(_save_details(words, shown))
     yield "does", list(script_lines(words, shown, power.does))

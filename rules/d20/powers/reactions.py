@@ -1,0 +1,61 @@
+"""A creature's own powers that have a `when`: each is played by itself at its moment, or said if it is only a note."""
+
+from msgspec.structs import replace
+
+from rules.d20.combat.health import D20Play
+from rules.d20.model.creature import Fighter
+from rules.d20.model.damage_types import Blow, describe_damage
+from rules.d20.model.power import Power
+from rules.d20.model.weapons import Attack, weapon_words
+from rules.d20.powers import costs, grappling, riders, targeting
+from rules.d20.powers.casting import Casting
+from rules.d20.powers.targeting import Target
+
+
+def begin_turn(play: D20Play, fighter: Fighter) -> None:
+    play_moment(play, fighter, "turn", fighter)
+    for id in grappling.opponents(fighter):
+        if play.find(id) is not None:
+            play_moment(play, fighter, "grappling", play[id])
+
+
+def strike_back(play: D20Play, attacker: Fighter, target: Fighter, attack: Attack) -> None:
+    """The hit was in melee."""
+    is_unarmed = "natural" in weapon_words(attack)
+    for moment in ("struck", "struck unarmed" if is_unarmed else "struck armed"):
+        play_moment(play, target, moment, attacker)
+
+
+def spend_missile(play: D20Play, attacker: Fighter, attack: Attack) -> None:
+    """A manticore has only so many spikes."""
+    for power in attacker.sheet.reactions.get("attacking", ()):
+        if power.uses and power.is_set_off_by(weapon_words(attack)):
+            costs.warn_if_spent(play, attacker, power, 1)
+            costs.spend(play, attacker, power, 1)
+
+
+def meet_blow(play: D20Play, target: Fighter, blow: Blow) -> Blow | None:
+    """Plays what the blow sets off, and gives what is left of it to harm the target."""
+    for power in target.sheet.reactions.get("damaged", ()):
+        met = [each for each in blow.points if power.is_set_off_by(describe_damage(each.tags, blow.is_magic))]
+        if not met or target.is_dead:
+            continue
+        _play(play, target, power, target, amount=sum(each.amount for each in met))
+        if power.negates:
+            blow = replace(blow, points=tuple(each for each in blow.points if each not in met), dice="", faces="")
+    return blow if blow.points else None
+
+
+def play_moment(play: D20Play, owner: Fighter, moment: str, target: Fighter) -> bool:
+    """Says whether the owner has any power for that moment."""
+    powers = owner.sheet.reactions.get(moment, ())
+    for power in powers:
+        _play(play, owner, power, target)
+    return bool(powers)
+
+
+def _play(play: D20Play, owner: Fighter, power: Power, target: Fighter, amount: int = 0) -> None:
+    if power.is_played:
+        riders.play_rider(play, owner.id, target.id, power, amount=amount)
+    elif targeting.can_affect(Casting(power, owner, play.options), Target(target)):
+        play.tell("power-reminder", owner, power=power.label, note=power.note)
