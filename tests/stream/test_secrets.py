@@ -35,7 +35,9 @@ def test_a_fight_full_of_secrets_looks_like_one_with_none_at_every_step(system, 
     twins = Twins(system, f"{mode} {seed}", mode, language=("en", "fr")[(seed + len(mode)) % 2])
     for command in twins.play(steps):
         assert public_outputs(twins.secretive) == public_outputs(twins.plain), command
-        assert on_the_seat(twins.secretive) == on_the_seat(twins.plain), command
+        plain = [*twins.asked[0], twins.plain.game]
+        secretive = [*twins.asked[1], twins.secretive.game]
+        assert list(map(on_the_seat, secretive)) == list(map(on_the_seat, plain)), command
         assert falsehoods(twins.secretive) == [], command
     assert twins.plain.public.events
     assert len(twins.secretive.game.log) > len(twins.plain.game.log) + steps // 2

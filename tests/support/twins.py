@@ -59,7 +59,7 @@ _OPENLY = (
         "remove {one}",
         "flee {one}",
         "effect Marked {one}",
-        "end Marked {one}",
+        "end Marked {marked}",
     ),
     *("add goblin initiative={score}", "add 2 wolf initiative={score}", "wait {small} rounds", "rest 1h"),
     "add 2 goblin initiative={score} arrives={soon}",
@@ -139,9 +139,9 @@ def public_outputs(table):
     }
 
 
-def on_the_seat(table):
+def on_the_seat(game):
     """Gives all that Ayla's player is sent. A roll's id only counts the party's rolls, which are asked for aloud."""
-    outputs = str(seat_outputs(table.game, "ayla", table.words.language))
+    outputs = str(seat_outputs(game, "ayla"))
     return re.sub(r"""(roll-|['"]id['"]: )\d+""", "", outputs)
 
 
@@ -184,6 +184,7 @@ class Twins:
         self.plain = Table(_prep(system, mode, scores, is_secretive=False), language=language)
         self.secretive = Table(_prep(system, mode, scores, is_secretive=True), language=language)
         self.played = set()  # the templates that were not refused
+        self.asked = ([], [])  # in each, the game at each roll that the last open command asked of Ayla
 
     def play(self, steps):
         """Yields what was just played, at each moment when the two must look the same."""
@@ -198,12 +199,13 @@ class Twins:
                 while _run(self.secretive, "remove wave SECRET", _BEST_LUCK):
                     pass
             luck = self._random.randrange(20)
-            asked = ([], [])
+            asked = self.asked = ([], [])
             if not _run(self.plain, command.replace("@", ""), luck, asked[0]):
                 continue
             before = public_outputs(self.secretive) if command == "next" else None
             assert _run(self.secretive, command.replace("@", "SECRET "), luck, asked[1]), command
-            assert asked[0] == asked[1] or self._is_a_hidden_turn() or command == "next", command
+            if command == "next" or self._is_a_hidden_turn():  # then the secretive fight has yet to catch up
+                self.asked = ([], [])
             self.played.add(template)
             while self._is_a_hidden_turn():
                 if command == "next" and self.plain.fight.round > 1:
@@ -275,6 +277,7 @@ class Twins:
             soon=table.fight.round + 1,
             visible_foe=any_handle(lambda each: each.side == "foe" and not each.hidden),
             one=any_handle(lambda each: not each.hidden and each.handle != spared),
+            marked=any_handle(lambda each: any(effect.name == "Marked" for effect in each.effects)),
             holder=any_handle(lambda each: each.holding),
             fallen=self._fallen_handle(table),
             foe=any_handle(lambda each: each.side == "foe"),
@@ -289,7 +292,7 @@ class Twins:
 def _run(table, command, luck, asked=None):
     """Every die and every answer follows from `luck` alone, so a secret roll shifts no other.
 
-    `asked` gains what Ayla's seat shows each time that she is asked for a roll.
+    `asked` gains the game each time that Ayla is asked for a roll.
     """
     table.roll_with(lambda sides: 1 + luck % sides)
     try:
@@ -298,7 +301,7 @@ def _run(table, command, luck, asked=None):
         return False
     while table.fight.owed:
         if asked is not None and table.fight.creature(table.fight.owed[0].creature).name == "Ayla":
-            asked.append(on_the_seat(table))
+            asked.append(table.game)
         table.selection = ()
         table.run(f"roll {_answer(table.fight, luck)}")
     return True
