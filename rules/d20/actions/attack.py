@@ -107,8 +107,8 @@ class MakeAttack(Struct, frozen=True):
             if progress.request.sneak and not immunities.takes_sneak_attacks(play[id].sheet):
                 play.warn("rule.takes-no-sneak", who=play[id].name)
             play.previewed += _rider_outlooks(play, attacker, play[id], plan[0], progress.request)
-        triggers = free_swings.offered(attacker, "drop", plan[0][0])
-        if triggers and (waiting is None or not waiting[0].is_counted):
+        triggers = free_swings.offered(attacker, "drop", plan[0][0], after=waiting[0] if waiting else None)
+        if triggers:
             play.previewed.append(Message("preview.on-a-drop", feature=triggers[0].name))
 
     def _preview_rolls(self, play: D20Play, progress: FullAttack, plan: list[PlannedSwing]) -> None:

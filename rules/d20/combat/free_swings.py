@@ -10,14 +10,13 @@ from rules.d20.numbers import benefits
 from rules.d20.numbers.conditions import is_standing, why_unable
 from rules.fight import owed
 
-NO_LIMIT = 99
 
-
-def offered(attacker: Fighter, event: str, attack: Attack) -> list[Granted]:
-    """Gives the triggers that this event would set off, unless the round's swings are used up."""
+def offered(attacker: Fighter, event: str, attack: Attack, after: FreeSwing | None = None) -> list[Granted]:
+    """Gives the triggers that this event would set off, unless the round's swings are used up once `after` is made."""
     granted = benefits.granted(attacker, "free_swing", Occasion(using=weapon_words(attack)))
     triggers = [each for each in granted if each.benefit.on == event]
-    if sum(each.benefit.amount for each in triggers) <= attacker.free_swings:
+    made = after.made if after else attacker.free_swings
+    if sum(each.benefit.amount for each in triggers) <= made:
         return []
     return triggers
 
@@ -40,8 +39,8 @@ def earn(play: D20Play, by: int, event: str, attack: Attack, bonus: int | None) 
     triggers = offered(attacker, event, attack)
     if not triggers or why_unable(attacker, play.options):
         return
-    is_counted = all(each.benefit.amount < NO_LIMIT for each in triggers)
-    free = FreeSwing(feature=triggers[0].name, weapon=attack.name, bonus=bonus, is_counted=is_counted)
+    made = attacker.free_swings + (event == "drop")  # the attack that follows a trip is the one that it replaced
+    free = FreeSwing(feature=triggers[0].name, weapon=attack.name, bonus=bonus, made=made)
     progress = left_this_turn(play, attacker)
     if progress is None:
         request = AttackRequest(weapon=attack.name)
@@ -75,5 +74,5 @@ def spend(play: D20Play, by: int, free: FreeSwing) -> None:
     rest = None
     if attacker.full_attack is not None and attacker.full_attack.request.full:
         rest = replace(attacker.full_attack, free=None)
-    play.update(attacker, full_attack=rest, free_swings=attacker.free_swings + free.is_counted)
+    play.update(attacker, full_attack=rest, free_swings=free.made)
     play.tell("follows-through", attacker, feature=free.feature)

@@ -47,7 +47,7 @@ class FreeSwing(Record, frozen=True, kw_only=True):
     feature: str
     weapon: str
     bonus: Number | None = None
-    is_counted: bool = True  # against those that it may make in a round
+    made: Count = 0  # what its maker's count of free swings becomes
 
 
 class FullAttack(Record, frozen=True, kw_only=True):

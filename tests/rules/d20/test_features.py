@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.characters import AXE, BOW, attack_line, fight, hero
+from tests.support.forecasts import creature, monster, scenario_of
 from tui.systems.d20 import features
 from tui.systems.d20.panel import panel
 from tui.text.lines import text_of
@@ -383,3 +384,16 @@ def test_the_panel_gives_a_full_attack_as_it_will_be_rolled_and_names_the_featur
     text = "\n".join(text_of(row) for rows in shown for row in rows)
     assert "longbow +7/+7/+2" in text
     assert "Rapid Shot, Favoured enemy (undead\u00a0+4)" in text
+
+
+def test_a_forecast_goes_on_cleaving_for_as_long_as_the_feats_allow():
+    def most_swings_in_a_turn(*feats):
+        cleaver = creature("Korg", "pc", hp=200, attacks=["axe +30 (1d4+20)"], feats=list(feats))
+        ((events, _),) = scenario_of(f'system = "hit-points"\n{cleaver}{monster("goblin", 9)}', by_the_book=True).logs(
+            1, 0
+        )
+        kinds = " ".join(event.kind for event in events if event.kind in ("turn", "follows-through"))
+        return 1 + max(turn.count("follows-through") for turn in kinds.split("turn"))
+
+    assert (most_swings_in_a_turn(), most_swings_in_a_turn("Cleave")) == (1, 2)
+    assert most_swings_in_a_turn("Cleave", "Great Cleave") > 2
