@@ -37,6 +37,10 @@ ROWS = (
     Row("`estocade show`, usual", "show", "ms", 0.75, 0.5, "bare launch"),
 )
 FORECAST_ROWS = (
+    Row("Forecast: the default answer, for fighters", "answer for fighters", "ms", 6, 2, "bare start"),
+    Row("With casters", "answer for casters", "ms", 15, 4, "bare start"),
+    Row("With grapples and poisons", "answer for grapples", "ms", 15, 4, "bare start"),
+    Row("`estocade suggest`", "answer for suggest", "ms", 60, 20, "bare start"),
     Row("Forecast: fights a second on one core", "forecast rate", "/s", 5, 20, "baseline rate", is_a_floor=True),
     Row("Forecast: two cores against one", "forecast on 2", "/s", 1.6, 1.9, "forecast on 1", is_a_floor=True),
     Row("Forecast: first estimate on screen", "first estimate", "ms", 2, 1, "bare start"),

@@ -1,4 +1,4 @@
-"""The three fights that the forecast is timed on."""
+"""The three fights that the forecast is timed on, and the party that `suggest` is timed on."""
 
 from tests.support.forecasts import creature, monster
 
@@ -15,10 +15,13 @@ def fighters(times=1):
     return _HEAD + creature("Hero", "pc", count=4 * times, **_KNIGHT) + foes
 
 
+def party():
+    heroes = creature("Hero", "pc", count=2, **_KNIGHT) + creature("Malo", "pc", powers=_SPELLS, **_WIZARD)
+    return _HEAD + heroes + creature("Oriane", "pc", powers=_PRAYERS, **_CLERIC)
+
+
 def casters():
-    party = creature("Hero", "pc", count=2, **_KNIGHT) + creature("Malo", "pc", powers=_SPELLS, **_WIZARD)
-    party += creature("Oriane", "pc", powers=_PRAYERS, **_CLERIC)
-    return _HEAD + party + monster("troll") + monster("orc", 3)
+    return party() + monster("troll") + monster("orc", 3)
 
 
 def grapples():

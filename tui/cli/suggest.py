@@ -20,12 +20,12 @@ from saves.fights.paths import is_imported
 from saves.importers.party import import_party
 from saves.library.bestiary.habitats import TERRAINS
 from saves.prep.defaults import options_with
-from tui.cli.forecast import hire
 from tui.cli.framework import Invocation, Subcommand, json_option, system_option
 from tui.cli.reporting import fight_argument, read_fight
 from tui.cli.standard_streams import write, write_json, write_over
-from tui.forecasting.suggesting import OFFERED, Encounter, Search, encounters_in
+from tui.forecasting.suggesting import AT_A_TIME, OFFERED, Encounter, Search, candidates_in
 from tui.forecasting.view import chance, precision_of
+from tui.forecasting.workers import Workers, cores, tune_the_collector
 from tui.reports.as_text import table
 from tui.systems.presenter import Json
 from tui.wording.words import Words
@@ -62,18 +62,20 @@ def suggest(
         raise Refusal("forecast.would-overwrite", file=to_write[1])
     party = _party_of(_read_party(invocation, file))
     words = replace(invocation.words, system=party.system)
-    encounters = encounters_in(party, terrain, kind)
-    if not encounters:
-        raise Refusal("forecast.nothing-lives-there", terrain=terrain, type=kind)
+    candidates = candidates_in(party, terrain, kind)
 
     seed = _USUAL_SEED if invocation.seed is None else invocation.seed
-    workers = hire(jobs, None)
-    search = Search(party, wanted, seed, workers, lambda count: _show_progress(words("forecast.tried", n=count)))
+    processes = min(jobs or cores(), AT_A_TIME)
+    workers = Workers(processes if processes > 1 else 0)
+    tune_the_collector()
+    search = Search(party, wanted, seed, workers)
     try:
-        found = search.best(encounters)
+        found = search.best(candidates, lambda count: _show_progress(words("forecast.tried", n=count)))
     finally:
         workers.stop()
         _show_progress("")
+    if not search.tried:
+        raise Refusal("forecast.nothing-lives-there", terrain=terrain, type=kind)
     if as_json:
         write_json({"risk": wanted, "seed": seed, "encounters": [_json(each) for each in found]})
     else:
@@ -121,11 +123,11 @@ def _show_progress(text: str) -> None:
 def _text(words: Words, risk: float, found: Sequence[Encounter], tried: Sequence[Encounter]) -> Iterator[str]:
     share = Fraction(risk).limit_denominator(10_000)
     if not found:
-        nearest = min(tried, key=lambda each: abs(each.any_dies - risk))
-        dies = chance(words, nearest.tally.any_dies, nearest.tally.fights)
+        nearest = min(tried, key=lambda each: abs(each.size.any_dies - risk))
+        dies = chance(words, nearest.size.tally.any_dies, nearest.size.tally.fights)
         yield words("forecast.nothing-fits", risk=share, n=len(tried), nearest=_name(words, nearest), dies=dies)
         return
-    margin = max((each.tally for each in found), key=lambda tally: tally.any_dies)
+    margin = max((each.size.tally for each in found), key=lambda tally: tally.any_dies)
     yield words(
         "forecast.suggested",
         risk=share,
@@ -133,7 +135,7 @@ def _text(words: Words, risk: float, found: Sequence[Encounter], tried: Sequence
     )
     rows = [["", "", *(words(f"forecast.{name}") for name in ("someone-dies", "wiped", "someone-falls", "rounds"))]]
     for number, encounter in enumerate(found, 1):
-        tally = encounter.tally
+        tally = encounter.size.tally
         chances = [
             chance(words, count, tally.fights, is_short=True)
             for count in (tally.any_dies, tally.winners["foes"], tally.any_falls)
@@ -147,14 +149,14 @@ def _text(words: Words, risk: float, found: Sequence[Encounter], tried: Sequence
 
 def _name(words: Words, encounter: Encounter) -> str:
     name = encounter.monster.french if words.is_french and encounter.monster.french else encounter.monster.name
-    return f"{encounter.count} × {name}"
+    return f"{encounter.size.foes} × {name}"
 
 
 def _json(encounter: Encounter) -> Json:
-    tally = encounter.tally
+    tally = encounter.size.tally
     return {
-        "creatures": [{"from": encounter.monster.name.casefold(), "count": encounter.count}],
-        "any_dies": encounter.any_dies,
+        "creatures": [{"from": encounter.monster.name.casefold(), "count": encounter.size.foes}],
+        "any_dies": encounter.size.any_dies,
         "wiped_out": tally.winners["foes"] / tally.fights,
         "any_falls": tally.any_falls / tally.fights,
         "fights": tally.fights,

@@ -1,12 +1,13 @@
-"""Finds encounters whose chance of a death is near a risk. Each is sized by playing it."""
+"""Searches the bestiary for encounters whose chance of a death is near a risk."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Callable
 from fractions import Fraction
 from random import Random
+from typing import NamedTuple
 
 from rules.analysis.forecast.question import Question
-from rules.analysis.forecast.tally import Tally
+from rules.analysis.forecast.sizing import FITS, Size, sizes_tried
 from rules.d20.combat.encounter_level import encounter_level, party_level
 from rules.d20.model.creature import fighters_of
 from rules.dice.rolling import lowest
@@ -21,29 +22,29 @@ from saves.library.bestiary.habitats import lives_in, numbers_met
 from tui.forecasting.workers import Workers
 
 OFFERED = 5
-_MOST_FOES = 16
-_TRIED_AT_A_TIME = 4
-_MOST_TRIED = 48
-_STAGES = (16, 64, 200)  # the fights that an encounter has had, after each look at it
-_LEVELS_A_STEP = 2  # how far the search moves, for an encounter that is far too easy or too hard
-_MOST_DRAWS = 0.2
+_MOST_FOES = 12
+_MOST_MONSTERS = 40
+AT_A_TIME = 4  # whatever the number of cores, so that a seed gives one answer
+_LEVELS_A_STEP = 2  # how far the search moves, when every number of a monster was too easy or too hard
 
 
-@dataclass(eq=False)
-class Encounter:
+class Candidate(NamedTuple):
     monster: Monster
-    count: int
-    level: float
-    tally: Tally = field(default_factory=Tally)
-    is_trusted: bool = True  # nothing that the foes have is left unplayed
+    levels: dict[int, float]  # the encounter level of each number in which it is met
 
-    @property
-    def any_dies(self) -> float:
-        return self.tally.any_dies / self.tally.fights
+    def nearest_count(self, level: float) -> int:
+        return min(self.levels, key=lambda count: abs(self.levels[count] - level))
+
+    def levels_from(self, level: float) -> int:
+        return round(abs(self.levels[self.nearest_count(level)] - level))
 
 
-def encounters_in(party: Fight, terrain: str | None, type: str | None) -> list[Encounter]:
-    """Gives each monster of that terrain and type, in each number that it comes in."""
+class Encounter(NamedTuple):
+    monster: Monster
+    size: Size
+
+
+def candidates_in(party: Fight, terrain: str | None, type: str | None) -> list[Candidate]:
     found = []
     for monster in monsters.monsters(system_named(party.system)):
         table = monster.table
@@ -51,93 +52,59 @@ def encounters_in(party: Fight, terrain: str | None, type: str | None) -> list[E
             continue
         if type is not None and table.get("type") != type:
             continue
-        for count in numbers_met(str(table.get("organisation", "solitary"))):
-            if count <= _MOST_FOES:
-                found.append(Encounter(monster, count, encounter_level([Fraction(str(table["cr"]))] * count)))
+        counts = [count for count in numbers_met(str(table.get("organisation", "solitary"))) if count <= _MOST_FOES]
+        levels = {count: encounter_level([Fraction(str(table["cr"]))] * count) for count in sorted(counts)}
+        if levels:
+            found.append(Candidate(monster, levels))
     return found
 
 
 class Search:
-    """It tries encounters of one level, and moves that level until their danger is near the risk."""
+    """It tries the monsters of one encounter level, and moves that level as it learns what the party can bear."""
 
-    def __init__(
-        self, party: Fight, risk: float, seed: int, workers: Workers, on_progress: Callable[[int], None]
-    ) -> None:
+    def __init__(self, party: Fight, risk: float, seed: int, workers: Workers) -> None:
         self.tried: list[Encounter] = []
         self._party = party
         self._risk = risk
         self._seed = seed
         self._workers = workers
-        self._on_progress = on_progress
+        self._level = party_level(fighters_of(party)) + 2.0
 
-    def best(self, encounters: list[Encounter]) -> list[Encounter]:
-        untried = list(encounters)
+    def best(self, candidates: list[Candidate], on_progress: Callable[[int], None]) -> list[Encounter]:
         random = Random(self._seed)
-        untried.sort(key=lambda _: random.random())
-        level = party_level(fighters_of(self._party)) + 1
+        untried = sorted(candidates, key=lambda _: random.random())
+        left_to_try = min(len(untried), _MOST_MONSTERS)
+        under_way: deque[tuple[Candidate, Callable[[], list[Size]]]] = deque()
         fitting: list[Encounter] = []
-        while untried and len(self.tried) < _MOST_TRIED and len(fitting) < OFFERED:
-            batch = list(self._next_batch(untried, level, fitting))
-            if not batch:
-                break
-            self.tried += batch
-            for fights in _STAGES:
-                self._play(batch, fights)
-                if fights == _STAGES[0]:
-                    level += _LEVELS_A_STEP * sum(map(self._too_easy, batch)) / len(batch)
-                batch = [each for each in batch if self._may_fit(each)]
-            fitting += batch
-        return sorted(
-            sorted(fitting, key=lambda each: abs(each.any_dies - self._risk))[:OFFERED], key=lambda each: each.any_dies
-        )
+        while (left_to_try or under_way) and len(fitting) < OFFERED:
+            if left_to_try and len(under_way) < AT_A_TIME:
+                candidate = min(untried, key=lambda each: each.levels_from(self._level))
+                untried.remove(candidate)
+                left_to_try -= 1
+                under_way.append((candidate, self._begin(candidate)))
+                continue
+            candidate, wait_for_sizes = under_way.popleft()
+            sizes = wait_for_sizes()
+            if sizes:
+                self._learn_from(candidate, sizes)
+            fitting += [Encounter(candidate.monster, size) for size in sizes if size.verdict == FITS]
+            on_progress(len(self.tried))
+        return sorted(fitting, key=lambda each: each.size.any_dies)
 
-    def _next_batch(self, untried: list[Encounter], level: float, fitting: list[Encounter]) -> Iterator[Encounter]:
-        """Each is of a kind of monster that is not yet on offer, and is not known to be too easy or too hard."""
-        taken = {each.monster for each in fitting}
-        wanted = _TRIED_AT_A_TIME
-        for encounter in sorted(untried, key=lambda each: round(abs(each.level - level))):
-            if wanted and encounter.monster not in taken and not self._is_ruled_out(encounter):
-                taken.add(encounter.monster)
-                untried.remove(encounter)
-                wanted -= 1
-                yield encounter
+    def _learn_from(self, candidate: Candidate, sizes: list[Size]) -> None:
+        self.tried += [Encounter(candidate.monster, size) for size in sizes]
+        last = sizes[-1]
+        right_level = candidate.levels[last.foes]
+        if last.verdict == sizes[0].verdict:
+            right_level += _LEVELS_A_STEP * last.verdict
+        self._level = (self._level + right_level) / 2
 
-    def _is_ruled_out(self, encounter: Encounter) -> bool:
-        for other in self.tried:
-            if other.monster is encounter.monster:
-                is_on_the_wrong_side = (other.any_dies > self._risk) == (encounter.count > other.count)
-                if is_on_the_wrong_side or not other.is_trusted:
-                    return True
-        return False
-
-    def _too_easy(self, encounter: Encounter) -> float:
-        """Gives from 1, for one that is far too easy, to -1."""
-        gap = self._risk - encounter.any_dies
-        if gap > 0:
-            return gap / self._risk
-        return max(-1.0, gap / (2 * self._risk))
-
-    def _may_fit(self, encounter: Encounter) -> bool:
-        """Few fights leave much doubt, so an early look drops only those that are far off."""
-        tally = encounter.tally
-        doubt = 0.0 if tally.fights >= _STAGES[-1] else (self._risk * (1 - self._risk) / tally.fights) ** 0.5
-        is_near = abs(encounter.any_dies - self._risk) <= tolerance(self._risk) + doubt / 2
-        return is_near and encounter.is_trusted and tally.winners["draw"] <= _MOST_DRAWS * tally.fights
-
-    def _play(self, encounters: list[Encounter], fights: int) -> None:
-        asked = [(Question((self._with_foes(each),)), range(each.tally.fights, fights)) for each in encounters]
-        for encounter, (tally, is_trusted) in zip(encounters, self._workers.try_each(asked, self._seed), strict=True):
-            encounter.tally.add(tally)
-            encounter.is_trusted = is_trusted
-        self._on_progress(len(self.tried))
-
-    def _with_foes(self, encounter: Encounter) -> Fight:
+    def _begin(self, candidate: Candidate) -> Callable[[], list[Size]]:
         system = system_named(self._party.system)
-        keys = monsters.find(system, encounter.monster.name, whole=True).keys(system)
-        foes = recruits(system, self._party.options, keys) * encounter.count
-        return resolve(system, self._party, lambda play: roster.arrive(play, foes), lowest, preview=True).fight
-
-
-def tolerance(risk: float) -> float:
-    """Gives how far from the risk an encounter may be, and still be offered."""
-    return min(0.1, max(0.02, risk / 2))
+        keys = monsters.find(system, candidate.monster.name, whole=True).keys(system)
+        foes = recruits(system, self._party.options, keys) * max(candidate.levels)
+        fight = resolve(system, self._party, lambda play: roster.arrive(play, foes), lowest, preview=True).fight
+        first = candidate.nearest_count(self._level)
+        return self._workers.begin(
+            sizes_tried, Question((fight,)), list(candidate.levels), first, self._risk, self._seed
+        )

@@ -5,9 +5,10 @@ import multiprocessing
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import redirect_stderr, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from threading import Thread
@@ -16,7 +17,6 @@ from typing import NamedTuple, TypeVar
 from rules.analysis.forecast.question import Question
 from rules.analysis.forecast.scenario import Scenario
 from rules.analysis.forecast.tally import Tally
-from rules.refusal import Message
 from saves.format.game import Game
 from saves.format.reader import read_save
 from saves.format.writer import pieces_of
@@ -37,12 +37,11 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-class _Job(NamedTuple):
+class _Packed(NamedTuple):
     """A sheet cannot be pickled, so each fight goes to a worker as its save."""
 
     saves: tuple[bytes, ...]
     question: Question  # without its fights
-    seed: int
 
 
 class Workers:
@@ -61,18 +60,18 @@ class Workers:
         """Plays the forecast to its end, and yields whenever it has grown. With `also_here`, this process plays too."""
         if forecast.is_done:
             return
-        job = _job(forecast.question, forecast.seed)
+        packed = _pack(forecast.question)
         lots = forecast.lots()
         pending: deque[tuple[range, Future[list[Tally]]]] = deque()
         try:
             while not forecast.is_done:
                 busy = sum(not future.done() for _, future in pending)
                 for numbers in islice(lots, max(0, _LOTS_IN_HAND * self.count - busy)):
-                    pending.append((numbers, self._submit(_play, job, numbers)))
+                    pending.append((numbers, self._submit(partial(_play, packed, forecast.seed, numbers))))
                 own = next(lots, None) if also_here and not (pending and pending[0][1].done()) else None
                 if own is not None:
                     pending.append((own, Future()))
-                    pending[-1][1].set_result(forecast.scenario.play(job.seed, own))
+                    pending[-1][1].set_result(forecast.scenario.play(forecast.seed, own))
                     continue
                 if not pending:
                     raise BrokenExecutor
@@ -83,25 +82,24 @@ class Workers:
                     self.count = 0
                     if not also_here:
                         raise
-                    forecast.add(forecast.scenario.play(job.seed, numbers))
+                    forecast.add(forecast.scenario.play(forecast.seed, numbers))
                 yield
         finally:
             for _, future in pending:
                 future.cancel()
 
-    def try_each(self, asked: Sequence[tuple[Question, range]], seed: int) -> list[tuple[Tally, bool]]:
-        """Plays some fights of several questions. Gives each tally, and whether all that the foes have is played."""
-        jobs = [(_job(question, seed), numbers) for question, numbers in asked]
-        theirs = {index: self._submit(_try, *job) for index, job in enumerate(jobs) if index % (self.count + 1)}
-        own = {index: _try(*job) for index, job in enumerate(jobs) if index not in theirs}
-        for index, future in theirs.items():
-            own[index] = _try(*jobs[index]) if future.exception() else future.result()
-        return [own[index] for index in range(len(jobs))]
+    def begin(self, task: Callable[..., T], question: Question, *arguments: object) -> Callable[[], T]:
+        """Gives a function that waits for the task's result. With no worker to do the task, that function does it."""
+        work = partial(_do, task, _pack(question), *arguments)
+        if not self.count:
+            return work
+        future = self._submit(work)
+        return lambda: work() if future.exception() else future.result()
 
-    def _submit(self, task: Callable[[_Job, range], T], job: _Job, numbers: range) -> Future[T]:
+    def _submit(self, work: Callable[[], T]) -> Future[T]:
         assert self._pool is not None
         try:
-            return self._pool.submit(task, job, numbers)
+            return self._pool.submit(work)
         except BrokenExecutor as fault:
             failed = Future[T]()
             failed.set_exception(fault)
@@ -115,9 +113,8 @@ class Workers:
 
     def _start(self, count: int, is_discreet: bool) -> None:
         os.environ["PYTHONSAFEPATH"] = "1"  # the current folder may hold anything, so it stays off a worker's path
-        os.environ["PYTHONWARNINGS"] = (
-            "ignore::UserWarning"  # or a kill of this process would be reported on its screen
-        )
+        # Without this, a kill of this process would be reported on its screen.
+        os.environ["PYTHONWARNINGS"] = "ignore::UserWarning"
         others = multiprocessing.active_children()
         with Path(os.devnull).open("w") as nowhere, redirect_stderr(nowhere):  # Textual's own has no descriptor
             self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare, (is_discreet,))
@@ -150,36 +147,32 @@ def _end_with_the_parent() -> None:
         os._exit(0)
 
 
-def _job(question: Question, seed: int) -> _Job:
+def _pack(question: Question) -> _Packed:
     saves = tuple(b"".join(pieces_of(Game(fight))) for fight in question.fights)
-    return _Job(saves, question._replace(fights=()), seed)
+    return _Packed(saves, question._replace(fights=()))
 
 
-_scenarios: list[tuple[_Job, Scenario]] = []
+def _unpack(packed: _Packed) -> Question:
+    fights = tuple(read_save(save, Path()).fight for save in packed.saves)
+    return equipped(packed.question._replace(fights=fights))
 
 
-def _scenario(job: _Job) -> Scenario:
-    """A process keeps those of its last few jobs, with their tables."""
+def _do(task: Callable[..., T], packed: _Packed, *arguments: object) -> T:
+    return task(_unpack(packed), *arguments)
+
+
+_scenarios: list[tuple[_Packed, Scenario]] = []
+
+
+def _scenario(packed: _Packed) -> Scenario:
+    """A process keeps those of its last few questions, with their tables."""
     for known, scenario in _scenarios:
-        if known == job:
+        if known == packed:
             return scenario
-    fights = tuple(read_save(save, Path()).fight for save in job.saves)
-    _scenarios.append((job, Scenario(equipped(job.question._replace(fights=fights)))))
+    _scenarios.append((packed, Scenario(_unpack(packed))))
     del _scenarios[:-_SCENARIOS_KEPT]
     return _scenarios[-1][1]
 
 
-def _play(job: _Job, numbers: range) -> list[Tally]:
-    return _scenario(job).play(job.seed, numbers)
-
-
-def _try(job: _Job, numbers: range) -> tuple[Tally, bool]:
-    scenario = _scenario(job)
-    (tally,) = scenario.play(job.seed, numbers, gangs_up=False)
-    foes = {each.kind for each in scenario.rosters[0] if each.side == "foe"}
-    return tally, not any(foes.intersection(_named(each)) for each in scenario.caveats(tally).warnings)
-
-
-def _named(warning: Message) -> Sequence[object]:
-    who = warning.facts.get("who")
-    return who if isinstance(who, list | tuple) else [who]
+def _play(packed: _Packed, seed: int, numbers: range) -> list[Tally]:
+    return _scenario(packed).play(seed, numbers)

@@ -65,8 +65,11 @@ class Ending(NamedTuple):
 class Scenario:
     """Its tallies are one for each fight and then, for a day, one for the whole of it."""
 
-    def __init__(self, question: Question, *, by_the_book: bool = False) -> None:
-        """`by_the_book` takes no shortcut, and so gives what the shortcuts are held to."""
+    def __init__(self, question: Question, *, by_the_book: bool = False, tables_of: "Scenario | None" = None) -> None:
+        """`by_the_book` takes no shortcut, and so gives what the shortcuts are held to.
+
+        `tables_of` is a scenario with the same kinds of creature, which shares what it has learnt of them.
+        """
         first, *later = question.fights
         self.system = system_named(first.system)
         self._question = question
@@ -75,7 +78,11 @@ class Scenario:
         for fight in later:
             self._arrivals.append(_newcomers(self.system, fight, self.fights[-1]))
             self.fights.append(self._following(fight, self._arrivals[-1], self.fights[-1]))
-        self.conducts = [_conduct(self.system, fight, question.kit, by_the_book) for fight in self.fights]
+        self.conducts: list[Conduct]
+        if tables_of is None:
+            self.conducts = [_conduct(self.system, fight, question.kit, by_the_book) for fight in self.fights]
+        else:
+            self.conducts = tables_of.conducts
         self.plain = [self._why_plain(index) for index in range(len(self.fights))]
         self.can_maim = any(self.conducts[0].lasting_injuries(each) is not None for each in first.creatures)
         self.rosters = [_counted(self.system, fight) for fight in self.fights]

@@ -22,7 +22,8 @@ from rules.d20.actions.attack import MakeAttack
 from rules.d20.combat.health import AnyD20System, D20Play
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.steps import D20Effect
-from rules.d20.powers import costs, effect_steps, wards
+from rules.d20.numbers.conditions import conditions
+from rules.d20.powers import costs, effect_steps, triggers, wards
 from rules.fight.state import Fight
 from rules.refusal import Refusal
 
@@ -149,13 +150,8 @@ class D20Playout(Playout):
         if readiness.left == 0 or readiness.is_used_up or (readiness.left or move.use.amount) < move.use.amount:
             self.exhausted.add((id, move))
             return False
-        if (
-            self.share_to_spend < 1
-            and fighter.side != "foe"
-            and readiness.left
-            and power.kind == "spell"
-            and not power.item
-        ):
+        takes_a_slot = readiness.left and power.kind == "spell" and not power.item
+        if takes_a_slot and self.share_to_spend < 1 and fighter.side != "foe":
             role = self._role(id)
             whole = role.spells_left(role.stance.fighter)
             if role.spells_left(fighter) <= whole * (1 - self.share_to_spend):
@@ -218,6 +214,8 @@ class D20Playout(Playout):
         role = footing.role
         if role.cures and play.fallen and self.cure_the_fallen(id):
             return
+        if footing.is_stuck and self._struggle(id, role):
+            return
         target = self._target(id, footing)
         attack = None
         means: Means = "melee"
@@ -236,6 +234,17 @@ class D20Playout(Playout):
         self._attack(id, target, attack.request)
         if id in play.creatures and play.creatures[id].full_attack:
             self.finish_turn(id)
+
+    def _struggle(self, id: int, role: Role) -> bool:
+        """Whoever fights in melee, or is grappled, tries to break loose. Says whether that has taken its action."""
+        fighter = self.play[id]
+        must_move = role.rank == "front" or "grappling" in conditions(fighter, self.play.options)
+        if not must_move or not triggers.find_holds(self.play, fighter):
+            return False
+        escapes = [move for move in role.common if move.power.contest == "grapple"]
+        for move in escapes:
+            self.use(id, move, (id,))
+        return bool(escapes)
 
     def _does_better(
         self, id: int, footing: Footing, target: int | None, attack: AttackChoice | None, means: Means
@@ -340,9 +349,8 @@ class D20Playout(Playout):
         role = footing.role
         enemy = self.footing(target).role
         field = self.field
-        if (
-            role.is_plain and enemy.is_plain and not footing.opponents and not field.contact
-        ):  # the commonest case by far
+        # This is by far the commonest case.
+        if role.is_plain and enemy.is_plain and not footing.opponents and not field.contact:
             attack = role.attack(enemy, is_full, "melee")
             if attack is not None:
                 return attack, "melee"

@@ -22,7 +22,7 @@ from rules.d20.combat.health import AnyD20System
 from rules.d20.model.creature import Fighter
 from rules.d20.model.steps import D20Effect
 from rules.d20.numbers.conditions import conditions, first_with, why_unable
-from rules.d20.powers import costs, grappling, wards
+from rules.d20.powers import costs, grappling, triggers, wards
 from rules.d20.powers.casting import Casting
 from rules.fight.state import Options
 from rules.refusal import Refusal
@@ -92,13 +92,13 @@ class Role:
 
     @cached_property
     def may_keep_away(self) -> bool:
-        """A rank that the GM has given holds a flier to it, as in a low room."""
+        """It must be able to do harm from the air. A rank that the GM has given holds it down, as in a low room."""
         if not self.flies or self.stance.fighter.rank is not None:
             return False
         enemy = self._cast.yardstick(not self.is_a_foe)
-        return self.attack(enemy, True, "ranged") is not None or any(
-            not move.is_melee for move, _ in self.against(enemy)
-        )
+        if self.attack(enemy, True, "ranged") is not None:
+            return True
+        return any(not move.is_melee and (worth.damage or worth.kills) for move, worth in self.against(enemy))
 
     def attack(self, target: "Role", is_full: bool, means: Means) -> AttackChoice | None:
         key = (target, is_full, means)
@@ -236,6 +236,7 @@ class Footing(NamedTuple):
     has_one_action: bool
     is_prone: bool
     is_helpless: bool
+    is_stuck: bool  # in a web or the like, from which it may break loose
     may_attack: bool
     effects: frozenset[str]
     opponents: tuple[int, ...]  # in a grapple
@@ -278,6 +279,7 @@ class Cast:
             has_one_action=first_with("one_action", fighter, options) is not None,
             is_prone="prone" in conditions(fighter, options),
             is_helpless=first_with("helpless", fighter, options) is not None,
+            is_stuck=bool(triggers.find_triggers(fighter, "escape")),
             may_attack=not wards.find_prohibition(fighter, ["attacks"]),
             effects=frozenset(effect.name for effect in fighter.effects),
             opponents=grappling.opponents(fighter),
