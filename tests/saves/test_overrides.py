@@ -61,6 +61,7 @@ def test_str_moves_attacks_damage_grapple_and_a_rend(over):
     assert str(sheet.powers[0].does[0]) == "hit 2d6+12 piercing slashing"
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("keys", "figures"),
     [

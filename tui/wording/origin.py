@@ -23,6 +23,8 @@ def _difference(words: Words, difference: Difference) -> str:
     was, now = difference.was, difference.now
     if difference.key in _MADE_OF_WORDS:
         was, now = (_translated(words, text) for text in (was, now))
+    if difference.key == "feats":
+        was, now = (", ".join(map(words.feature, filter(None, text.split(", ")))) for text in (was, now))
     keys = system_named(words.system).sheet_keys.words
     name = words.word(difference.key)
     if difference.key in keys and not words.knows(f"word.{difference.key}"):

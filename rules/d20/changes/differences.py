@@ -1,5 +1,7 @@
 """What a change did to a sheet, for the GM to read before trusting it."""
 
+import re
+
 from rules.d20.changes import basics
 from rules.d20.changes.attacks import attack_text
 from rules.d20.model.sheet import ABILITIES, ABILITY_OF_SAVE, Sheet
@@ -10,7 +12,8 @@ def differences(old: Sheet, new: Sheet) -> tuple[Difference, ...]:
     found = []
     before = _figures(old)
     for key, figure in _figures(new).items():
-        if figure != before[key]:
+        is_now_derived = not figure and key in ("grapple", "init")
+        if figure != before[key] and not is_now_derived:
             found.append(Difference(key, before[key], figure))
     had = _lists(old)
     for key, items in _lists(new).items():
@@ -50,13 +53,19 @@ def _signed(bonus: int | None) -> str | None:
 def _lists(sheet: Sheet) -> dict[str, list[str]]:
     routines = [routine for line in sheet.full_attack or sheet.attacks for routine in line.value]
     return {
-        "attacks": list(dict.fromkeys(attack_text(attack) for routine in routines for attack in routine)),
+        "attacks": list(
+            dict.fromkeys(_in_any_language(attack_text(attack)) for routine in routines for attack in routine)
+        ),
         "dr": [guard.text for guard in sheet.dr],
         "resist": [resistance.text for resistance in sheet.resist],
         "immune": list(sheet.immune),
         "feats": list(sheet.feats),
         "powers": [_with_its_dc(power.label, str(power.dc or "")) for power in sheet.powers],
     }
+
+
+def _in_any_language(line: str) -> str:
+    return re.sub(r"(?<=\d) (melee|ranged)( touch)?", "", line)
 
 
 def _with_its_dc(label: str, dc: str) -> str:

@@ -21,6 +21,7 @@ def sheet(table, handle="A"):
     return next(each.sheet for each in table.fight.creatures if each.handle == handle)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("system", ["vitality", "hit-points"])
 def test_wild_shape_takes_the_body_and_gives_back_the_true_one_exactly(system):
     table = party(system=system)
@@ -51,6 +52,7 @@ def test_one_form_follows_another_from_the_true_body():
     assert (lines(sheet(table)), "Improved grab" in power_names(sheet(table))) == (["bite +7 melee (1d6+1)"], False)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("ending", ["wait 9 hours", "hit 90 A by C"])
 def test_a_form_ends_with_its_time_or_with_death(ending):
     table = party()

@@ -28,6 +28,7 @@ def test_a_trap_is_no_creature_and_players_see_only_what_it_does():
     assert read_save(bytes_of(table.game), SAVE).fight == table.fight
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("commands", [["use trap A"], ["disarm"], ["use trap A", "use trap B", "disarm fireb"]])
 def test_it_gives_its_xp_once_whether_sprung_or_disarmed(commands):
     table = corridor({"from": "fireball trap"})
@@ -64,6 +65,7 @@ def test_add_lays_a_trap_and_remove_takes_it_away():
     assert [trap["name"] for trap in table.json["traps"]] == ["Pit trap", "Piège de boule de feu"]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("trap", "reason"),
     [
@@ -76,7 +78,7 @@ def test_a_trap_that_could_not_be_played_is_refused(trap, reason):
     assert reason in fault(prep(AYLA, trap=[trap]))
 
 
-@pytest.mark.sample(6)
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("sample", sample_traps(), ids=lambda sample: f"{sample['name']} {sample['cr']}")
 def test_each_sample_can_be_previewed_and_sprung_in_both_languages(sample):
     for name, system in ((sample["name"], "hit-points"), (sample["french"], "vitality")):

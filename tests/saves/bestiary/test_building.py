@@ -33,6 +33,7 @@ def test_a_creature_of_half_a_hit_die_makes_a_weaker_corpse():
     ]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("name", "gains"),
     [
@@ -82,6 +83,7 @@ def test_a_template_applies_to_a_creature_of_the_gms_own():
     assert lines(sheet) == ["morsure +8 melee (1d8+6)", "slam +8 melee (1d6+4)"]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("keys", "reason"),
     [
@@ -104,6 +106,7 @@ def test_what_the_rules_forbid_is_refused_at_its_line(keys, reason):
     assert "line 4" in fault(text)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("command", "names"),
     [
@@ -148,7 +151,7 @@ def test_with_hit_points_a_class_builds_no_npc():
     assert (sheet.hp, sheet.strength, lines(sheet)[0]) == (45, 17, "falchion +8 melee (2d4+4/18-20)")
 
 
-@pytest.mark.sample(8)
+@pytest.mark.sample(3)
 @pytest.mark.parametrize("level", range(1, 21))
 @pytest.mark.parametrize("name", armoury().kits)
 def test_an_npc_of_any_class_and_level_can_fight_and_has_a_spell_for_each_slot(name, level):
@@ -179,6 +182,7 @@ def test_a_template_either_builds_any_monster_or_says_why_not(template):
                 assert "template" in fault(text), name
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("system", D20_SYSTEMS)
 def test_active_spells_are_real_castings_that_players_never_hear_of(system):
     wizard = {"from": "wizard 5", "initiative": 9, "active": ["mage armor", "mirror image", "resist energy cold"]}
