@@ -36,7 +36,7 @@ def new_fight(
                 play.warn("file.party-twice", who=recruit.name)
         for roll in after.owed if after else ():
             carried = system.carried_over(roll)
-            if roll.creature in ids and carried is not None:
+            if roll.creature in ids and carried is not None and roll.roll != "initiative":
                 play.owed.append(replace(carried, creature=ids[roll.creature]))
         for id in ids.values():
             system.next_fight_begins(play, play[id])

@@ -11,6 +11,7 @@ from tui.commands.command import Command
 # The commands are imported when the first one is typed, and not at start-up.
 _SHARED_MODULES = ("turns", "effects", "adding", "roster", "files")
 _MODULES = {"d20": "tui.commands.d20.verbs", "rhapsody": "tui.commands.rhapsody"}  # by family
+_SHELL_COMMANDS = ("suggest", "serve", "seats", "watch", "recap", "odds", "bestiary")
 _SYNONYMS = {"stabilize": "stabilise", "cast": "use", "aoo": "opportunity"}
 
 
@@ -51,6 +52,8 @@ def command_named(system: str, typed: str) -> Command:
     verb = verbs_of(system).find(typed)
     if verb:
         return commands_of(system)[verb]
+    if typed in _SHELL_COMMANDS:
+        raise Refusal("command.in-a-shell", verb=typed)
     for other in SYSTEMS:
         if only_command(other, typed):
             raise Refusal("command.other-system", verb=typed, theirs=other, ours=system)

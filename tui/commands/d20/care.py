@@ -131,6 +131,8 @@ def _stabilise(request: Request) -> Stabilise:
 def _level_up(request: Request) -> LevelUp:
     fighter = cast(Fighter, request.fight.creature(request.target))
     words = list(request.words)
+    if words and fold(words[0]) == "up":  # “level up”
+        words.pop(0)
     if words and fold(words[-1]) in ("hp", "pv"):
         words.pop()
     hit_points = values.whole(1, 999)(words.pop()) if words and not words[-1][0].isalpha() else None

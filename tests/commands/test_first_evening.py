@@ -1,0 +1,31 @@
+"""What a new GM types before reading the manual."""
+
+import pytest
+
+from tests.support.desk import Desk
+from tests.support.processes import estocade
+
+KNIGHT = "add Aude side=pc class=fighter hp=12 con=14"
+
+
+@pytest.mark.parametrize("verb", ["recap", "serve --seats", "suggest"])
+def test_a_command_of_the_shell_says_where_to_type_it(verb):
+    assert "in another terminal" in estocade("run", "a.toml", "--fresh", verb).stderr
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "found"),
+    [("en", "overlay", "estocade serve"), ("fr", "siège", "estocade serve"), ("en", "suggest", "Sizing a fight")],
+)
+def test_the_help_finds_what_is_done_outside_the_dashboard(language, word, found):
+    assert found in Desk(language=language).type(f"?{word}")
+
+
+def test_level_up_may_be_two_words():
+    assert "is now level 2" in estocade("run", "a.toml", "--fresh", KNIGHT, "level up 7 on Aude").stdout
+
+
+def test_an_initiative_that_was_never_rolled_is_not_owed_in_the_next_fight():
+    assert "owes a roll" in estocade("run", "a.toml", "--fresh", KNIGHT, "add orc", "next").stdout
+    estocade("run", "a.toml", "new Tower")
+    assert '"pending": []' in estocade("show", "tower", "--json").stdout
