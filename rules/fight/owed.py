@@ -116,5 +116,7 @@ def _matters(play: AnyPlay, roll: Owed) -> bool:
 
 
 def _is_asked(play: AnyPlay, roll: Owed) -> bool:
+    if play.is_preview or play.rolls == "ask":
+        return True
     is_players = play.rolls == "players" and (play[roll.creature].side == "pc" or roll.is_the_tables)
-    return play.is_preview or play.rolls == "ask" or (is_players and not roll.is_foregone)
+    return is_players and not play.system.is_foregone(play, play[roll.creature], roll)

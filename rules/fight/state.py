@@ -145,7 +145,6 @@ class Owed(Record, frozen=True, kw_only=True):
     creature: Count
     roll: str
     target: Count | None = None  # whom it affects, if that is not the creature that rolls
-    is_foregone: bool = False  # no face of the die can change what follows, so no player is asked for it
 
     @property
     def is_the_tables(self) -> bool:

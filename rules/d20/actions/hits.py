@@ -114,14 +114,19 @@ def _with_next_part_rolled(play: D20Play, hit: PendingHit) -> PendingHit:
 
 
 def _can_change_anything(play: D20Play, attacker: Fighter, target: Fighter, hit: PendingHit) -> bool:
-    """The next part's dice do not, if even their best roll would leave the target and its wards as they are."""
+    """The next part's dice do not, if even their best roll would be harmless."""
     part = hit.next_part
     reaches = reach(target.sheet, [each.tags for each in hit.parts], swings.is_magic(hit.parts))
     passes_through = reaches[len(hit.points)] == "never" and "incorporeal" not in attacker.sheet.traits
     if not part.formula.dice or target.is_dead or passes_through:
         return False
-    defended = defend(defences_of(target), damage.roll_blow([part], highest).points)
+    return not is_harmless(play, target, damage.roll_blow([part], highest).points, critical=hit.critical)
+
+
+def is_harmless(play: D20Play, target: Fighter, points: Sequence[Points], *, critical: bool) -> bool:
+    """Says whether this damage would leave the target and its wards as they are."""
+    defended = defend(defences_of(target), points)
     if defended.through or any(ward.pool is not None for ward in +defended.wear):
-        return True
-    pools = health_of(play).loss(target, play.options, defended, hit.critical).pools
-    return any(getattr(target, pool) != points for pool, points in pools.items())
+        return False
+    pools = health_of(play).loss(target, play.options, defended, critical).pools
+    return all(getattr(target, pool) == left for pool, left in pools.items())

@@ -40,11 +40,6 @@ def opposed(fighter: Fighter, options: Options, contest: Contest, *, is_user: bo
     return total_of(check.usual, check.modifiers, {"circumstances": contest.circumstances[0 if is_user else 1]})
 
 
-def is_foregone(bonus: int, dc: int) -> bool:
-    """A check has no natural 1 and no natural 20, so its die may not matter."""
-    return bonus + 1 >= dc or bonus + 20 < dc
-
-
 def grapple(fighter: Fighter, options: Options, usual: int | None = None) -> Total:
     """A grapple check is like a melee attack roll, with a size modifier of its own."""
     sheet = fighter.sheet

@@ -29,7 +29,6 @@ from rules.d20.model.steps import (
 )
 from rules.d20.numbers import abilities, benefits, contests, totals
 from rules.d20.numbers.conditions import first_with
-from rules.d20.numbers.contests import is_foregone
 from rules.d20.numbers.totals import Total
 from rules.d20.powers import aiming, concentration, hit_dice, ongoing, riders
 from rules.d20.powers.interpreter import check_bonus, play_steps
@@ -238,17 +237,7 @@ def _answer_contest(
     play.tell("opposed-check", fighter, check=contest.kind, **facts)
     if owed.opposed is None:
         dc = total if theirs > own else total + 1
-        is_sure = is_foregone(theirs, dc) and contest.kind != "bull-rush"  # whose margin says how far it goes
-        play.owe(
-            other,
-            contest.kind,
-            target=fighter.id,
-            dc=dc,
-            opposed=total,
-            check=contest,
-            cause=cause,
-            is_foregone=is_sure,
-        )
+        play.owe(other, contest.kind, target=fighter.id, dc=dc, opposed=total, check=contest, cause=cause)
         return
     if total == owed.opposed and own == theirs:
         play.owe(other, contest.kind, target=fighter.id, check=contest, cause=cause)

@@ -161,8 +161,7 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> i
             _owe_save(play, cause, target, step)
         case CasterCheck():
             roller = user or target  # with no user named, the app rolls on the target's behalf
-            is_sure = contests.is_foregone(step.bonus, step.dc)
-            play.owe(roller, "caster-level", target=target.id, dc=step.dc, check=step, cause=cause, is_foregone=is_sure)
+            play.owe(roller, "caster-level", target=target.id, dc=step.dc, check=step, cause=cause)
         case AttackRoll() if user is not None or TRAP in cause.descriptors:
             _attack(play, cause, user or _mechanism(play, cause), target, step)
         case Contest() if user is not None:

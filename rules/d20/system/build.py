@@ -127,6 +127,7 @@ def d20_system(
         get_ready=readying.get_ready,
         at_ease=effects.at_ease,
         rolls=frozenset((*checks.ROLLS, *hits.ROLLS, *health.rolls)),
+        is_foregone=rolls.is_foregone,
         matters=partial(rolls.matters, health),
         answer=rolls.answer,
         carried_over=rolls.carried_over,

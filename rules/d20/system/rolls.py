@@ -6,7 +6,7 @@ from rules.d20.actions import hits, use
 from rules.d20.combat.fallen import PERCENT_TO_RALLY
 from rules.d20.combat.health import AnyHealth, D20Play, health_of
 from rules.d20.model.creature import Fighter
-from rules.d20.model.steps import OwedRoll, Simple
+from rules.d20.model.steps import Contest, OwedRoll, Simple, Turning
 from rules.d20.powers import checks, concentration
 from rules.fight.state import Answer
 from rules.refusal import Refusal
@@ -20,6 +20,26 @@ def matters(health: AnyHealth, fighter: Fighter, owed: OwedRoll) -> bool:
     if Simple("lose-level") in owed.failed:
         return fighter.negative_levels > 0
     return not fighter.is_dead or owed.roll == "caster-level"
+
+
+def is_foregone(play: D20Play, fighter: Fighter, owed: OwedRoll) -> bool:
+    """A check has no natural 1 and no natural 20, so its DC may be out of the die's reach either way."""
+    check = owed.check
+    if check is None:
+        return owed.roll == "save" and _spares_nothing(play, fighter, owed)
+    if isinstance(check, Turning):
+        return False
+    if isinstance(check, Contest) and (owed.opposed is None or check.kind == "bull-rush"):  # its total counts
+        return False
+    bonus = checks.owed_bonus(fighter, play.options, owed, play.find(owed.cause.by if owed.cause else None)).total
+    return bonus + 1 >= owed.dc or bonus + 20 < owed.dc
+
+
+def _spares_nothing(play: D20Play, fighter: Fighter, owed: OwedRoll) -> bool:
+    """Such a save would only halve damage that its defences stop whole."""
+    if owed.blow is None or owed.failed or owed.passed:
+        return False
+    return hits.is_harmless(play, fighter, owed.blow.points, critical=owed.blow.critical)
 
 
 def answer(play: D20Play, fighter: Fighter, owed: OwedRoll, given: Answer) -> None:

@@ -301,3 +301,10 @@ def test_an_attack_of_opportunity_falls_on_whoever_acts(line):
 
 def test_a_word_that_is_no_damage_type_lists_the_actors_weapons():
     assert "+1 flaming greataxe, composite longbow" in duel().refusal("hit 14 bite B")
+
+
+@pytest.mark.parametrize(("points", "asked"), [(20, []), (21, [("save", 15)])])
+def test_a_save_against_damage_that_is_stopped_whole_is_not_asked_for(points, asked):
+    table = duel({"resist": ["cold 20"]})
+    table.run(f"hit {points} cold ref 15 A by B")
+    assert owed(table) == asked
