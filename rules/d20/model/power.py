@@ -139,6 +139,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     uses: Scaled[Uses] | None = None
     at_will: bool = False  # it takes no slot, though its user's class has the spell
     shares: str = ""  # the power whose pool it is paid from
+    replaces: str = ""  # another power of the sheet, of which it also spends a use
     cost: int = 1  # what one use takes from that pool
     once_a_fight: bool = False
     copies: int = 0  # how many times it is prepared

@@ -176,6 +176,7 @@ POWER_KEYS: Keys = Keys(
         "cost": Key(values.whole(1, 999), "coût"),
         "once_a_fight": Key(values.flag, "une fois par combat"),
         "shares": Key(values.label, "partage"),
+        "replaces": Key(values.label, "remplace"),
         "lasts": Key(_line, "dure"),
         "times": Key(_line, "fois"),
         "amount": Key(_line, "montant"),

@@ -52,7 +52,11 @@ def price(fighter: Fighter, options: Options, power: Power, count: int = 1) -> t
     uses = _uses(fighter, options, power)
     if uses is None:
         return slots.price(fighter, power)
-    return (Cost(power.pool, count * power.cost, uses.number, uses.is_daily),)
+    costs = [Cost(power.pool, count * power.cost, uses.number, uses.is_daily)]
+    for other in fighter.sheet.powers if power.replaces else ():
+        if other.name.casefold() == power.replaces.casefold() and not other.replaces:
+            costs += price(fighter, options, other, count)
+    return tuple(costs)
 
 
 def readiness(fighter: Fighter, options: Options, power: Power) -> Readiness:

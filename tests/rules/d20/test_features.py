@@ -397,3 +397,16 @@ def test_a_forecast_goes_on_cleaving_for_as_long_as_the_feats_allow():
 
     assert (most_swings_in_a_turn(), most_swings_in_a_turn("Cleave")) == (1, 2)
     assert most_swings_in_a_turn("Cleave", "Great Cleave") > 2
+
+
+@pytest.mark.parametrize(
+    ("keys", "line", "left"),
+    [
+        ({"class": "cleric 5", "domains": "sun"}, "greater turning B", {"Turn undead": 2, "Greater turning": 0}),
+        ({"class": "bard 9"}, "inspire greatness A", {"Inspire courage": 8, "Fascinate": 8, "Inspire greatness": 8}),
+    ],
+)
+def test_the_powers_of_one_class_draw_on_the_same_uses(keys, line, left):
+    table = fight(hero(cha=10, **keys), {"name": "Ghoul", "type": "undead", "hp": 9})
+    table.run(f"use {line}")
+    assert {power["name"]: power["uses"] for power in table["Hero"]["powers"]} == left

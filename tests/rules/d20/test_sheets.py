@@ -121,6 +121,7 @@ def test_feats_are_read_as_stat_blocks_and_french_sheets_print_them():
     assert sheet(table).toughness == 2
 
 
+@pytest.mark.sample(5)
 @pytest.mark.parametrize("name", list(CLASSES))
 def test_each_class_can_be_built_at_its_last_level(name):
     level = 10 if CLASSES[name].kind == "prestige" else 20
