@@ -1,6 +1,7 @@
 """`estocade recap`."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -92,7 +93,7 @@ def test_last_counts_fights_and_the_json_holds_the_same_figures(evening):
     assert whole["fights"][0]["criticals"][0] == {"round": 1, "who": "Orc 2", "by": "Ayla", "damage": 6}
     last = json.loads(recap(evening, "--json", "--last", 1))
     assert (last["fights"], last["xp"]) == (whole["fights"][1:], {"Ayla": 450, "Bo": 375})
-    assert "Ayla earns 450 XP.\nBo earns 375 XP." in run("the-crypt", "xp")
+    assert re.findall(r"(\w+) earns (\d+)", run("the-crypt", "xp")) == [("Ayla", "450"), ("Bo", "375")]
 
 
 def test_it_reads_well_in_french(evening):

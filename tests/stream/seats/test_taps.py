@@ -1,13 +1,17 @@
 """What a seat sees and may do."""
 
 import re
+from contextlib import suppress
 from html import unescape
+from random import Random
 
 import pytest
 
+from rules.refusal import Refusal
 from rules.systems import system_named
 from tests.support.desk import Desk
 from tests.support.processes import estocade, state_of
+from tests.support.random_play import SYSTEMS, random_command
 from tests.support.seats import Phone, let_the_gm_see, party
 from tests.support.table import example
 from tui.stream.seats.view import offers_to
@@ -227,3 +231,20 @@ def test_every_roll_has_a_name_on_a_seat(system):
     assert [
         roll for roll in system_named(system).rolls - {"save"} if not Words("fr", system).knows(f"seat.{roll}-roll")
     ] == []
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_in_any_fight_a_seat_can_be_drawn_and_can_answer_what_it_owes(system, seed):
+    random = Random(seed)
+    desk = Desk(example(system), seed=seed, language=random.choice(("en", "fr")))
+    pcs = [each for each in desk.session.game.fight.creatures if each.side == "pc"]
+    for _ in range(25):
+        with suppress(Refusal):
+            desk.session.run(random_command(desk.session.game, random))
+        phone = Phone(desk, random.choice(pcs).lasting_id)
+        assert "seat." not in phone.page
+        for owed in phone.state["pending"][:1]:
+            answer = random.choice(({}, {"face": 1}, {"total": -999}, {"total": 9999}, {"face": 0}))
+            assert phone.tap("roll", id=owed["id"], **answer)[0] in (200, 400)
