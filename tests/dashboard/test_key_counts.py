@@ -186,3 +186,9 @@ def test_the_full_attack_key_makes_only_the_swings_that_the_rules_allow(conditio
     desk.type(f"ne{condition}\rBx")
     kinds = [event.kind for event in desk.session.game.log[-1].events]
     assert kinds.count("attack-hits") + kinds.count("misses") == swings
+
+
+def test_the_full_attack_key_is_refused_to_a_creature_that_cannot_act():
+    desk = Desk(PARTY)
+    assert "Sylf cannot act: stunned" in desk.type("nestunned\rBx")
+    assert desk.session.game.log[-1].command == "effect stunned"

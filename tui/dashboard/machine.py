@@ -343,8 +343,9 @@ class KeyMachine:
             raise Refusal("screen.no-full-attack")
         warnings = second_attack.warnings(self.session.game)
         line = self.session.words("screen.full-attack")
+        second_attack.refuse_if_unable(self.session.game)  # this key has no preview, so it keeps to the rules
         limit = second_attack.why_only_one(self.session.game)
-        if limit is not None:  # this key has no preview, so it does only what the rules allow
+        if limit is not None:
             line = self.spelling("attack")
             warnings.append(limit)
         reply = self._play(line)

@@ -2,7 +2,7 @@
 
 import re
 
-from rules.refusal import Message
+from rules.refusal import Message, Refusal
 from saves.format.game import Game
 from tui.systems.presenter import presenter_of
 
@@ -38,3 +38,10 @@ def why_only_one(game: Game) -> Message | None:
     if actor is None:
         return None
     return presenter_of(game.fight.system).why_no_full_attack(actor, game.fight.options)
+
+
+def refuse_if_unable(game: Game) -> None:
+    actor = game.fight.creature(game.fight.turn)
+    reason = game.system.why_unable(actor, game.fight.options) if actor else None
+    if actor and reason:
+        raise Refusal("screen.cannot-attack", cause=Message("rule.cannot-act", who=actor.name, condition=reason))

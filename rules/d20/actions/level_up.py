@@ -31,7 +31,7 @@ class LevelUp(Struct, frozen=True, kw_only=True):
             rolled = self._roll_the_hit_die(play, before)
             gain = max(1, rolled + (before.true_sheet or before.sheet).printed_modifier("con"))
         experience.note_new_level(play, before)
-        play.system.amend(play, play[before.id], {**self.changes, **_new_maximum(play, before, gain)})
+        play.system.amend(play, play[before.id], {**self.changes, **experience.new_maximum(play, before, gain)})
         play.tell(
             "level-gained",
             before,
@@ -70,12 +70,3 @@ def next_level(fighter: Fighter, class_name: str) -> dict[str, Any]:
     if fighter.sheet.npc and class_name in CLASSES and CLASSES[class_name].kind != "npc":
         changes["npc"] = False
     return changes
-
-
-def _new_maximum(play: D20Play, fighter: Fighter, gain: int) -> dict[str, int]:
-    """Gives the keys that `set` would take for it."""
-    sheet = fighter.true_sheet or fighter.sheet
-    keys = play.system.correction_keys.words
-    if sheet.vitality is not None and "max_vitality" in keys:
-        return {"max_vitality": sheet.vitality + gain}
-    return {"max_hp" if "max_hp" in keys else "hp": (sheet.hp or 0) + gain}

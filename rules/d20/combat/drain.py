@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from rules.d20.combat import fallen
+from rules.d20.combat import experience, fallen
 from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import AbilityPoints, Fighter
-from rules.d20.model.sheet import ABILITIES
+from rules.d20.model.sheet import ABILITIES, Sheet
 from rules.d20.model.steps import (
     CASTING,
     DAMAGED_WEAPON,
@@ -17,6 +17,7 @@ from rules.d20.model.steps import (
     D20Effect,
     Restore,
 )
+from rules.d20.notation.character_keys import write_classes
 from rules.d20.numbers import abilities
 from rules.d20.numbers.conditions import conditions
 from rules.fight import effects
@@ -132,17 +133,35 @@ def change_levels(play: D20Play, before: Fighter, change: int, by: int | None = 
 
 
 def lose_level(play: D20Play, before: Fighter) -> None:
-    """A negative level becomes a lost one. Only the GM can rewrite the sheet, so an effect stands in for that."""
+    """A negative level becomes a lost one."""
     change_levels(play, before, -1)
     lower_level(play, before)
 
 
 def lower_level(play: D20Play, before: Fighter) -> None:
+    """Without class levels, nothing says what a level gave, so an effect stands in for it."""
+    sheet = before.true_sheet or before.sheet
+    if sheet.level > 1 and sum(sheet.class_levels.values()) == sheet.level:
+        _lose_a_class_level(play, play[before.id], sheet)
+        return
     fighter = play.update(before, sheet=replace(before.sheet, level=max(1, before.sheet.level - 1)))
     play.tell("level-lost", fighter, level=fighter.sheet.level)
     penalty = -1 + sum(effect.bonuses[0].amount for effect in fighter.effects if _is_lost_level(effect))
     bonuses = (Bonus("attack", penalty), Bonus("saves", penalty))
     effects.begin(play, fighter, D20Effect(LOST_LEVEL, bonuses=bonuses), None)
+
+
+def _lose_a_class_level(play: D20Play, fighter: Fighter, sheet: Sheet) -> None:
+    """It is one of the class listed last, with an average level's hit points. XP go to the middle of the new one."""
+    *others, (class_name, count) = sheet.class_levels.items()
+    level = sheet.level - 1
+    classes = [*others, (class_name, count - 1)] if count > 1 else others
+    loss = (sheet.hp or sheet.vitality or 0) // sheet.level
+    changes = {"level": level, "class": write_classes(tuple(classes)), **experience.new_maximum(play, fighter, -loss)}
+    if sheet.xp is not None:
+        changes["xp"] = (experience.needed_for(level) + experience.needed_for(sheet.level)) // 2
+    play.system.amend(play, fighter, changes)
+    play.tell("class-level-lost", fighter, level=level, class_name=class_name, loss=loss)
 
 
 def follow_con(play: D20Play, before: Fighter) -> None:

@@ -83,6 +83,15 @@ def note_new_level(play: D20Play, fighter: Fighter) -> None:
         play.warn("rule.too-little-xp", who=fighter.name, xp=fighter.sheet.xp + share, needed=needed)
 
 
+def new_maximum(play: D20Play, fighter: Fighter, gain: int) -> dict[str, int]:
+    """Gives the keys that `set` would take for the points of a level gained or lost."""
+    sheet = fighter.true_sheet or fighter.sheet
+    keys = play.system.correction_keys.words
+    if sheet.vitality is not None and "max_vitality" in keys:
+        return {"max_vitality": sheet.vitality + gain}
+    return {"max_hp" if "max_hp" in keys else "hp": (sheet.hp or 0) + gain}
+
+
 def needed_for(level: int) -> int:
     return _XP_A_LEVEL * level * (level - 1) // 2
 

@@ -44,9 +44,18 @@ def test_a_crush_states_its_size_limit():
     assert "Crush does not affect Hero, who is larger than small." in table.run("use crush A by C")
 
 
-def test_a_lost_level_says_what_to_correct_and_the_correction_works():
-    table = duel(victim={"class": "fighter 7", "level": 7})
+@pytest.mark.parametrize(("system", "pool"), [("hit-points", "hp"), ("vitality", "vitality")])
+def test_a_lost_level_takes_all_that_the_last_class_gave_for_it(system, pool):
+    sheet = {"class": "rogue 1, fighter 6", "level": 7, "hp": 70, "fort": 7, "xp": 21500}
+    table = duel(victim=sheet | {"attacks": ["club +8/+3 (1d6)"]}, system=system)
+    table.run("drain 1 level dc 30 A", "wait 1 day", "roll 2")
+    hero = table["Hero"]
+    assert (hero["level"], hero[pool]["max"], hero["xp"], hero["conditions"]) == (6, 60, 18000, [])
+    assert (hero["fort"], hero["attacks"][0]["bonus"]) == (6, 7)
+
+
+def test_without_a_class_an_effect_stands_in_for_the_lost_level():
+    table = duel(victim={"level": 7})
     table.run("drain 1 level dc 30 A", "wait 1 day")
     assert "the class, fort, ref, will and attacks of level 6" in " ".join(table.run("roll 2"))
-    table.run("set hp=40 A", 'set class="fighter 6" fort=6 A', "end lost level A")
-    assert "lost level" not in repr(table["Hero"])
+    assert table["Hero"]["conditions"] == ["lost level"]

@@ -308,3 +308,9 @@ def test_a_save_against_damage_that_is_stopped_whole_is_not_asked_for(points, as
     table = duel({"resist": ["cold 20"]})
     table.run(f"hit {points} cold ref 15 A by B")
     assert owed(table) == asked
+
+
+def test_a_flanking_attack_is_in_melee_even_after_a_shot():
+    table = duel()
+    table.run("hit 1 longbow B")
+    assert "greataxe" in table.run("attack flanking =25 B")[0]

@@ -177,6 +177,8 @@ def _attack(request: Request) -> MakeAttack | Opportunity:
     if len(rolls) > len(targets):
         asked = replace(asked, full=True)
     last = last_used(attacker)
+    if last is not None and last.ranged and asked.flanking:  # nobody flanks with a bow
+        last = attacker.melee_weapon
     if last is not None and (is_repeat or rolls) and not asked.weapon and not asked.ranged:
         asked = replace(asked, weapon=last.name, ranged=last.ranged)
     return MakeAttack(attacker.id, targets, asked, rolls)
