@@ -27,6 +27,7 @@ The dice start at 10.
 """
 
 import tomllib
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,7 @@ import pytest
 from tests.support.powers import D20_SYSTEMS, lost, prep
 from tests.support.table import Table
 
+_MOST_ROLLS = 10_000
 _SCORES = dict.fromkeys(("str", "dex", "con", "int", "wis", "cha"), 10)
 _PLAIN = _SCORES | {"level": 5, "hp": 60, "ac": 10, "fort": 0, "ref": 0, "will": 0, "bab": 5, "alignment": "neutral"}
 _SHEETS = {
@@ -62,7 +64,10 @@ def creatures_of(case):
 
 
 def loaded(faces):
+    rolls = count()
+
     def roll(sides):
+        assert next(rolls) < _MOST_ROLLS, "an opposed check ties for ever"
         face = faces.pop(0) if len(faces) > 1 else faces[0]
         return min(face, sides)
 

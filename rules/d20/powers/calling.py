@@ -34,7 +34,7 @@ class Summoned(Struct, frozen=True):
 def refuse_too_much(casting: Casting, summoned: Summoned) -> None:
     power = casting.power
     monster = summoned.monster
-    if not targeting.can_affect(casting, Target(monster)):
+    if not targeting.can_affect(replace(casting, target=monster), Target(monster)):
         raise Refusal("command.not-summonable", typed=monster.name, power=power.label)
     if power.hd_pool is None:
         return

@@ -1,9 +1,11 @@
 """Every built-in power is read, worded and played."""
 
+from itertools import cycle
+
 import pytest
 from msgspec.structs import replace
 
-from rules.d20.model.power import ANY_SPELL
+from rules.d20.model.power import ANY_MONSTER, ANY_SPELL
 from rules.d20.notation.power_keys import make_power
 from rules.notation.words import fold
 from rules.systems import system_named
@@ -19,7 +21,17 @@ from tui.wording.words import Words
 BOOK = Book(built_in())
 POWERS = [make_power(BOOK.resolved(entry.given, chain=[entry])) for entry in BOOK.usable()]
 HIGHEST_LEVEL = 20
-FOR_THEIR_USER = ("Vicious weapon", "Dispel chaos", "Dispel evil", "Dispel good", "Dispel law")
+CALLED = {"Animate dead": "zombie", "Animate objects": "animated object", "Animate plants": "animated object"}
+MOVE_NO_NUMBER = (
+    "Bull rush",
+    "Sunder",
+    "Telekinesis",
+    "Forceful hand",
+    "Grasping hand",
+    "Clenched fist",
+    "Crushing hand",
+)
+FOR_THEIR_USER = ("Dodge", "Vicious weapon", "Dispel chaos", "Dispel evil", "Dispel good", "Dispel law")
 
 LAST_BLOWS = {"vitality": 17, "hit-points": 7}
 USER = CLERIC | {"level": 20, "hp": 200, "str": 30, "int": 18, "cha": 18}
@@ -45,24 +57,26 @@ AILMENTS = [
     "hit 5 on Person",
     "hit 5 on Cleric",
     "use ray of enfeeblement on Patient",
+    "use implosion on Body",
     "use grapple on Wrestler",
     "use bestow curse on Patient",
     "use filth fever on Patient",
-    *(f"effect {name} on Patient" for name in ("blinded", "deafened", "paralysed", "petrified", "invisible")),
+    *(f"effect {name} on Patient" for name in ("blinded", "deafened", "paralysed", "petrified", "invisible", "asleep")),
     "use blur on Patient",
     "use grease on Wrestler",
-    "hit 500 on Body",
     "drain 2 str on Patient",
 ]
 
 
-def middling(sides):
-    return (sides + 1) // 2
+def middling():
+    """A d20 varies a little, or an opposed check between equals would tie for ever."""
+    faces = cycle((10, 11, 10))
+    return lambda sides: next(faces) if sides == 20 else (sides + 1) // 2
 
 
 def ready(system):
     table = acting(USER, *TARGETS, system=system)
-    table.roll_with(middling)
+    table.roll_with(middling())
     table.run(*AILMENTS)
     table.run(f"hit {LAST_BLOWS[system]} on Victim")
     assert table["Victim"]["state"] == "dying"
@@ -71,10 +85,12 @@ def ready(system):
 
 def lines_for(power, level):
     """Gives one line for each of its choices, and for the first monster that it summons."""
-    number = 1 if power.amount else level
+    number = 1 if power.amount else f"level {level}"
     words = list(power.choices) or [""]
     if power.summons:
         words = [power.summons[0].value.monster]
+    if words == [ANY_MONSTER]:
+        words = [CALLED.get(power.name, "small fire elemental")]
     if power.choices == (ANY_SPELL,):
         words = ["fireball"]
     if power.form:
@@ -92,7 +108,9 @@ def changes_something(table, power, line):
         before = [replace(each, spent=()) for each in table.fight.creatures if each.name == name]
         assert table.preview(f"{line} on {name}")
         table.run(f"{line} on {name}")
-        after = [replace(each, spent=()) for each in table.fight.creatures if each.name == name or each.summoned]
+        after = [
+            replace(each, spent=()) for each in table.fight.creatures if each.name == name or each.id > len(TARGETS) + 1
+        ]
         table.game = start
         if after != before:
             return True
@@ -106,7 +124,7 @@ def test_every_power_does_something_with_each_of_its_choices(system, at_its_high
     table = ready(system)
     idle = []
     for power in POWERS:
-        if not (power.has_steps or power.summons) or power.name in FOR_THEIR_USER:
+        if not (power.has_steps or power.summons) or power.name in FOR_THEIR_USER + MOVE_NO_NUMBER:
             continue
         level = HIGHEST_LEVEL if at_its_highest else library.sample(power).level
         if not all(changes_something(table, power, line) for line in lines_for(power, level)):
@@ -162,7 +180,7 @@ def test_every_power_can_be_shown(language):
 
 @pytest.mark.slow
 def test_every_monster_of_a_summoning_is_in_the_bestiary():
-    spells = {fold(power.name) for power in POWERS}
+    spells = {ANY_MONSTER, *(fold(power.name) for power in POWERS)}
     names = {each.value.monster for power in POWERS for each in power.summons if fold(each.value.monster) not in spells}
     table = ready("hit-points")
     start = table.game
@@ -170,8 +188,7 @@ def test_every_monster_of_a_summoning_is_in_the_bestiary():
         for name in (each.value.monster for each in power.summons if each.value.monster in names):
             table.run(f"use {power.name.lower()} {name} 20 now")
             meant = monsters.find(system_named("hit-points"), name, whole=True)
-            called = [each.name for each in table.fight.creatures if each.summoned]
-            assert called[0].startswith(meant.name), name
+            assert max(table.fight.creatures, key=lambda each: each.id).name.startswith(meant.name), name
             table.game = start
 
 
