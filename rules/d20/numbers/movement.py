@@ -1,4 +1,4 @@
-"""A creature's speeds as they stand. The app has no map, so they are only shown."""
+"""A creature's speeds as they stand. The app has no map, so they seldom bear on a roll."""
 
 from rules.d20.model.clauses import Pace
 from rules.d20.model.creature import Fighter
@@ -22,6 +22,12 @@ def speeds(fighter: Fighter, options: Options) -> dict[str, int]:
         feet = (usual + _quickening(paces, movement, usual)) // 2**halvings
         found[movement] = min([feet - feet % _SQUARE, *(pace.feet for pace in paces if pace.kind == "most")])
     return found
+
+
+def is_rooted(fighter: Fighter) -> bool:
+    """What has no Dexterity and never moves, such as a shrieker, fails every Reflex save."""
+    sheet = fighter.sheet
+    return sheet.dex is None and sheet.speed is not None and not any(sheet.speed.value.values())
 
 
 def _quickening(paces: list[Pace], movement: str, usual: int) -> int:

@@ -37,7 +37,7 @@ from rules.d20.model.steps import (
     Targeted,
     Within,
 )
-from rules.d20.numbers import immunities, sight, totals
+from rules.d20.numbers import immunities, movement, sight, totals
 from rules.d20.numbers.abilities import usual_modifier
 from rules.d20.powers import (
     diversion,
@@ -270,6 +270,8 @@ def _add_decoys(casting: Casting, fighter: Fighter, steps: Steps) -> Steps:
 def _add_save(casting: Casting, target: Target, does: Steps) -> Steps:
     power = casting.power
     if power.save is None or (power.no_save and targeting.passes(casting.value(power.no_save), casting, target)):
+        return does
+    if power.save == "ref" and movement.is_rooted(target.fighter):
         return does
     dc = casting.dc
     failed = does

@@ -9,7 +9,7 @@ import rtoml
 from rules.systems import system_named
 from saves.library.bestiary.dragons import true_dragons
 from saves.library.bestiary.entry import Monster
-from saves.library.bestiary.templates import listed_with_templates, printed_recipes
+from saves.library.bestiary.templates import listed_with_templates
 from saves.text.document import Table
 
 _FOLDER = Path(__file__).parent
@@ -48,7 +48,6 @@ def _monsters_in(file_name: str, growth: Table) -> list[Monster]:
         aliases = tuple(table.pop("aliases", ()))
         if table["name"] in growth:
             table.setdefault("advancement", growth[table["name"]])
-        table = printed_recipes().get(table["name"], {}) | table
         found.append(Monster(table["name"], table["french"], table.copy, aliases=aliases))
     return found
 

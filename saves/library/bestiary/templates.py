@@ -69,11 +69,6 @@ def split_templates(words: Sequence[str]) -> tuple[list[str], list[str]]:
     return [], list(words)
 
 
-def printed_recipes() -> Mapping[str, Table]:
-    recipes: Mapping[str, Table] = _book()["printed"]
-    return recipes
-
-
 def listed_with_templates(by_file: Mapping[str, list[Monster]]) -> Iterator[Monster]:
     """A summoning spell calls a fiendish wolf by name, so the bestiary lists it."""
     for template in _templates():

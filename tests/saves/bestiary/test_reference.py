@@ -66,20 +66,20 @@ HEADING = {
     "Breath of gas": "Breath Weapon",
     "Barbed defence": "Barbed Defense",
     "Boiling rain": "Spell-Like Abilities",
+    "Burning body": "Burn",
     "Devil chills": "(?:Disease|Beard)",
     "Demon fever": "Disease",
     "Draw moisture": "Spell-Like Abilities",
+    "Engulf": "(?:Engulf|Paralysis)",
     "Filth fever": "Disease",
     "Free trip": "Trip",
     "Ink jet": "Ink Cloud",
-    "Lifted by the wind": "Whirlwind",
     "Memory arrow": "Special Arrows",
     "Pipes of charm": "Pipes",
     "Pipes of fear": "Pipes",
     "Pipes of sleep": "Pipes",
     "Spit": "Poison",
     "Sleep arrow": "Special Arrows",
-    "Swept up": "Vortex",
     "Holy word": "Roar",
 }
 
@@ -93,10 +93,9 @@ def printed_figures(name):
     row = row_of(name)
     kind = row["size_type"].lower()
     ac = number(r"(\d+)", row["armor_class"])
-    first_form = MONSTERS[name].table.get("from")
     feats = row["feats"] or ""
     if feats.startswith("(same as"):
-        feats = row_of(first_form)["feats"] if first_form in PRINTED else ""
+        feats = row_of(MONSTERS[name].table["from"])["feats"]
     toughness = re.search(r"Toughness(?: \((\d)\))?", feats)
     figures = {
         "level": sum(map(int, re.findall(r"(\d+)d\d", row["hit_dice"]))) or 1,
@@ -267,7 +266,7 @@ def test_the_dice_of_every_special_attack_are_in_the_text():
         if power.get("kind") == "spell" or "levels" in power:
             continue
         text = f"{paragraphs_on(name, power)} {row['special_attacks']} {row['full_attack']}"
-        if power["name"] == "Burn":  # the rules for catching fire give its 1d6
+        if power["name"] in ("Burn", "Burning body"):  # the rules for catching fire give its 1d6
             text += " 1d6"
         commands = " ".join(power.get("does", []) + power.get("second", []))
         wrong += [(name, power["name"], dice) for dice in re.findall(r"\d+d[\d+-]+", commands) if dice not in text]
