@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.d20.actions import hits
+from rules.d20.actions.attack_warnings import warn_if_incorporeal, warn_of_attack
 from rules.d20.combat import damage, free_swings, swings
 from rules.d20.combat.health import AnyHealth, D20Play, health_of
 from rules.d20.combat.odds import swing_odds
@@ -17,20 +18,17 @@ from rules.d20.model.creature import AttackRequest, Fighter, FreeSwing, FullAtta
 from rules.d20.model.damage_types import whole_formula
 from rules.d20.model.steps import Apply, Drain, DrainLevels, Incubate, OwedRoll
 from rules.d20.model.weapons import Attack
-from rules.d20.numbers import immunities, sight
-from rules.d20.numbers.conditions import conditions, first_with, is_standing, why_unable
-from rules.d20.numbers.defences import INCORPOREAL_CHANCE, reach
-from rules.d20.powers import aiming, grappling, outlook, reactions, triggers, wards
+from rules.d20.numbers import immunities
+from rules.d20.numbers.conditions import is_standing, why_unable
+from rules.d20.powers import aiming, outlook, reactions, triggers
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.riders import weapon_riders
 from rules.fight import owed
 from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
-from rules.notation.words import fold
 from rules.refusal import Message, Refusal
 
 _MOST_PREVIEWED = 12
-_SHOT_WHILE_PRONE = ("crossbow", "arbalete", "shuriken")
 
 
 class MakeAttack(Struct, frozen=True):
@@ -53,7 +51,7 @@ class MakeAttack(Struct, frozen=True):
     def swing(self, play: D20Play, progress: FullAttack) -> None:
         if not play.is_quiet:
             self._refuse_spare_rolls(play, progress)
-            _warn(play, play[self.by], progress.request, self.targets)
+            warn_of_attack(play, play[self.by], progress.request, self.targets)
         touches = swings.chosen(play[self.by].sheet, progress.request, play[self.by].name).grip == "natural"
         if not all(triggers.face_wards(play, self.by, id, touches=touches) for id in self.targets):
             return
@@ -88,7 +86,7 @@ class MakeAttack(Struct, frozen=True):
         """A preview gives the exact chances of the next swing."""
         attacker = play[self.by]
         progress = self.progress(play)
-        _warn(play, attacker, progress.request, self.targets[:_MOST_PREVIEWED])
+        warn_of_attack(play, attacker, progress.request, self.targets[:_MOST_PREVIEWED])
         plan = swings.planned(attacker, progress.request)[progress.made :]
         waiting = self._free_swing(play)
         if waiting is not None:
@@ -103,7 +101,7 @@ class MakeAttack(Struct, frozen=True):
         for id in self.targets[:_MOST_PREVIEWED]:
             swing = swing_for(health_of(play), attacker, play[id], play.options, plan[0], progress.request)
             play.previewed.append(_chances(play, attacker, play[id], swing, len(plan)))
-            _warn_if_incorporeal(play, attacker, play[id], swing)
+            warn_if_incorporeal(play, attacker, play[id], swing)
             if progress.request.sneak and not immunities.takes_sneak_attacks(play[id].sheet):
                 play.warn("rule.takes-no-sneak", who=play[id].name)
             play.previewed += _rider_outlooks(play, attacker, play[id], plan[0], progress.request)
@@ -116,7 +114,7 @@ class MakeAttack(Struct, frozen=True):
         for (id, planned), given in zip(product(self.targets, plan), progress.rolls or (), strict=False):
             swing = swing_for(health_of(play), attacker, play[id], play.options, planned, progress.request)
             play.previewed.append(_verdict(play, attacker, play[id], swing, given))
-            _warn_if_incorporeal(play, attacker, play[id], swing)
+            warn_if_incorporeal(play, attacker, play[id], swing)
 
     def _refuse_spare_rolls(self, play: D20Play, progress: FullAttack) -> None:
         if not self.rolls:
@@ -309,17 +307,6 @@ def _verdict(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, gi
     )
 
 
-def _warn_if_incorporeal(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> None:
-    """The chance to hit would otherwise promise damage that passes through."""
-    if not swing.parts or "incorporeal" in attacker.sheet.traits:
-        return
-    reaches = reach(target.sheet, [part.tags for part in swing.parts], swings.is_magic(swing.parts))
-    if "never" in reaches:
-        play.warn("rule.passes-through", who=target.name)
-    elif "half the time" in reaches:
-        play.warn("rule.half-incorporeal", who=target.name, chance=INCORPOREAL_CHANCE)
-
-
 def _chances(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, count: int) -> Message:
     hit, critical, drop = swing_odds(bare_trial(play.system, play.options), attacker, target, swing).against(target)
     parts = swing.parts
@@ -370,49 +357,3 @@ def _rider_outlooks(
 def _swing_alone(by: int, id: int, planned: PlannedSwing, request: AttackRequest, play: D20Play) -> None:
     make_a_swing(play, by, id, planned, request, ())
     play.owed.clear()
-
-
-def why_no_full_attack(attacker: Fighter, options: Options, request: AttackRequest) -> Message | None:
-    if attacker.is_disabled:
-        return Message("rule.no-full-action", who=attacker.name)
-    condition = first_with("one_action", attacker, options)
-    if condition:
-        return Message("rule.one-action", who=attacker.name, condition=condition)
-    if "grappling" in conditions(attacker, options) and attacker.likely_weapons:
-        weapons = {weapon.identity for weapon, _ in swings.planned(attacker, request)}
-        if len(weapons) > 1:
-            return Message("rule.grapple-one-weapon", who=attacker.name)
-    return None
-
-
-def _warn(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
-    weapon = swings.chosen(attacker.sheet, request, attacker.name)
-    reason = why_unable(attacker, play.options)
-    wards.warn_of_clauses(play, attacker.id, targets, ("attacks", "ranged") if weapon.ranged else ("attacks",))
-    limit = why_no_full_attack(attacker, play.options, request) if request.full else None
-    if reason:
-        play.warn("rule.cannot-act", who=attacker.name, condition=reason)
-    elif limit:
-        play.warn(limit.key, **limit.facts)
-    elif attacker.is_disabled:
-        play.warn("rule.will-be-dying", who=attacker.name)
-    needs_to_stand = weapon.ranged and not any(name in fold(weapon.name) for name in _SHOT_WHILE_PRONE)
-    if needs_to_stand and "prone" in conditions(attacker, play.options):
-        play.warn("rule.prone-at-range", who=attacker.name)
-    if "grappling" in conditions(attacker, play.options):
-        _warn_of_the_grapple(play, attacker, request, targets)
-    for id in targets:
-        if play[id].is_dead:
-            play.warn("rule.already-dead", who=play[id].name)
-        elif request.sneak and sight.miss_chance(attacker, play[id], play.options):
-            play.warn("rule.concealed", who=play[id].name)
-
-
-def _warn_of_the_grapple(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
-    """In a grapple, a creature attacks only its opponent, with one weapon that is light or natural."""
-    weapons = [weapon for weapon, _ in swings.planned(attacker, request)]
-    if any(weapon.grip not in ("light", "natural") for weapon in weapons):
-        play.warn("rule.grapple-light-weapon", who=attacker.name)
-    opponents = grappling.opponents(attacker)
-    if opponents and any(id not in opponents for id in targets):
-        play.warn("rule.grapple-other-target", who=attacker.name)

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 from operator import attrgetter
 
-from rules.d20.actions.attack import why_no_full_attack
+from rules.d20.actions.attack_warnings import why_no_full_attack
 from rules.d20.combat.fallen import PERCENT_TO_RALLY
 from rules.d20.combat.health import AnyD20System, AnyHealth, D20System
 from rules.d20.model.creature import AttackRequest, D20Options, Fighter, fighters_of

@@ -1,0 +1,74 @@
+"""What the rules have against an attack. It still happens, since the GM's word is law."""
+
+from collections.abc import Sequence
+
+from rules.d20.combat import swings
+from rules.d20.combat.health import D20Play
+from rules.d20.combat.swings import Swing
+from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.numbers import sight
+from rules.d20.numbers.conditions import conditions, first_with, why_unable
+from rules.d20.numbers.defences import INCORPOREAL_CHANCE, reach
+from rules.d20.powers import grappling, wards
+from rules.fight.state import Options
+from rules.notation.words import fold
+from rules.refusal import Message
+
+_SHOT_WHILE_PRONE = ("crossbow", "arbalete", "shuriken")
+
+
+def warn_of_attack(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
+    weapon = swings.chosen(attacker.sheet, request, attacker.name)
+    reason = why_unable(attacker, play.options)
+    wards.warn_of_clauses(play, attacker.id, targets, ("attacks", "ranged") if weapon.ranged else ("attacks",))
+    limit = why_no_full_attack(attacker, play.options, request) if request.full else None
+    if reason:
+        play.warn("rule.cannot-act", who=attacker.name, condition=reason)
+    elif limit:
+        play.warn(limit.key, **limit.facts)
+    elif attacker.is_disabled:
+        play.warn("rule.will-be-dying", who=attacker.name)
+    needs_to_stand = weapon.ranged and not any(name in fold(weapon.name) for name in _SHOT_WHILE_PRONE)
+    if needs_to_stand and "prone" in conditions(attacker, play.options):
+        play.warn("rule.prone-at-range", who=attacker.name)
+    if "grappling" in conditions(attacker, play.options):
+        _warn_of_the_grapple(play, attacker, request, targets)
+    for id in targets:
+        if play[id].is_dead:
+            play.warn("rule.already-dead", who=play[id].name)
+        elif request.sneak and sight.miss_chance(attacker, play[id], play.options):
+            play.warn("rule.concealed", who=play[id].name)
+
+
+def why_no_full_attack(attacker: Fighter, options: Options, request: AttackRequest) -> Message | None:
+    if attacker.is_disabled:
+        return Message("rule.no-full-action", who=attacker.name)
+    condition = first_with("one_action", attacker, options)
+    if condition:
+        return Message("rule.one-action", who=attacker.name, condition=condition)
+    if "grappling" in conditions(attacker, options) and attacker.likely_weapons:
+        weapons = {weapon.identity for weapon, _ in swings.planned(attacker, request)}
+        if len(weapons) > 1:
+            return Message("rule.grapple-one-weapon", who=attacker.name)
+    return None
+
+
+def _warn_of_the_grapple(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
+    """In a grapple, a creature attacks only its opponent, with one weapon that is light or natural."""
+    weapons = [weapon for weapon, _ in swings.planned(attacker, request)]
+    if any(weapon.grip not in ("light", "natural") for weapon in weapons):
+        play.warn("rule.grapple-light-weapon", who=attacker.name)
+    opponents = grappling.opponents(attacker)
+    if opponents and any(id not in opponents for id in targets):
+        play.warn("rule.grapple-other-target", who=attacker.name)
+
+
+def warn_if_incorporeal(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> None:
+    """The chance to hit would otherwise promise damage that passes through."""
+    if not swing.parts or "incorporeal" in attacker.sheet.traits:
+        return
+    reaches = reach(target.sheet, [part.tags for part in swing.parts], swings.is_magic(swing.parts))
+    if "never" in reaches:
+        play.warn("rule.passes-through", who=target.name)
+    elif "half the time" in reaches:
+        play.warn("rule.half-incorporeal", who=target.name, chance=INCORPOREAL_CHANCE)
