@@ -116,6 +116,7 @@ def planned(attacker: Fighter, request: AttackRequest) -> list[PlannedSwing]:
         routines = tuple(each for each in routines if any(attack.identity == weapon.identity for attack in each))
     plan: list[PlannedSwing] = [(attack, bonus) for attack in routines[0] for bonus in attack.bonuses or (None,)]
     plan = _with_higher_base_attack(attacker, [each for each in plan if each[0].name not in lost])
+    plan = _with_limbs_left(attacker, plan)
     first, bonus = plan[0]
     if bonus is None:
         return plan
@@ -128,6 +129,16 @@ def extra_swings(attacker: Fighter, attack: Attack, request: AttackRequest) -> i
     hasted = max([benefits.best(attacker, "swings", occasion), *bonus_to(attacker, "swings").values()])
     added = sum(each.benefit.amount for each in benefits.granted(attacker, "extra_swings", occasion))
     return max(0, min(hasted + added, _MOST_EXTRA_SWINGS))
+
+
+def _with_limbs_left(attacker: Fighter, plan: list[PlannedSwing]) -> list[PlannedSwing]:
+    """A hydra bites once with each head, and never has more than twice its own number."""
+    limb = attacker.limb
+    if limb is None or plan[0][0].identity != limb.identity:
+        return plan
+    own = len(plan[0][0].bonuses)
+    count = min(max(1, own + sum(bonus_to(attacker, "limbs").values())), 2 * own)
+    return plan[:1] * count + plan[own:]
 
 
 def _with_another_weapon(attacker: Fighter, request: AttackRequest, lost: Attack) -> AttackRequest:

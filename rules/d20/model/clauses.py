@@ -69,6 +69,7 @@ MOMENTS = Vocabulary(
         "attacking": "attaquant",
         "targeted": "visé",
         "damaged": "blessé",
+        "sundered": "tranché",
         "zero": "zéro",
         "slain": "tué",
         "kill": "tuant",

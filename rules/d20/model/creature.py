@@ -235,6 +235,13 @@ class Fighter(Creature, frozen=True, kw_only=True):
         held = [weapon for weapon in self.likely_weapons if weapon.grip != "natural" and not weapon.touch]
         return next((weapon for weapon in held if weapon.bonuses and weapon.damage), None)
 
+    @property
+    def limb(self) -> Attack | None:
+        """A sunder may sever it, as it may a hydra's head. It is its first weapon."""
+        if "sundered" not in self.sheet.reactions or not self.sheet.weapons:
+            return None
+        return self.sheet.weapons[0]
+
     def points_lost(self, ability: Ability) -> int:
         index = ABILITIES.index(ability)
         return self.ability_damage[index] + self.ability_drain[index]

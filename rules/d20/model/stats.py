@@ -29,6 +29,7 @@ STATS = Vocabulary(
         "poison": "",
         "gaze": "regard",
         "ranged_miss": "raté_à_distance",
+        "limbs": "membres",
         "swings": "coups",
         "size": "taille",
         "fast_healing": "guérison_accélérée",

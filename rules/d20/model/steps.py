@@ -312,6 +312,7 @@ class Simple(Step, frozen=True, tag="simple"):
         "escape",
         "swallow",
         "split",
+        "sear",
         "push",
         "disarm",
         "sunder",

@@ -87,7 +87,7 @@ def _resisting(fighter: Fighter, options: Options, ability: Ability) -> Total:
 def _fencing(fighter: Fighter, options: Options, kind: ContestKind, *, is_user: bool) -> Total:
     """Each side makes an attack roll with its weapon. An unarmed strike is a light one."""
     sheet = fighter.sheet
-    weapon = fighter.melee_weapon if is_user else fighter.weapon_in_hand
+    weapon = fighter.melee_weapon if is_user else fighter.weapon_in_hand or fighter.limb
     if weapon is None:
         unarmed = sheet.base_attack + usual_modifier(sheet, "str") + SIZE_TO_AC[sheet.size]
         weapon = Attack(name="", bonuses=(unarmed,), grip="light")

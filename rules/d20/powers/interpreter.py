@@ -413,6 +413,8 @@ def _simple(play: D20Play, cause: Cause, target: Fighter, step: Simple) -> None:
             grappling.swallow(play, user, target)
         case "split":
             monstrous.split(play, target)
+        case "sear":
+            monstrous.sear(play, cause, target)
         case "push":
             play.tell("pushes", target, user, feet=5)
         case "disarm" if user is not None:

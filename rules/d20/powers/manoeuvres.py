@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.d20.combat import swings
-from rules.d20.combat.health import D20Play
+from rules.d20.combat.health import D20Play, system_of
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import at_least_one
 from rules.d20.model.power import Power
@@ -13,6 +13,7 @@ from rules.d20.model.steps import DAMAGED_WEAPON, DISARMED, SUNDERED, D20Effect
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import abilities, contests, totals
 from rules.d20.numbers.conditions import why_unable
+from rules.d20.powers.casting import Casting
 from rules.dice.rolling import roll
 from rules.fight import effects
 from rules.fight.state import Options
@@ -42,9 +43,11 @@ def why_impossible(kind: str, user: Fighter, target: Fighter) -> str | None:
         return "too large" if is_too_large(user, target) else None
     if kind == "feint":
         return "mindless" if "mindless" in target.sheet.traits else None
+    weapon = user.melee_weapon
+    if kind == "sunder" and target.limb is not None:
+        return None if weapon and weapon.damage and "slashing" in weapon.damage[0].tags else "no edge"
     if kind in ("disarm", "sunder") and target.weapon_in_hand is None:
         return "no weapon"
-    weapon = user.melee_weapon
     if kind == "sunder" and (weapon is None or not weapon.damage or _only_pierces(weapon)):
         return "no edge"
     return None
@@ -85,12 +88,12 @@ def disarm(play: D20Play, user: Fighter, target: Fighter) -> None:
 
 def sunder(play: D20Play, user: Fighter, target: Fighter) -> None:
     """The weapon takes the blow's own damage, less its hardness. An effect keeps the points that it has left."""
-    weapon = target.weapon_in_hand
+    weapon = target.limb or target.weapon_in_hand
     tool = user.melee_weapon
     if weapon is None or tool is None:
         return
     part = swings.damage_parts(user, play.options, tool)[0]
-    hardness, hp = _sturdiness(target, weapon)
+    hardness, hp = _sturdiness(target, weapon) if target.limb is None else _limb_sturdiness(target, play.options)
     if "adamantine" in part.tags and hardness < _ADAMANTINE_HARDNESS:
         hardness = 0
     earlier = [each for each in target.effects if each.name == DAMAGED_WEAPON and each.weapon == weapon.name]
@@ -98,10 +101,15 @@ def sunder(play: D20Play, user: Fighter, target: Fighter) -> None:
     damage = at_least_one(part, roll(part.formula, play.dice).total).amount
     left = max(0, hp_was - max(0, damage - hardness))
     kind = "weapon-struck" if left else "sunders"
+    if target.limb is not None and not left:
+        kind = "severs"
     play.tell(kind, target, user, weapon=weapon.name, damage=damage, hardness=hardness, left=left)
     if left == hp_was:
         return
     effects.set_effects(play, target.id, tuple(each for each in target.effects if each not in earlier))
+    if kind == "severs":
+        system_of(play).play_moment(play, play[target.id], "sundered", play[target.id])
+        return
     effect = D20Effect(SUNDERED, weapon=weapon.name)
     if left:
         effect = D20Effect(DAMAGED_WEAPON, weapon=weapon.name, pool=left, secret=True)
@@ -111,6 +119,12 @@ def sunder(play: D20Play, user: Fighter, target: Fighter) -> None:
 def _only_pierces(weapon: Attack) -> bool:
     tags = weapon.damage[0].tags
     return "piercing" in tags and "slashing" not in tags and "bludgeoning" not in tags
+
+
+def _limb_sturdiness(owner: Fighter, options: Options) -> Sturdiness:
+    """Its hit points are the `amount` of the power that says what its loss does."""
+    power = owner.sheet.reactions["sundered"][0]
+    return Sturdiness(0, Casting(power, owner, options).value(power.amount) if power.amount else 1)
 
 
 def _sturdiness(wielder: Fighter, weapon: Attack) -> Sturdiness:

@@ -1,11 +1,13 @@
-"""What only monsters do: an ooze splits, and a stirge has its fill."""
+"""What only monsters do: an ooze splits, a hydra's head grows back, and a stirge has its fill."""
 
 from msgspec.structs import replace
 
+from rules.d20.combat import fallen
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter, Spent
+from rules.d20.model.steps import Cause
 from rules.d20.powers import grappling
-from rules.fight import initiative, roster, summoning
+from rules.fight import effects, initiative, roster, summoning
 
 _FILL = "fill"  # the pool that counts what it has drained
 
@@ -20,6 +22,19 @@ def split(play: D20Play, ooze: Fighter) -> None:
     twin = play.update(play[max(play.creatures)], has_yet_to_act=ooze.has_yet_to_act)
     if ooze.initiative is not None:
         initiative.take_place(play, twin, ooze.place, before=False)
+
+
+def sear(play: D20Play, cause: Cause, hydra: Fighter) -> None:
+    """The oldest stump grows no heads. With none left, and none to come, it dies."""
+    stumps = [effect for effect in hydra.effects if effect.due and any(each.stat == "limbs" for each in effect.bonuses)]
+    if not stumps or hydra.limb is None:
+        play.tell("nothing-to-end", hydra, power=cause.power)
+        return
+    play.tell("seared", hydra)
+    effects.amend(play, hydra.id, stumps[0], replace(stumps[0], ends=None, due=()))
+    heads = len(hydra.limb.bonuses) + sum(effects.bonus_to(hydra, "limbs").values())
+    if heads <= 0 and len(stumps) == 1:
+        fallen.become(play, hydra, "dead", slain=True)
 
 
 def feed(play: D20Play, user: Fighter, victim: Fighter, points: int, fill: int) -> None:

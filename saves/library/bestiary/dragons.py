@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rules.d20.model.sheet import Sheet, modifier
-from rules.d20.model.spells_per_day import SPELLCASTING, bonus_spells
+from rules.d20.model.sheet import modifier
+from rules.d20.notation.sheet_keys import make_sheet
 from rules.notation.lengths import french_metres
 from saves.library.bestiary.entry import Monster
 from saves.library.bestiary.npcs import usual_spells
@@ -16,7 +16,6 @@ _PRESENCE_FEET_AN_AGE = 30
 _SECONDARY_PENALTY = 2  # with Multiattack
 _HIT_DICE_A_FEAT = 3
 _STR_FOR_POWER_ATTACK = 13
-_SCORE_FOR_A_CANTRIP = 10
 
 
 def true_dragons(book: Table) -> list[Monster]:
@@ -120,12 +119,9 @@ class _Dragon:
         """It casts as a sorcerer, and knows a sorcerer's usual spells."""
         if not self._sorcerer_level:
             return {}
-        slots = []
-        for level, size in SPELLCASTING["sorcerer"].slots(self._sorcerer_level).items():
-            if self._at_age("cha") >= _SCORE_FOR_A_CANTRIP + level:
-                slots.append(size + bonus_spells(self._modifier("cha"), level))
-        sheet = Sheet(con="none", level=self._sorcerer_level, slots=tuple(slots))
-        return {"caster_level": self._sorcerer_level, "slots": slots, **usual_spells(sheet)}
+        casts_as = f"sorcerer {self._sorcerer_level}"
+        caster = make_sheet({"casts_as": casts_as, "cha": self._at_age("cha")})
+        return {"caster_level": self._sorcerer_level, "casts_as": casts_as, **usual_spells(caster)}
 
     def _damage(self, weapon: str, halves_of_strength: int) -> str:
         dice = str(self._size_row["dice"][weapon])
