@@ -148,6 +148,24 @@ def test_a_troll_is_burnt():
     assert played("hit-points", knights(5) + mage + monster("troll")).used >= {("Mage", "Scorching ray")}
 
 
+def test_a_caster_wastes_no_fire_on_a_ward_against_it():
+    spells = ["scorching ray x2", "magic missile x2"]
+    mage = creature("Mage", "pc", hp=90, int=16, con=10, initiative=9, prepared=spells, **{"class": "wizard 7"})
+    priest = {"hp": 14, "con": 10, "wis": 16, "class": "cleric 11", "tactics": "passive"}
+    bare = creature("Priest", **priest)
+    warded = creature("Priest", active=["resist energy fire"], **priest)
+    assert "Scorching ray" in powers_used(tally_of(mage + bare, count=1), "Mage")
+    assert powers_used(tally_of(mage + warded, count=1), "Mage") == {"Magic missile"}
+
+
+def test_a_warrior_in_a_web_tries_to_break_loose():
+    table = Table(knights(5) + creature("Mage", hp=900, con=10, int=40, powers=["web 1/day"], **{"class": "wizard 5"}))
+    table.run("use web by Mage on pcs")
+    ((events, _),) = scenario_of(table, by_the_book=True).logs(1, 0)
+    first_deed = next(each for each in events if each.kind in ("attack", "miss", "hit", "check-failed", "check-passed"))
+    assert first_deed.facts["check"] == "str"
+
+
 def test_a_caster_keeps_spells_back_and_cures_between_a_days_fights():
     keys = {"class": "cleric 5", "wis": 16, "con": 10, "attacks": ["mace +30 (2)"], "initiative": 9}
     powers = ["searing light 4/day", "wand of cure light wounds 50"]

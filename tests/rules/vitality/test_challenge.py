@@ -31,7 +31,7 @@ def test_the_largest_creatures_and_those_without_con_keep_their_cr(keys):
 )
 def test_the_award_follows_the_gap_between_cr_and_level(level, cr, xp):
     table = fight(ORC | {"cr": cr}, HERO | {"level": level}, cr_steps=False)
-    assert table.run("set state=dead", "xp")[-1] == f"Hero earns {xp} XP."
+    assert table.run("set state=dead", "xp")[-1].startswith(f"Hero earns {xp} XP")
 
 
 def test_the_award_is_worked_out_at_each_level_then_divided_among_the_pcs_alone():

@@ -237,6 +237,7 @@ class Footing(NamedTuple):
     is_prone: bool
     is_helpless: bool
     is_stuck: bool  # in a web or the like, from which it may break loose
+    is_warded: bool
     may_attack: bool
     effects: frozenset[str]
     opponents: tuple[int, ...]  # in a grapple
@@ -280,6 +281,7 @@ class Cast:
             is_prone="prone" in conditions(fighter, options),
             is_helpless=first_with("helpless", fighter, options) is not None,
             is_stuck=bool(triggers.find_triggers(fighter, "escape")),
+            is_warded=any(each.resist or each.immune or each.sr or each.clauses for each in fighter.effects),
             may_attack=not wards.find_prohibition(fighter, ["attacks"]),
             effects=frozenset(effect.name for effect in fighter.effects),
             opponents=grappling.opponents(fighter),

@@ -70,12 +70,33 @@ class Tactician:
         """Gives its best ready move, if that is worth more than `to_beat`."""
         choices = [*self._attacks(target), *self._help(), *self._cures(), *self._remedies()]
         choices.sort(key=itemgetter(0), reverse=True)
+        best = None
         for choice in choices:
             if choice.value <= to_beat:
                 break
             if choice.move.is_free == is_free and self._playout.is_ready(self._id, choice.move):
-                return choice
-        return None
+                value = choice.value * self._share_through_wards(choice)
+                if value > to_beat:
+                    best = choice._replace(value=value)
+                    to_beat = value
+        return best
+
+    def _share_through_wards(self, choice: Choice) -> float:
+        """A move is first valued against a bare enemy. This gives how much of that its target's wards leave."""
+        playout = self._playout
+        move = choice.move
+        id = next((each for each in choice.targets if each in self._enemies), None)
+        if id is None or move.power.counts_points or (move.reaches > 1 and len(self._enemies) > 1):
+            return 1.0
+        footing = playout.footing(id)
+        if not footing.is_warded:
+            return 1.0
+        points = footing.role.points
+        bare = self._role.worth_against(footing.role, move).share_of(points)
+        if bare <= 0:
+            return 1.0
+        warded = playout.cast.appraiser.use(self._role.stance, playout.play.status(id).stance, move.use)
+        return min(1.0, warded.share_of(points) / bare)
 
     def _attacks(self, target: int | None) -> Iterator[Choice]:
         """Its damage goes to its own target. What disables, or catches several, may go to any kind of enemy."""
