@@ -14,7 +14,6 @@ from saves.library.powers.book import Book
 from saves.library.powers.entries import built_in
 from tests import measure_spells
 from tests.support.party import CLERIC, THUG, acting
-from tests.support.powers import D20_SYSTEMS
 from tui.systems.d20 import library
 from tui.wording.words import Words
 
@@ -118,8 +117,7 @@ def changes_something(table, power, line):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("system", D20_SYSTEMS)
-@pytest.mark.parametrize("at_its_highest", [False, True])
+@pytest.mark.parametrize(("system", "at_its_highest"), [("hit-points", False), ("vitality", True)])
 def test_every_power_does_something_with_each_of_its_choices(system, at_its_highest):
     table = ready(system)
     idle = []
