@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.d20.actions import hits
+from rules.d20.actions.attack import counts_its_hits
 from rules.d20.combat import breaking, damage, fallen, free_swings
 from rules.d20.combat.health import D20Play, HitKind, health_of
 from rules.d20.combat.swings import Struck
@@ -65,8 +66,9 @@ class Strike(Struct, frozen=True, kw_only=True):
         assert self.weapon is not None
         named = []
         if self.is_named:
-            named.append(self.weapon.name)
-            play.update(wielder, last_weapon=self.weapon.label)
+            so_far = (*play[wielder.id].typed_hits, (target.id, self.weapon.name))
+            named = [weapon for id, weapon in so_far if id == target.id]
+            play.update(wielder, last_weapon=self.weapon.label, typed_hits=so_far if counts_its_hits(wielder) else ())
         breaking.after_attack(play, wielder.id, target.id)
         hits.follow_hit(play, wielder.id, target.id, self.weapon, named, struck)
         free_swings.follow_a_hit(play, wielder.id, target, self.weapon, bonus)

@@ -117,6 +117,7 @@ class Fighter(Creature, frozen=True, kw_only=True):
     recovering: bool = False
     tended: bool = False
     opportunities: Count = 0  # the attacks of opportunity that it has made since its turn
+    typed_hits: tuple[tuple[Count, str], ...] = ()  # each target and named weapon since its turn began, for a rend
     last_weapon: str = ""  # if the GM chose one
     full_attack: FullAttack | None = None
     assumed_saves: tuple[SaveKind, ...] = ()  # the GM has been told that its sheet does not give these

@@ -87,4 +87,14 @@ def at_ease(fighter: F) -> F:
             effect = replace(effect, cause=replace(effect.cause, by=None))
         effects.append(effect)
     spent = costs.recover(fighter.spent, 0, has_slept=False, is_fight_over=True)
-    return replace(fighter, effects=tuple(effects), spent=spent, begun=None, full_attack=None, inured_to=())
+    return replace(
+        fighter,
+        effects=tuple(effects),
+        spent=spent,
+        begun=None,
+        full_attack=None,
+        inured_to=(),
+        opportunities=0,
+        free_swings=0,
+        typed_hits=(),
+    )

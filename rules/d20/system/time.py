@@ -30,8 +30,8 @@ def time_passes(play: D20Play, before: Fighter, rounds: int) -> None:
         points = nights * _care_factor(before)
         drain.restore_abilities(play, play[before.id], Restore(ability="all"), points)
     _wear_off(play, play[before.id])
-    if before.opportunities or before.free_swings:
-        play.update(before, opportunities=0, free_swings=0)
+    if before.opportunities or before.free_swings or before.typed_hits:
+        play.update(before, opportunities=0, free_swings=0, typed_hits=())
     if before.effects and _is_resting(play):
         _rest_from_fatigue(play, before.id, rounds)
 

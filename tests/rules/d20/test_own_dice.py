@@ -314,3 +314,10 @@ def test_a_flanking_attack_is_in_melee_even_after_a_shot():
     table = duel()
     table.run("hit 1 longbow B")
     assert "greataxe" in table.run("attack flanking =25 B")[0]
+
+
+def test_two_named_claws_in_one_turn_rend():
+    table = duel(**{"from": "troll"})
+    table.run("next")
+    assert "Rend" not in " ".join(table.run("hit 5 claw A", "next", "next", "next", "hit 5 claw A"))
+    assert "Rend" in " ".join(table.run("hit 5 claw A"))
