@@ -289,8 +289,8 @@ def _verdict(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, gi
     """Says what a roll that the table has made comes to."""
     bonus = swing.bonus.total if swing.bonus else 0
     face, total = d20(play, given, bonus)
-    takes_criticals = immunities.takes_criticals(target.sheet)
-    if face is None and takes_criticals and total - bonus <= 20 and swing.threatens_on(total - bonus):
+    can_threaten = swing.can_threaten(target)
+    if face is None and can_threaten and total - bonus <= 20 and swing.threatens_on(total - bonus):
         play.warn("rule.may-threaten", face=total - bonus)
     does_hit = swing.bonus is None or swings.reaches(face, total, swing.ac.total)
     return Message(
@@ -301,7 +301,7 @@ def _verdict(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, gi
         total=total,
         ac=swing.ac.total,
         hits=does_hit,
-        threat=does_hit and face is not None and takes_criticals and swing.threatens_on(face),
+        threat=does_hit and face is not None and can_threaten and swing.threatens_on(face),
         miss_chance=swing.miss_chance or None,
         images=swing.images or None,
     )

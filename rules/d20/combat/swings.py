@@ -64,6 +64,10 @@ class Swing(NamedTuple):
             return False
         return face >= self.attack.threat and self.hits_on(face)
 
+    def can_threaten(self, target: Fighter) -> bool:
+        """A weapon bursts even on a creature that takes no critical hits."""
+        return bool(self.attack.bursts) or immunities.takes_criticals(target.sheet)
+
 
 class Struck(NamedTuple):
     has_hit: bool
@@ -345,13 +349,13 @@ def _result(
     if _deflects(play, target, swing):
         facts["deflected"] = True
         return "miss"
-    if face is None or not swing.threatens_on(face) or not immunities.takes_criticals(target.sheet):
+    if face is None or not swing.threatens_on(face) or not swing.can_threaten(target):
         return "hit"
     if swing.confirms:
         return "critical"
     if given.value is not None:
         facts["threat"] = True
-        return "threat" if target.sheet.fortification < 100 else "hit"
+        return "threat" if target.sheet.fortification < 100 or swing.attack.bursts else "hit"
     is_confirmed, confirmation = confirm(play, bonus.total, swing.ac.total, BY_THE_APP)
     facts |= confirmation
     return "critical" if is_confirmed else "hit"

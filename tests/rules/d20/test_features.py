@@ -153,6 +153,14 @@ def test_a_burst_adds_its_dice_to_a_critical_alone():
     assert table["Dummy"]["hp"]["current"] == 200 - 2 - 24
 
 
+def test_a_weapon_bursts_on_a_creature_that_takes_no_criticals():
+    table = fight(
+        hero(attacks=["+1 flaming burst greataxe +30 (1d12/x3)"]), {"name": "Ghoul", "type": "undead", "hp": 50}
+    )
+    table.run("attack B", dice=[20, 10, 1, 1, 10, 10])
+    assert table["Ghoul"]["hp"]["current"] == 50 - 22
+
+
 def test_a_weapon_of_speed_does_not_add_to_haste():
     table = fight(hero(attacks=["+1 longsword of speed +10/+5 (1d8)"], powers=["boots of speed 10"]))
     assert "first of 3" in table.preview("attack full B")
