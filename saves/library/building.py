@@ -63,7 +63,7 @@ class Builder:
         starts_as_a_hybrid = self._has_a_hybrid_form() and "template" in given and self._others.get("side") != "pc"
         if "form" in given or starts_as_a_hybrid:
             with _under("form"):
-                self._take_form(given.get("form", forms.HYBRID))
+                self._take_form(given.get("form", forms.HYBRID), is_written_out="attacks" in given)
         if not own_keys.keys().isdisjoint(_POOLS):
             self._built.pop("rolls_hit_points", None)
         if own_keys:
@@ -144,14 +144,16 @@ class Builder:
     def _has_a_hybrid_form(self) -> bool:
         return any(power.form.endswith("lycanthrope") for power in self._sheet.powers)
 
-    def _take_form(self, name: str) -> None:
+    def _take_form(self, name: str, *, is_written_out: bool) -> None:
+        """A form that is written out starts from the rule, since it may be the printed block itself."""
         powers: list[Power] = [power for power in self._sheet.powers if power.form]
         self._form = None
         if fold(name) in forms.TRUE_FORM:
             return
         if not powers:
             raise Refusal("value.takes-no-form")
-        form = find_form(powers[0], self._sheet, name, self._find, self._complete).form
+        power = replace(powers[0], shapes=powers[0].shapes[:1]) if is_written_out else powers[0]
+        form = find_form(power, self._sheet, name, self._find, self._complete).form
         cause = Cause(power=powers[0].label, english=powers[0].name, is_foes=True)
         self._form = D20Effect(powers[0].label, form=form, cause=cause, secret=True)
 
