@@ -85,6 +85,7 @@ class Running(Record, frozen=True, kw_only=True):
     left: Count | None = None  # its bolts or beams, if it has a number of them
     checked: tuple[tuple[Count, bool], ...] = ()  # each creature whose spell resistance it has met, and whether it won
     inside: tuple[Count, ...] = ()  # those who have entered its area
+    points_reached: Count = 0  # of its `hp_pool`
     afterwards: Count = 0  # the rounds that it lasts once its caster stops concentrating
 
 

@@ -20,7 +20,7 @@ from rules.d20.model.steps import (
     Turning,
     Within,
 )
-from rules.d20.powers import hit_dice, planning, table_rolls
+from rules.d20.powers import hit_dice, ongoing, planning, table_rolls
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps, roll_hit
 from rules.d20.powers.planning import is_spared
@@ -53,7 +53,7 @@ def play_aimed(play: D20Play, casting: Casting, cause: Cause, aimed: list[Aimed]
         aimed = _roll_hit_dice(play, aimed, roll(hit_dice_pool(play, casting), play.dice).total)
     if power.hp_pool:
         points = {fighter.id: fighter.hit_points for fighter in _exposed(play, aimed)}
-        aimed = spare_others(aimed, hit_dice.reached(points, power.hp_pool))
+        aimed = spare_others(aimed, ongoing.draw_on_points(play, casting, points))
     if power.contest == "turning":
         user = casting.require_user("")
         turning = Turning(casting.level, tuple(aimed), sum(casting.totals) or None)

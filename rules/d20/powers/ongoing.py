@@ -13,7 +13,7 @@ from rules.d20.model.metamagic import METAMAGIC
 from rules.d20.model.power import Power
 from rules.d20.model.steps import CASTING, Cause, Counterspell, D20Effect, Running
 from rules.d20.numbers.conditions import why_unable
-from rules.d20.powers import areas, costs
+from rules.d20.powers import areas, costs, hit_dice
 from rules.d20.powers.casting import Casting
 from rules.fight import effects
 from rules.fight.durations import roll_duration
@@ -141,6 +141,19 @@ def count_strike(play: D20Play, id: int, power: Power) -> None:
         effects.amend(play, id, effect, replace(effect, running=replace(effect.running, left=left)))
     else:
         effects.end_one(play, id, effect)
+
+
+def draw_on_points(play: D20Play, casting: Casting, points: dict[int, int]) -> list[int]:
+    """Gives whom a symbol reaches with what is left of its hit points."""
+    user = play.find(casting.cause.by)
+    effect = running_effect(user, casting.power)
+    if user is None or effect is None or effect.running is None:
+        return list(hit_dice.reached(points, casting.power.hp_pool))
+    before = effect.running.points_reached
+    reached = list(hit_dice.reached(points, casting.power.hp_pool - before))
+    running = replace(effect.running, points_reached=before + sum(max(0, points[id]) for id in reached))
+    effects.amend(play, user.id, effect, replace(effect, running=running))
+    return reached
 
 
 def remember_resistance(play: D20Play, cause: Cause, target: Fighter, *, is_overcome: bool) -> None:
