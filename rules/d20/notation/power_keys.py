@@ -328,7 +328,11 @@ def _refuse_contradictions(power: Power) -> None:
         raise KeyRefusal("form", Refusal("file.needs-key", name="shapes"))
     if power.times is not None and power.lasts is None:
         raise KeyRefusal("times", Refusal("file.needs-key", name="lasts"))
-    for key, needed in (("by", "when"), ("negates", "when"), ("chance", "summons")):
+    for key, needed in (
+        ("by", "when"),
+        ("negates", "when"),
+        ("chance", "negates" if power.when and power.by else "summons"),
+    ):
         if getattr(power, key) and not getattr(power, needed):
             raise KeyRefusal(key, Refusal("file.needs-key", name=needed))
     if power.cure != SAVES_TO_CURE and power.incubation is None:

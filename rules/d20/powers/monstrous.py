@@ -17,8 +17,9 @@ def split(play: D20Play, ooze: Fighter) -> None:
     halves = {pool: points // 2 for pool, points in ooze.pools.items()}
     ooze = play.update(ooze, **halves)
     play.tell("splits", ooze, points=ooze.points_left)
-    common = {"name": ooze.kind, "side": ooze.side, "notes": ooze.notes, "initiative": ooze.initiative}
-    roster.arrive(play, [replace(play.system.recruit(ooze.sheet, play.options, common), **halves)])
+    common = {key: getattr(ooze, key) for key in ("side", "notes", "initiative", "hidden", "alias")}
+    sheet = replace(ooze.sheet, cr="")  # the two together are worth what the one was
+    roster.arrive(play, [replace(play.system.recruit(sheet, play.options, common | {"name": ooze.kind}), **halves)])
     twin = play.update(play[max(play.creatures)], has_yet_to_act=ooze.has_yet_to_act)
     if ooze.initiative is not None:
         initiative.take_place(play, twin, ooze.place, before=False)

@@ -87,7 +87,7 @@ def _plan_answer(casting: Casting, target: Target) -> Steps | None:
         if power.is_played:
             return _plan_reaction(casting, power, fighter)
         if power.negates:
-            return (Immune(power.label),)
+            return _plan_reflection(casting, power, target)
     return _plan_damage_answer(casting, target)
 
 
@@ -105,6 +105,15 @@ def _plan_damage_answer(casting: Casting, target: Target) -> Steps | None:
         if met and casting.power.sr and "magic" in immunities.of(fighter):
             return _add_attack(casting, fighter, _plan_reaction(casting, power, fighter))
     return None
+
+
+def _plan_reflection(casting: Casting, power: Power, target: Target) -> Steps:
+    """What the tarrasque's carapace stops may go back to its user."""
+    stopped = (Immune(power.label),)
+    if not power.chance or casting.user is None:
+        return stopped
+    on_user = _plan_with_parts(casting, replace(target, fighter=casting.user), with_user_steps=False)
+    return (*stopped, Chance(100, (Row(power.chance, (OnUser(on_user),)),)))
 
 
 def _plan_reaction(casting: Casting, power: Power, owner: Fighter) -> Steps:

@@ -61,14 +61,11 @@ def face_wards(play: D20Play, by: int, id: int, *, touches: bool) -> bool:
             _play(play, effect, trigger, id, by)
             play.update(play[by], inured_to=(*play[by].inured_to, (id, effect.name)))
             owed.roll_unasked(play)
-        if effect.cause is None:
-            continue
+        power = effect.cause.power if effect.cause else effect.name  # an archon's circle was never cast
         if any(getattr(roll, "cause", None) and roll.creature in (by, id) for roll in play.owed):
             play.tell("ward-waits", play[by], play[id], power=effect.name)
             return False
-        if any(
-            each.comes_from(id, effect.cause.power) and "source" in each.words("forbids") for each in play[by].effects
-        ):
+        if any(each.comes_from(id, power) and "source" in each.words("forbids") for each in play[by].effects):
             play.tell("kept-off", play[by], play[id], power=effect.name)
             return False
     return True
