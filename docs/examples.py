@@ -17,7 +17,7 @@ from saves.disk import folders
 from tests.support.processes import estocade
 
 ROOT = Path(__file__).parents[1]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(?:toml\n(?P<file># (?P<name>\S+\.toml)\n.*?)|console\n(?P<console>.*?))^```", re.M | re.S)
 _COMMAND = re.compile(r"^(?P<line>\$ estocade .*\n)(?P<shown>(?:(?!\$ ).*\n)*)", re.M)
 

@@ -37,7 +37,8 @@ def _family(systems: list[str]) -> Iterator[str]:
     words = Words("en", first)
     names = [words(f"cli.system-{first}"), *(words(f"cli.system-{each}").lower() for each in others)]
     yield f"\n## {', and '.join(names)}\n"
-    yield from _commands(first, own_commands(first))
+    shared = {command.verb for command in shared_commands()}
+    yield from _commands(first, [command for command in own_commands(first) if command.verb not in shared])
 
     rules = system_named(first)
     kinds = {
