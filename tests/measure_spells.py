@@ -48,9 +48,11 @@ READ_FROM_THE_TEXT = {
 def built_in_spells():
     """Gives each spell's keys, with those that it takes from another."""
     tables = {}
-    for file in sorted((ROOT / "saves" / "library" / "powers").glob("spells-*.toml")):
+    folder = ROOT / "saves" / "library" / "powers"
+    for file in (*sorted(folder.glob("spells-*.toml")), folder / "forms.toml"):
         for table in tomllib.loads(file.read_text(encoding="utf-8"))["power"]:
-            tables[table["name"]] = table
+            if file.stem != "forms" or "school" in table:
+                tables[table["name"]] = table
 
     def whole(table):
         if "from" not in table:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rules.d20.model.classes import CLASSES
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import OPERATORS, Comparison, Test
 from rules.d20.model.sheet import Sheet, ability_named
@@ -57,7 +58,7 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
         case "caught":
             return any(effect.conditions and effect.answers_to(casting.power.label) for effect in fighter.effects)
         case "arcane":
-            return not {"bard", "sorcerer", "wizard"}.isdisjoint(fighter.sheet.casting_levels)
+            return any(CLASSES[name].magic == "arcane" for name in fighter.sheet.casting_levels)
         case "same type":
             return user is None or (user.sheet.type or "humanoid") == (fighter.sheet.type or "humanoid")
         case "same kind":
