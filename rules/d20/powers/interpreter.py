@@ -201,11 +201,29 @@ def _with_sneak_attack(user: Fighter, target: Fighter, options: Options, swing: 
         return step.hit
     if not swings.is_open_to_sneak_attack(user, target, options, swing.attack, AttackRequest()):
         return step.hit
-    for index, each in enumerate(step.hit):
-        if isinstance(each, Hit) and each.blow is None:
-            parts = (*each.parts, Part(dice, (*each.parts[0].tags, "sneak")))
-            return (*step.hit[:index], replace(each, parts=parts), *step.hit[index + 1 :])
-    return step.hit
+    return _add_sneak_dice(step.hit, dice)
+
+
+def _add_sneak_dice(steps: Steps, dice: Formula) -> Steps:
+    """Adds them to the first damage that the steps deal, whichever way a save goes."""
+    for index, step in enumerate(steps):
+        sneaking = step
+        if isinstance(step, Hit):
+            sneaking = _as_sneak_attack(step, dice)
+        elif isinstance(step, SavingThrow) and step.for_half is not None:
+            sneaking = replace(step, for_half=_as_sneak_attack(step.for_half, dice))
+        elif isinstance(step, SavingThrow):
+            failed, passed = _add_sneak_dice(step.failed, dice), _add_sneak_dice(step.passed, dice)
+            sneaking = replace(step, failed=failed, passed=passed)
+        if sneaking != step:
+            return (*steps[:index], sneaking, *steps[index + 1 :])
+    return steps
+
+
+def _as_sneak_attack(hit: Hit, dice: Formula) -> Hit:
+    if hit.blow is not None:  # the table rolled it, and gave the total
+        return hit
+    return replace(hit, parts=(*hit.parts, Part(dice, (*hit.parts[0].tags, "sneak"))))
 
 
 def _mechanism(play: D20Play, cause: Cause) -> Fighter:

@@ -282,6 +282,13 @@ def test_the_first_ray_of_a_volley_may_be_a_sneak_attack():
     assert table["Dummy"]["hp"]["current"] == 190
 
 
+@pytest.mark.parametrize(("save", "dice"), [(1, 22), (20, 5)])
+def test_a_ray_that_allows_a_save_is_a_sneak_attack_either_way(save, dice):
+    table = fight(hero(**{"class": "wizard 11, rogue 3", "int": 16}))
+    table.run("effect flat-footed B", "use disintegrate B", dice=[15, save, *[1] * (dice + 2)])
+    assert table["Dummy"]["hp"]["current"] == 200 - dice - 2
+
+
 def test_crippling_strike_comes_only_with_a_sneak_attack():
     table = fight(hero(**{"class": "rogue 1", "feats": ["Crippling Strike"]}), {"name": "Orc", "hp": 99, "str": 16})
     table.run("attack B", dice=[15, 1])
