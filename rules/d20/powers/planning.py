@@ -103,7 +103,7 @@ def _plan_damage_answer(casting: Casting, target: Target) -> Steps | None:
         if met and power.negates:
             return _add_attack(casting, fighter, met) * target.shots
         if met and casting.power.sr and "magic" in immunities.of(fighter):
-            return _add_attack(casting, fighter, _plan_reaction(casting, power, fighter))
+            return _add_attack(casting, fighter, _plan_reaction(casting, power, fighter)) * target.shots
     return None
 
 

@@ -141,7 +141,7 @@ def test_an_npc_has_its_classs_scores_gear_and_feats():
     assert (sheet.level, sheet.cr, sheet.hp, sheet.strength, sheet.ac, saves(sheet)) == (5, "5", 48, 20, 17, (6, 2, 1))
     assert (lines(sheet)[0], power_names(sheet), sheet.npc) == (
         "greataxe +12 melee (1d12+7/x3)",
-        ["Rage", "Power attack"],
+        ["Light sensitivity", "Rage", "Power attack"],
         None,
     )
 

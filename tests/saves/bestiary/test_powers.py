@@ -18,7 +18,11 @@ VITALITY = system_named("vitality")
 SYSTEMS = ("vitality", "hit-points")
 COUNT = r"^(?:[\dd+]+|{.*}) "  # what a summons starts with
 TRIES = 3  # a natural 1 or 20 can spoil one use
-FOR_ANOTHER_VICTIM = ("Drench", "Push", "Unnatural aura")  # or they change nothing that is counted
+# These are for another victim, or change nothing that is counted.
+FOR_ANOTHER_VICTIM = (
+    *("Attach", "Death touch", "Destroying arrow", "Draw in and bite", "Drench", "Inhabit", "Positive energy lash"),
+    *("Push", "Unnatural aura"),
+)
 # It is hit by anything, fails most saves, and is small and weak enough for every power that asks for that.
 VICTIM = """
 [[creature]]
@@ -85,6 +89,8 @@ def fight_with(name, system="vitality"):
 
 
 def words_after(power):
+    if power.summons and str(power.summons[0]) == "any":
+        return ""
     if power.summons:
         return re.sub(COUNT, "", str(power.summons[0]))
     return ("1 " if power.amount else "") + ("" if power.aim == "self" else "B")
