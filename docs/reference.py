@@ -16,8 +16,8 @@ _OPENING = """\
 
 <!-- Written by `make docs`. To change it, edit the registry or the catalogue. -->
 
-A command is `VERB ARGUMENTS [TARGETS] [by ACTOR]`; [Running a fight](running.md) explains each part. Words ignore case
-and accents, and any start that fits only one word will do. The French spellings work in every locale.
+[Running a fight](running.md#commands) explains a command's parts, and the [card](keys.md) gives its key. Words ignore
+case and accents, and the French ones work in every locale.
 """
 
 
@@ -64,11 +64,10 @@ def _dashboard_keys() -> Iterator[str]:
 
 def _commands(system: str, commands: Iterable[Command]) -> Iterator[str]:
     words = Words("en", system)
-    yield from ("| Command | French | Key | Does | Examples |", "|---|---|---|---|---|")
+    yield from ("| Command | French | Does | Examples |", "|---|---|---|---|")
     for command in commands:
-        keys = " ".join(f"`{key}`" for key in labels_for(words, keymap(system), command.verb).split())
         examples = ", ".join(f"`{example}`" for example in words(f"example.{command.verb}").split(" · "))
-        yield f"| `{command.verb}` | {command.french} | {keys} | {words(f'help.{command.verb}')} | {examples} |"
+        yield f"| `{command.verb}` | {command.french} | {words(f'help.{command.verb}')} | {examples} |"
 
 
 def _listed(vocabulary: Vocabulary) -> str:
