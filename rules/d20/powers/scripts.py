@@ -62,8 +62,10 @@ def _fit_step(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
             return Hit((Part(step.formula, (step.energy, "sparing") if step.is_sparing else (step.energy,)),))
         case Hit():
             parts = tuple(_tag_part(casting, part) for part in step.parts)
-            if "good" in power.descriptors:  # it then gets past a devil's regeneration
-                parts = tuple(Part(part.formula, (*part.tags, "good")) for part in parts)
+            for morals in {"good", "evil"}.intersection(
+                power.descriptors
+            ):  # a devil or an angel does not regenerate it
+                parts = tuple(Part(part.formula, (*part.tags, morals)) for part in parts)
             if power.aim == "area":
                 parts = tuple(Part(part.formula, (*part.tags, "area")) for part in parts)
             return replace(step, parts=parts)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from rules.d20.notation.attack_lines import read_attack_line
+from rules.notation.words import fold
 from tests import measure_special_attacks
 from tests.support.srd_monsters import DRAGONS, MONSTERS, PRINTED, REFERENCE, core_blocks, powers_of, prose_of, row_of
 
@@ -60,6 +61,18 @@ GREATER = (
     "Aboleth mage", "Abyssal greater basilisk", "Cauchemar", "Elder black pudding", "Greater stone golem",
     "Hound archon hero", "Mummy lord",
 )  # fmt: skip
+# The text misspells these, adds to them, or has their name from an earlier edition.
+SPELL_MEANT = {
+    "bear 's endurance": "bear's endurance",
+    "calm animal": "calm animals",
+    "circle of doom": "mass inflict light wounds",
+    "clairaudience/ clairvoyance": "clairaudience/clairvoyance",
+    "create wine": "create water",
+    "grant up to three wishes": "wish",
+    "polymorph power word stun": "polymorph",
+    "detect evil within a 60 foot radius": "detect evil",
+    "see invisibilty": "see invisibility",
+}
 BORROWED = ("Bloodroot", "Enervation ray", "Greenblood oil")
 # The heading of a power's paragraph, where it is not the power's name.
 HEADING = {
@@ -273,11 +286,52 @@ def test_the_dice_of_every_special_attack_are_in_the_text():
     assert wrong == []
 
 
+def spells_named_in(line):
+    """Gives each name of a list such as "At will-blink, rage (DC 15); 1/day-charm monster."."""
+    lists = re.findall(
+        r"(?:At will|\d/day|\d/week|\b\d(?:st|nd|rd|th)?) ?- ?([^;.]+)", re.sub(r" ?\([^)]*\)|\*", "", line)
+    )
+    names = {fold(name).removeprefix("and ") for each in lists for name in re.split(",| and (?=detect)", each)}
+    return {SPELL_MEANT.get(name, name) for name in names}
+
+
+def spells_held(name):
+    names = [power.get("from", power["name"]) for power in powers_of(name)]
+    return {fold(each.removesuffix(" (spell)")) for each in names}
+
+
+def test_every_spell_like_ability_is_a_power():
+    """A family's text may have a list for each of its members."""
+    wrong = []
+    for name in BLOCKS:
+        row = row_of(name)
+        lines = re.findall(r"(?m)^Spell-Like Abilities.*", prose_of(name))
+        is_listed = "spell-like" in f"{row['special_attacks']} {row['special_qualities']}".lower()
+        if lines and is_listed and not any(spells_named_in(line) <= spells_held(name) for line in lines):
+            wrong.append(name)
+    assert wrong == ["Noble salamander"]  # its summon monster VII calls one elemental, under a name of ours
+
+
+def test_a_caster_has_the_spells_of_its_printed_list():
+    casters = [name for name in BLOCKS if MONSTERS[name].table.keys() & {"prepared", "known"}]
+    assert len(casters) > 15
+    wrong = []
+    for name in casters:
+        table = MONSTERS[name].table
+        listed = [each if isinstance(each, str) else each["from"] for each in table.get("prepared") or table["known"]]
+        ours = {fold(re.sub(r"( x\d| \d\w\w| dc \d+)*$", "", spell)) for spell in listed}
+        printed = map(spells_named_in, re.findall(r"(?m)^.*Spells (?:Prepared|Known) \(.*", prose_of(name)))
+        if not any(ours <= names <= ours | spells_held(name) for names in printed):
+            wrong.append(name)
+    assert wrong == []
+
+
 def test_every_trip_and_rake_has_its_printed_bonus():
     for name in BLOCKS:
         for power in powers_of(name):
             if power["name"] == "Free trip":
-                assert f"(+{power['bonus']} check" in paragraphs_on(name, power), name
+                like = "Wolf" if name == "Riding dog" else name  # its text sends the reader there
+                assert f"(+{power['bonus']} check" in paragraphs_on(like, power), name
             if power["name"] == "Rake":
                 assert f"bonus {power['attack'].split()[1]} melee" in paragraphs_on(name, power), name
 
