@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import sqrt
+from statistics import median_low
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from rules.analysis.forecast.scenario import Scenario
 from rules.analysis.forecast.tally import Tally
 from rules.fight.state import Fight
 
-_LOOKS = (12, 24, 48, 100, 200)  # the fights that have been played, at each look at the figures
+_LOOKS = (12, 24, 48, 96, 160)  # the fights that have been played, at each look at the figures
 _DOUBT = 1.3  # standard errors; an early look gives up only on what is further off
 _MOST_DRAWS = 0.2
 
@@ -39,17 +40,19 @@ def sizes_tried(question: Question, counts: Sequence[int], first: int, risk: flo
     if _has_an_unplayed_foe(whole):
         return []
     tried: list[Size] = []
-    index = counts.index(first)
-    while 0 <= index < len(counts):
-        fewer = question._replace(fights=(_with_fewer_foes(question.fights[0], counts[index]),))
-        size = _judge(Scenario(fewer, tables_of=whole), counts[index], risk, seed)
+    left = list(counts)
+    count = first
+    while True:
+        fewer = question._replace(fights=(_with_fewer_foes(question.fights[0], count),))
+        size = _judge(Scenario(fewer, tables_of=whole), count, risk, seed)
         if size.tally.winners["draw"] > _MOST_DRAWS * size.tally.fights:
             return []
         tried.append(size)
-        if size.verdict == FITS or size.verdict != tried[0].verdict:
-            break
-        index += size.verdict
-    return tried
+        left = [each for each in left if (each - count) * size.verdict > 0]
+        if not left:
+            return tried
+        was_far_off = size.tally.fights == _LOOKS[0]
+        count = median_low(left) if was_far_off else min(left, key=lambda each: abs(each - size.foes))
 
 
 def tolerance(risk: float) -> float:
