@@ -51,6 +51,7 @@ SPELL_DESCRIPTORS = {
     "globe": "",
     "undispellable": "indissipable",
     "dispellable": "dissipable",
+    "targeted": "ciblé",
 }
 DOMAINS = Vocabulary(
     "value",

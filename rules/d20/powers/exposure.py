@@ -120,6 +120,8 @@ def picks_its_targets(power: Power) -> bool:
 def _names_creatures(power: Power) -> bool:
     if power.kind != "spell" or power.is_triggered:
         return False
+    if "targeted" in power.descriptors:  # it names as many creatures as its caster likes
+        return True
     if power.most_targets is not None:
         return power.area is None
     return power.aim == "foe" and power.lasts is None

@@ -66,7 +66,7 @@ def _fit_step(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
                 power.descriptors
             ):  # a devil or an angel does not regenerate it
                 parts = tuple(Part(part.formula, (*part.tags, morals)) for part in parts)
-            if power.aim == "area":
+            if power.aim == "area" and not exposure.picks_its_targets(power):
                 parts = tuple(Part(part.formula, (*part.tags, "area")) for part in parts)
             return replace(step, parts=parts)
         case SavingThrow() | AbilityCheck():
