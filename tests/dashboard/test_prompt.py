@@ -27,7 +27,7 @@ def typed(keys, **settings):
         ("a on Orc 1 by sy\t", "attack  on Orc 1 by Sylf "),
         (":set flat\t", "set flat_footed="),
         (":reveal tr\t", "reveal Troll "),
-        ("iowl\t", "add Owlbear "),
+        ("ibule\t", "add Bulette "),
         ("eBless 3\r:end \t", "end Bless "),
     ],
 )
