@@ -51,6 +51,7 @@ def test_nothing_is_written_no_other_file_is_served_and_a_foreign_host_is_refuse
 @pytest.mark.slow
 def test_it_says_how_to_reach_it_and_stops_cleanly_with_a_viewer_connected(number):
     with Served("SECRET.toml") as served, served.boards() as boards:
+        assert "For phones on your network, add --host" in served.printed
         assert f"ssh -L {served.port}:127.0.0.1:{served.port} " in served.printed
         assert "SECRET" not in served.printed
         assert "Waiting for a fight" in next(boards)

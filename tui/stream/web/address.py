@@ -75,6 +75,7 @@ class Address(NamedTuple):
             others=urls[1:],
             shared=bool(urls),
             no_network=self.is_shared and not urls,
+            private=not self.is_shared,
             tunnel=f"{self.port}:{target}:{self.port}",
             ssh_port=None if login.port == _SSH_PORT else login.port,
             user=_user(),
