@@ -279,7 +279,8 @@ def _secondary_attack(sheet: Sheet, weapon: NaturalWeapon, own: Sequence[Attack]
 
 
 def _natural_attack(sheet: Sheet, name: str, damage: str, share: Fraction) -> Attack:
-    attack = read_attack_line(f"{name} {melee_bonus(sheet):+} melee ({damage})")[0][0]
+    attack = read_attack_line(f"{name} +0 melee ({damage})")[0][0]
+    attack = replace(attack, bonuses=(_usual_bonus(sheet, attack, has_finesse=False),) * len(attack.bonuses))
     if not _deals_weapon_damage(attack):
         return attack
     return _dealing(attack, attack.damage[0].formula.plus(strength_damage(sheet, share)))

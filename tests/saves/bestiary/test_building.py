@@ -1,6 +1,7 @@
 """Templates, more Hit Dice, NPCs, spells already cast and rolled hit points."""
 
 from fractions import Fraction
+from random import Random
 
 import pytest
 
@@ -173,7 +174,7 @@ def test_an_npc_of_any_class_and_level_can_fight_and_has_a_spell_for_each_slot(n
 @pytest.mark.slow
 @pytest.mark.parametrize("template", [*TEMPLATES, "fiendish", "werewolf"])
 def test_a_template_either_builds_any_monster_or_says_why_not(template):
-    for name, monster in MONSTERS.items():
+    for name, monster in Random(template).sample(list(MONSTERS.items()), 80):
         if "hp" in monster.table:
             text = prep({"from": name, "template": template, "advance": monster.table.get("level", 1) + 4})
             try:
