@@ -56,6 +56,7 @@ def test_the_french_examples_hold_the_same_fight():
         return [
             each
             | {"name": "", "public_name": "", "conditions": len(each["conditions"])}  # an effect has a French name
+            | {"form": bool(each.get("form"))}
             | {key: [one | {"name": ""} for one in each.get(key, [])] for key in ("attacks", "powers")}
             for each in creatures
         ]

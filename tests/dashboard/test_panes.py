@@ -63,8 +63,9 @@ def test_a_long_list_follows_the_selection_and_says_how_many_are_out_of_sight():
 
 def test_tab_enlarges_a_panel_that_cannot_hold_everything_until_the_next_command():
     desk = Desk('[[creature]]\nfrom = "adult red dragon"\nnotes = "The hoard is cursed."')
-    assert "cursed" not in desk.text and " Tab " in desk.text
-    assert "The hoard is cursed." in desk.type("\t")
+    assert "Magic missile" not in desk.text and " Tab " in desk.text
+    assert "Magic missile" in desk.type("\t")
+    assert "The hoard is cursed." in desk.type("\x1b[6~")  # a page down, after its spells
     assert "Initiative" in desk.type("1\r")
 
 
@@ -207,7 +208,7 @@ def test_a_dragons_panel_shows_its_defences_its_breath_and_its_full_attack_on_th
     desk = Desk(crowded.PREP)
     desk.type(crowded.ROUND + "E")
     panel = " ".join(line[50:] for line in desk.lines[2:15])
-    for wanted in ("DR 5/magic", "SR 21", "● Breath weapon", "bite +31", "2 claws +26", "tail slap +26"):
+    for wanted in ("DR 5/magic", "SR 21", "● Breath weapon", "bite +31", "2 claws +29", "tail slap +29"):
         assert wanted in panel
     assert "crit" not in panel
     assert "○ Breath weapon" in desk.type("pbreath A by E\r\t")

@@ -9,6 +9,7 @@ from tests.support.powers import lost, pending
 
 FEATS = [f"{verb} Spell" for verb in ("Empower", "Maximize", "Extend", "Quicken", "Heighten", "Widen", "Still")]
 MAGE = {"class": "wizard 17", "int": 20, "feats": FEATS}
+DISTRACTIBLE = MAGE | {"concentration": 9}  # the app makes a check that cannot fail
 
 
 def reopened(table):
@@ -106,7 +107,7 @@ def test_a_listed_spell_with_metamagic_has_its_own_uses_and_keeps_its_metamagic_
 
 @pytest.mark.parametrize(("total", "is_hasted"), [(18, True), (17, False)])
 def test_a_spell_cast_defensively_waits_for_concentration_and_is_spent_either_way(total, is_hasted):
-    table = caster(MAGE)
+    table = caster(DISTRACTIBLE)
     table.run("use haste defensively")
     assert (pending(table), table["Hero"]["conditions"]) == ([("Hero", "concentration", 18)], [])
     reopened(table)
@@ -115,15 +116,15 @@ def test_a_spell_cast_defensively_waits_for_concentration_and_is_spent_either_wa
 
 
 def test_each_distraction_has_its_check_and_one_failure_loses_the_spell():
-    table = caster(MAGE)
+    table = caster(DISTRACTIBLE)
     table.run("effect entangled A", "use blur hurt 7 defensively A")
     assert [dc for _, _, dc in pending(table)] == [17, 17, 19]
-    table.run("roll 30", "roll 2")
+    table.run("roll 29", "roll 10")
     assert (pending(table), table["Hero"]["conditions"]) == ([], ["entangled"])
 
 
 def test_a_grappled_caster_is_warned_of_gestures_unless_the_spell_is_stilled():
-    table = caster(MAGE | {"concentration": 9})
+    table = caster(DISTRACTIBLE)
     table.run("effect grappling A")
     assert "no somatic component" in table.preview("use haste A")
     assert "no somatic component" not in table.preview("use stilled haste A")
@@ -177,7 +178,7 @@ def test_each_strike_of_a_running_spell_has_the_metamagic_of_its_casting():
 
 @pytest.mark.parametrize(("total", "goes_on"), [(19, True), (18, False)])
 def test_damage_may_break_the_concentration_that_keeps_a_spell_going(total, goes_on):
-    table = caster(MAGE)
+    table = caster(DISTRACTIBLE)
     table.run("use minor image", "hit 7 A")
     assert pending(table) == [("Hero", "concentration", 19)]
     table.run(f"roll {total}")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.powers import BRUTE, D20_SYSTEMS, duel, lost, pending
 
-MAGE = {"class": "wizard 9, cleric 5", "level": 14, "int": 18, "wis": 16, "hp": 90}
+MAGE = {"class": "wizard 9, cleric 5", "level": 14, "int": 18, "wis": 16, "hp": 90, "concentration": 9}
 IMP = BRUTE | {"name": "Imp", "resist": "fire 10", "initiative": 1}
 
 

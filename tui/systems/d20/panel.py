@@ -33,11 +33,11 @@ def panel(health: AnyHealth, words: Words, fighter: Fighter, fight: Fight, width
         *_troubles(words, fighter),
         *_defences(words, fighter, options, width),
         *_guards(words, fighter, width),
-        *(line(words.say(each), "accent") for each in powers.slots_left(fighter)),
     ]
     below = [
         *attacks.full_attack(health, words, fighter, options, width),
         *(_power(words, fighter, options, power) for power in riders),
+        *(line(words.say(each), "accent") for each in powers.slots_left(fighter)),
     ]
     spare = _LINES_IN_SIGHT - sum(len(wrap(row, width)) for row in above + below)
     ready = _ready_powers(words, fighter, options, width, spare)
