@@ -7,6 +7,7 @@ from rules.fight.campaign import new_fight
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.refusal import Message, Refusal, Refusals, causes_of
+from saves.importers.any_system import system_of
 from saves.importers.block import field_name
 from saves.importers.candidates import Candidate, as_pc, from_any_text, from_spreadsheet
 from saves.importers.containers.files import Text, read_texts
@@ -28,6 +29,9 @@ def import_party(path: Path, system: AnySystem) -> tuple[Fight, tuple[Message, .
         if each.fault:
             faults += [fault_in(path, cause, each.line or None, each.name) for cause in causes_of(each.fault)]
     if faults:
+        theirs = system_of(path, texts[0].text)
+        if theirs.family != system.family and path.suffix.lower() in _TABLES:
+            faults.append(fault_in(path, Message("file.columns-of", theirs=theirs.name)))
         raise Refusals(faults[: limits.FAULTS])
     members = [each.creature for each in found if each.creature]
     foes = [member.name for member in members if member.side == "foe"]

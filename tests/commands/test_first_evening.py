@@ -1,5 +1,7 @@
 """What a new GM types before reading the manual."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support.desk import Desk
@@ -29,3 +31,9 @@ def test_an_initiative_that_was_never_rolled_is_not_owed_in_the_next_fight():
     assert "owes a roll" in estocade("run", "a.toml", "--fresh", KNIGHT, "add orc", "next").stdout
     estocade("run", "a.toml", "new Tower")
     assert '"pending": []' in estocade("show", "tower", "--json").stdout
+
+
+def test_a_rhapsody_spreadsheet_in_a_d20_fight_names_its_system():
+    Path("party.csv").write_text("Name,Attack,Defence\nIsaure,4,3\n", encoding="utf-8")
+    Path("a.toml").write_text('party = "party.csv"', encoding="utf-8")
+    assert 'system = "rhapsody"' in estocade("check", "a.toml").stderr
