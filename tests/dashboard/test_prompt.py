@@ -18,7 +18,7 @@ def typed(keys, **settings):
         (":stab\t", "stabilise "),
         ("7 sil\t", "hit 7 silver "),
         ("7 cold i\t", "hit 7 cold iron "),
-        ("est\t", "effect stunned "),
+        ("estu\t", "effect stunned "),
         ("7 on bra\t", "hit 7 on Brakka "),
         ("7 on Sylf, ske\t", "hit 7 on Sylf, Skeleton "),
         ("7 on orc\t", "hit 7 on Orc "),
