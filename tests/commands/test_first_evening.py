@@ -1,9 +1,11 @@
 """What a new GM types before reading the manual."""
 
+import re
 from pathlib import Path
 
 import pytest
 
+from docs.examples import ROOT
 from tests.support.desk import Desk
 from tests.support.processes import estocade
 
@@ -37,3 +39,12 @@ def test_a_rhapsody_spreadsheet_in_a_d20_fight_names_its_system():
     Path("party.csv").write_text("Name,Attack,Defence\nIsaure,4,3\n", encoding="utf-8")
     Path("a.toml").write_text('party = "party.csv"', encoding="utf-8")
     assert 'system = "rhapsody"' in estocade("check", "a.toml").stderr
+
+
+@pytest.mark.parametrize("readme", ["README.md", "README.fr.md"])
+def test_the_readmes_spreadsheet_is_a_party_with_no_warning(readme):
+    rows = re.findall(r"```csv\n(.*?)```", (ROOT / readme).read_text(encoding="utf-8"), re.S)[0]
+    Path("party.csv").write_text(rows, encoding="utf-8")
+    Path("a.toml").write_text('party = "party.csv"', encoding="utf-8")
+    checked = estocade("check", "a.toml")
+    assert checked.stdout + checked.stderr == "a.toml: no problem, 2 creatures.\n"
