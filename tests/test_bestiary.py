@@ -82,7 +82,9 @@ def test_every_monster_has_the_same_numbers_in_french():
             for creature in (english, french):
                 creature |= {
                     "name": "",
+                    "public_name": "",
                     "handle": "",
+                    "form": bool(creature.get("form")),
                     "attacks": [each | {"name": ""} for each in creature.get("attacks", [])],
                     "powers": [each | {"name": ""} for each in creature.get("powers", [])],
                     "effects": [each | {"name": ""} for each in creature.get("effects", [])],

@@ -17,7 +17,8 @@ from tui.wording.lookup import FOLDER, look_up
 
 ROOT = Path(__file__).parents[1]
 ANYTHING = "*"  # stands for what cannot be known without running the code
-PREFIXES = {"tell": "log.", "warn": "", "Refusal": "", "Message": "", "words": ""}
+PREFIXES = {"tell": "log.", "warn": "", "Refusal": "", "Message": ""}
+TUI_PREFIXES = PREFIXES | {"words": ""}  # only `tui` has a `Words`: an effect's `words` are its clauses'
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -53,14 +54,14 @@ def assigned(name, function):
             yield node.value
 
 
-def keys_named_in(node, function=None):
+def keys_named_in(node, prefixes, function=None):
     """Gives each key with its line. A key may hold ANYTHING."""
-    if isinstance(node, ast.Call) and node.args and called(node) in PREFIXES:
+    if isinstance(node, ast.Call) and node.args and called(node) in prefixes:
         for text in texts(node.args[0], function):
             if text != ANYTHING:
-                yield PREFIXES[called(node)] + text, node.lineno
+                yield prefixes[called(node)] + text, node.lineno
     for child in ast.iter_child_nodes(node):
-        yield from keys_named_in(child, node if isinstance(node, FUNCTIONS) else function)
+        yield from keys_named_in(child, prefixes, node if isinstance(node, FUNCTIONS) else function)
 
 
 @cache
@@ -88,7 +89,7 @@ def is_worded_for(path, key):
 
 
 def unworded(source, path):
-    keys = keys_named_in(ast.parse(source))
+    keys = keys_named_in(ast.parse(source), TUI_PREFIXES if path.parts[0] == "tui" else PREFIXES)
     return [f"{path}:{line}: {key}" for key, line in keys if not is_worded_for(path, key)]
 
 
