@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -124,6 +125,17 @@ def test_subcommands_with_no_screen_import_nothing_heavy(arguments):
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "tui.cli.main" in imported
     assert [name for name in ("textual", "aiohttp", "saves.importers") if f" {name}" in imported] == []
+
+
+@pytest.mark.slow
+def test_a_saved_fight_is_shown_without_the_rules_of_play():
+    def play_modules_run_by(*arguments):
+        command = [sys.executable, "-v", ESTOCADE, *arguments]
+        trace = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        return set(re.findall(r"code object from .*/d20/.*\b(attack|use|interpreter|planning)\.", trace))
+
+    assert "attack" in play_modules_run_by("run", "ford.toml", "hit 7 on Brakka")
+    assert play_modules_run_by("show", "ford.fight.toml") == set()
 
 
 def completions(words):

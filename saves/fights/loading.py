@@ -20,9 +20,9 @@ from saves.fights.recovery import Newest
 from saves.fights.rescue import rescue_of
 from saves.format.game import Game, Links, Loaded, Origin, Source, link_to
 from saves.format.reader import NewerFormat, read_save
+from saves.prep import prep_file
 from saves.prep.conversion import are_of_one_family, party_under
 from saves.prep.defaults import Defaults, asked_system, under_system
-from saves.prep.prep_file import ChainTooLong, read_prep
 from saves.text.decoding import exists, read_bytes, read_text
 from saves.text.syntax import MergeConflict
 
@@ -109,7 +109,7 @@ class _Loader(Struct, frozen=True):
         if is_imported(path) and path.suffix != ".txt":  # an editor may give that ending to a prep file
             raise Refusal("file.not-a-fight", file=path.name)
         text = read_text(path)
-        outcome = read_prep(text, path, under_system(self.defaults, self.system), read_party)
+        outcome = prep_file.read_prep(text, path, under_system(self.defaults, self.system), read_party)
         fight = outcome.fight
         left = left or Departure(replace(fight, creatures=()), Links(sources=()))
         notices = [*left.notices, *outcome.warnings]
@@ -183,7 +183,7 @@ class _Loader(Struct, frozen=True):
         if earlier.prep in loader.chain or earlier.save in loader.chain:
             raise Refusal("file.party-loop")
         if len(loader.chain) > limits.LIST and not exists(earlier.save):
-            raise ChainTooLong("file.party-chain", file=loader.chain[0], most=limits.LIST)
+            raise prep_file.ChainTooLong("file.party-chain", file=loader.chain[0], most=limits.LIST)
         loaded = loader.newest(earlier).loaded
         left = loader.departure(earlier, loaded.game, file.parent)
         notices = [*_notices_about_party(loaded), *left.notices]
@@ -199,7 +199,7 @@ class _Loader(Struct, frozen=True):
     def _beyond(self, file: Path, system: AnySystem) -> "_Loader":
         """Gives the loader of the files that this one names. Far enough back, a save stands alone."""
         if len(self.chain) > limits.LIST:
-            raise ChainTooLong("file.party-chain", file=self.chain[0], most=limits.LIST)
+            raise prep_file.ChainTooLong("file.party-chain", file=self.chain[0], most=limits.LIST)
         return _Loader(self.defaults, (*self.chain, file), system.name)
 
     def _own_files(self, paths: FightPaths) -> Loaded:

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from rules import limits
-from rules.fight.campaign import new_fight
+from rules.fight import campaign
 from rules.fight.state import Fight
 from rules.refusal import Message, Refusal
 from rules.systems import DEFAULT_SYSTEM, system_named
@@ -252,7 +252,7 @@ def _owner_of_rescue(paths: FightPaths, defaults: Defaults) -> FightPaths:
 
 def _empty(system_name: str | None, title: str, defaults: Defaults) -> Fight:
     system = system_named(system_name or DEFAULT_SYSTEM)
-    return new_fight(system, title, options_with(system, defaults, {})).fight
+    return campaign.new_fight(system, title, options_with(system, defaults, {})).fight
 
 
 def _readable(save: Path) -> Game | None:

@@ -15,7 +15,7 @@ from rules.fight.system import AnySystem
 from rules.refusal import Message, Refusal
 from saves.format import tables
 from saves.format.game import Game, Source, link_to
-from saves.library.sheets import with_powers
+from saves.library import sheets
 from saves.text.decoding import read_bytes
 
 _OWN_KEYS = ("name", "side", "alias", "notes", "tactics")  # those of a file that are not on the creature's sheet
@@ -148,7 +148,7 @@ def _edited(system: AnySystem, fight: Fight, creature: Creature, written: Creatu
     def rewrite(sheet: object) -> object:
         table = {key: value for key, value in tables.table_of(sheet).items() if key not in on_sheet}
         table |= {key: value for key, value in given.items() if key in on_sheet}
-        return system.make_sheet(with_powers(system, system.sheet_keys.read(table), fight))
+        return system.make_sheet(sheets.with_powers(system, system.sheet_keys.read(table), fight))
 
     return campaign.with_sheet(system, fight.options, creature, rewrite)
 
@@ -162,7 +162,7 @@ def with_current_features(system: AnySystem, fight: Fight) -> Fight:
         if keys.get("class") and all(keys.get(save) == 0 for save in _SAVES):  # a save of format 2 gave none
             keys = {key: value for key, value in keys.items() if key not in _SAVES and (key, value) != ("ac", 10)}
         with suppress(Refusal):
-            keys = with_powers(system, keys, fight)
+            keys = sheets.with_powers(system, keys, fight)
         if keys.keys() == old.keys() and keys.get("features") == old.get("features"):
             return sheet
         return system.make_sheet(keys)

@@ -1,12 +1,11 @@
 """The program's own `main`, run in the test's process with standard streams of its own."""
 
-import gc
 import os
 import sys
 from contextlib import ExitStack, contextmanager, suppress
 from subprocess import CompletedProcess
 from tempfile import TemporaryFile
-from unittest.mock import DEFAULT, patch
+from unittest.mock import patch
 
 
 def run_in_process(command, stdin):
@@ -21,8 +20,6 @@ def run_in_process(command, stdin):
             stack.enter_context(_standard_stream("stderr", 2, "w", errors))
             stack.enter_context(patch.object(sys, "argv", command))
             stack.enter_context(patch.dict(os.environ))
-            # The program tunes the collector for a short life, which the test's process does not have.
-            stack.enter_context(patch.multiple(gc, freeze=DEFAULT, set_threshold=DEFAULT))
             status = _exit_status(main)
         return CompletedProcess(command, status, _text_in(output), _text_in(errors))
 

@@ -1,6 +1,5 @@
-"""The `estocade` program: it picks the subcommand, and turns every failure into a sentence and an exit status."""
+"""Picks the subcommand, and turns every failure into a sentence and an exit status."""
 
-import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -123,7 +122,6 @@ _estocade = _Estocade("estocade")
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # imports make no garbage, and looking for some would add an eighth to a launch
     standard_streams.reserve_closed_ones()
     invocation = Invocation()
     invocation.language = _language_in(sys.argv)
@@ -139,8 +137,6 @@ def main() -> None:
         sys.exit(141)
     except OSError as error:
         _fail(invocation, Message("cli.system-failed", file=error.filename, cause=reason_for(error)), 1)
-    finally:
-        gc.freeze()  # or Python would look for it on its way out
 
 
 def _language_in(arguments: list[str]) -> str | None:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Collection
 
+from rules.fight import waves
 from rules.fight.state import Creature, Trap, Wave
-from rules.fight.waves import AS_PLAY_BEGINS
 from rules.notation.words import Vocabulary, fold, natural_order, nearest, singular
 from rules.refusal import Refusal
 from tui.commands.command import Context
@@ -137,7 +137,7 @@ def _several(context: Context, typed: str, with_the_dead: bool) -> list[int]:
 def _refuse_if_uncounted(context: Context, sides: Collection[str]) -> None:
     """Those whose count is rolled with the first action would be left out of it."""
     for wave in context.fight.waves:
-        if wave.round == AS_PLAY_BEGINS and wave.creature.side in sides:
+        if wave.round == waves.AS_PLAY_BEGINS and wave.creature.side in sides:
             raise Refusal("command.not-counted", who=wave.creature.name, count=str(wave.count))
 
 

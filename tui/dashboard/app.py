@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from tui.commands import registry
 from tui.dashboard.screen import DashboardScreen
 from tui.dashboard.state import Dashboard
+from tui.startup import finish_imports
 from tui.stream.seats import door
 from tui.terminal.app import BASE_STYLES, TerminalApp
 from tui.terminal.keys import Key
@@ -39,9 +41,11 @@ class DashboardApp(TerminalApp):
         super().run_on(link)
 
     def settle(self) -> None:
-        """The worst threat takes a while to work out the first time, so the first frame and key do not wait for it."""
+        """The first frame and key do not wait for the rules of play, the commands or the worst threat."""
         self.dashboard.machine.is_starting = False
         with self.ending_on_a_crash():
+            finish_imports()
+            registry.commands_of(self.dashboard.session.game.fight.system)
             self.redraw()
 
     def feed(self, keys: Sequence[Key]) -> None:

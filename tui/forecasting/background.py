@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from rules.fight.state import Fight
 from rules.refusal import Refusal
 from saves.format.game import Game
+from tui.startup import finish_imports
 
 if TYPE_CHECKING:
     from tui.forecasting.results import Forecast
@@ -34,6 +35,7 @@ class Background:
         self._on_news = on_news
         self._is_stopped = False
         self._woken = Event()
+        finish_imports()
         Thread(target=self._run, name="forecast", daemon=True).start()
 
     def ask(self, game: Game, what_if: WhatIf = None) -> None:

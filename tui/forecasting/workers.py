@@ -22,6 +22,7 @@ from saves.format.reader import read_save
 from saves.format.writer import pieces_of
 from tui.forecasting.kit import equipped
 from tui.forecasting.results import Forecast
+from tui.startup import finish_imports
 
 T = TypeVar("T")
 
@@ -112,6 +113,7 @@ class Workers:
                 process.kill()
 
     def _start(self, count: int, is_discreet: bool) -> None:
+        finish_imports()  # the pool reads results in a thread
         os.environ["PYTHONSAFEPATH"] = "1"  # the current folder may hold anything, so it stays off a worker's path
         # Without this, a kill of this process would be reported on its screen.
         os.environ["PYTHONWARNINGS"] = "ignore::UserWarning"

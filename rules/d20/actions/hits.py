@@ -21,7 +21,6 @@ from rules.dice.rolling import highest
 from rules.fight.state import Answer
 from rules.refusal import Refusal
 
-ROLLS = ("confirm", "damage")
 _PROBE = 1000  # more points than any defence stops
 
 

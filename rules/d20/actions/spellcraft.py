@@ -10,9 +10,8 @@ from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power, Uses
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import Counterspell, Dispel, End
-from rules.d20.powers import costs, ongoing, payment, slots
+from rules.d20.powers import costs, dispelling, ongoing, payment, slots
 from rules.d20.powers.casting import Casting, spell_level
-from rules.d20.powers.dispelling import DISPEL_DC
 from rules.dice.chances import chance
 from rules.notation.parsed import Scaled
 from rules.refusal import Message, Refusal
@@ -101,7 +100,7 @@ class Counter(Struct, frozen=True):
         price = () if ongoing.is_casting(caster, self.spell) else costs.price(caster, play.options, self.spell)
         check = Counterspell(self.spell.title, price, dispel_bonus(casting))
         if check.bonus is not None and self.counter.name != self.spell.name:
-            dc = DISPEL_DC + Casting(self.spell, caster, play.options, self.caster_level).level
+            dc = dispelling.DISPEL_DC + Casting(self.spell, caster, play.options, self.caster_level).level
             play.tell("counters", user, caster, power=self.counter.title, spell=self.spell.title)
             play.owe(user, "caster-level", target=caster.id, dc=dc, check=check, cause=casting.cause)
             play.add_preview(lambda: _dispel_preview(self.counter, check.bonus or 0, dc))

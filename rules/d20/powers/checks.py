@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -18,7 +18,6 @@ from rules.d20.model.steps import (
     Cause,
     Concentration,
     Contest,
-    ContestKind,
     Counterspell,
     OwedRoll,
     Repeat,
@@ -38,7 +37,6 @@ from rules.fight.events import Fact
 from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
 
-ROLLS = ("save", "caster-level", *get_args(ContestKind), "turning", "concentration", "ability-check")
 _FEET = 5  # a bull rush goes one square further for each 5 points by which it wins
 
 

@@ -13,8 +13,7 @@ from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import Simple
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers import totals
-from rules.d20.powers import costs, targeting, wards
-from rules.d20.powers.aiming import aim, play_aimed
+from rules.d20.powers import aiming, costs, targeting, wards
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.targeting import Target
 from rules.refusal import Message, Refusal
@@ -82,7 +81,7 @@ def play_rider(
     try:
         if is_idle_rider(casting, user, target):
             return
-        aimed = aim(casting, [target])
+        aimed = aiming.aim(casting, [target])
     except Refusal as refusal:  # the hit stands, though its rider cannot be worked out
         play.warn("rule.rider-unplayed", power=power.label, cause=refusal)
         play.tell("rider", target, user, power=power.label, unplayed=True)
@@ -97,7 +96,7 @@ def play_rider(
     # A critical doubles a drain that needs no save, and nothing else that comes with the hit.
     doubles = critical and health_of(play).multiplies_criticals and power.save is None
     cause = replace(casting.cause, weapon=weapon, critical=doubles, follows_a_grapple=follows_a_grapple)
-    play_aimed(play, casting, cause, aimed)
+    aiming.play_aimed(play, casting, cause, aimed)
 
 
 def is_idle_rider(casting: Casting, user: Fighter, target: Fighter) -> bool:

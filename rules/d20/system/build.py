@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from rules.d20.actions import attack, hits, spellcraft
+from rules.d20.actions import attack, spellcraft
 from rules.d20.combat import experience
 from rules.d20.combat.drain import EFFECT_NAMES, LOST_LEVEL
 from rules.d20.combat.fallen import STATES
@@ -18,7 +18,7 @@ from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import TAGS
 from rules.d20.model.metamagic import METAMAGIC_WORDS
 from rules.d20.model.sheet import SUBTYPES, TYPES, Sheet
-from rules.d20.model.steps import D20Effect, OwedRoll
+from rules.d20.model.steps import ContestKind, D20Effect, OwedRoll
 from rules.d20.notation.character_keys import MOVEMENTS
 from rules.d20.notation.feature_lines import OCCASION_WORDS, TRIGGERS
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
@@ -26,13 +26,14 @@ from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
 from rules.d20.numbers import totals
 from rules.d20.numbers.conditions import CONDITION_WORDS, conditions, is_standing, why_unable, why_unable_to_flee
 from rules.d20.numbers.immunities import IMMUNITIES
-from rules.d20.powers import areas, checks, grappling, ongoing, reactions, riders
+from rules.d20.powers import areas, grappling, ongoing, reactions, riders
 from rules.d20.system import effects, forms, public, readying, reminders, rolls, time
 from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.notation.words import Vocabulary
 from rules.refusal import Message
 
+_CHECKS = ("save", "caster-level", *get_args(ContestKind), "turning", "concentration", "ability-check")
 _HIT_POINTS = Vocabulary("value", {"average": "moyens, moyenne", "rolled": "tirés, lancés"})
 OPTION_KEYS = Keys(
     {
@@ -126,7 +127,7 @@ def d20_system(
         go_on=_go_on,
         get_ready=readying.get_ready,
         at_ease=effects.at_ease,
-        rolls=frozenset((*checks.ROLLS, *hits.ROLLS, *health.rolls)),
+        rolls=frozenset(("confirm", "damage", *_CHECKS, *health.rolls)),
         is_foregone=rolls.is_foregone,
         matters=partial(rolls.matters, health),
         answer=rolls.answer,

@@ -9,10 +9,8 @@ from rules.d20.combat.health import D20Play, F
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Part
 from rules.d20.model.steps import Apply, Cause, D20Effect
-from rules.d20.powers import areas, costs, effect_steps, grappling, ongoing, suppression
+from rules.d20.powers import areas, costs, effect_steps, grappling, interpreter, ongoing, planning, suppression
 from rules.d20.powers.casting import Casting
-from rules.d20.powers.interpreter import play_steps
-from rules.d20.powers.planning import plan_steps
 from rules.d20.powers.targeting import Target
 from rules.d20.system import forms
 from rules.dice.formula import read_formula
@@ -47,7 +45,7 @@ def ended(play: D20Play, id: int, effect: Effect, has_run_out: bool) -> None:
     steps = effect.then
     if has_run_out:
         steps += effect.due
-    play_steps(play, cause, id, steps)
+    interpreter.play_steps(play, cause, id, steps)
 
 
 def suffer(play: D20Play, fighter: Fighter, effect: Effect) -> None:
@@ -62,7 +60,7 @@ def from_the_start(fighter: Fighter, options: Options) -> tuple[D20Effect, ...]:
     found = []
     for power in fighter.sheet.powers:
         if "start" in power.on:
-            steps = plan_steps(Casting(replace(power, aim="self"), fighter, options), Target(fighter))
+            steps = planning.plan_steps(Casting(replace(power, aim="self"), fighter, options), Target(fighter))
             found += [effect_steps.roll_effect(step, lowest).effect for step in steps if isinstance(step, Apply)]
     return tuple(replace(effect, secret=fighter.side == "foe" and effect.name != "invisible") for effect in found)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.d20.combat.healing import restore
+from rules.d20.combat import healing
 from rules.d20.combat.health import D20Play, F, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.sheet import Sheet
@@ -31,7 +31,7 @@ def follow_form(play: D20Play, before: Fighter) -> None:
     changed = put_on_sheet(play, fighter, play.system.make_sheet(in_form(sheet_values(own), form)), true_sheet=own)
     is_new = all(effect.form != form for effect in before.effects)
     if form.heals and is_new and not changed.is_dead:
-        changed = restore(play, changed, health_of(play).natural_healing(changed, 0, own.level))
+        changed = healing.restore(play, changed, health_of(play).natural_healing(changed, 0, own.level))
     play.tell("takes-form", fighter, form=form.name, **pool_changes(fighter, changed))
 
 

@@ -9,8 +9,8 @@ from rules.d20.model.creature import Fighter
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.steps import D20Effect
 from rules.d20.numbers.conditions import conditions
+from rules.fight import public
 from rules.fight.events import Fact, Shown, Witnessed
-from rules.fight.public import health_shown
 from rules.fight.state import Options
 from rules.fight.system import Looks
 
@@ -98,7 +98,7 @@ def looks(health: AnyHealth, fighter: Fighter, options: Options) -> Looks:
 
     symptoms = tuple(name for name in names if name in _SYMPTOMS)
     shown = tuple(name for name in names if name not in symptoms)
-    if symptoms and health_shown(fighter, options) == "none":  # the exhaustion of wounds must not mask a spell's
+    if symptoms and public.health_shown(fighter, options) == "none":  # the exhaustion of wounds must not mask a spell's
         shown += tuple(name for name in _SYMPTOMS if name in applied)[:1]
     return Looks(
         gauges=tuple(gauge for gauge in fighter.gauges(options) if gauge.max),

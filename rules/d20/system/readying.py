@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rules.d20.actions.use import resumed_use
+from rules.d20.actions import use
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.sheet import ABILITIES, ABILITY_OF_SAVE, Sheet
@@ -59,8 +59,8 @@ def _cast_active_spells(play: D20Play, fighter: Fighter) -> None:
     if fighter.is_dead:
         return
     for spell in fighter.active:
-        use = resumed_use(play, play[fighter.id], replace(spell, targets=(fighter.id,)))
-        replace(use, at_once=True, is_paid=False)(play)
+        casting = use.resumed_use(play, play[fighter.id], replace(spell, targets=(fighter.id,)))
+        replace(casting, at_once=True, is_paid=False)(play)
     if fighter.active_counted:
         _take_out_of_the_totals(play, printed)
 

@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.d20.combat import drain, fallen
-from rules.d20.combat.healing import restore
+from rules.d20.combat import drain, fallen, healing
 from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import Fighter
 from rules.d20.model.steps import Cause, D20Effect, End, Restore
@@ -62,7 +61,7 @@ def _nights_slept(play: D20Play, rounds: int) -> int:
 def _regenerate(play: D20Play, fighter: Fighter, rounds: int) -> None:
     if fighter.sheet.regeneration is not None:
         amount = fighter.sheet.regeneration.value.amount * rounds
-        _tell(play, "regenerates", fighter, restore(play, fighter, {"nonlethal": amount}))
+        _tell(play, "regenerates", fighter, healing.restore(play, fighter, {"nonlethal": amount}))
 
 
 def _heal_fast(play: D20Play, fighter: Fighter, rounds: int) -> None:
@@ -71,7 +70,7 @@ def _heal_fast(play: D20Play, fighter: Fighter, rounds: int) -> None:
     if amount and (fighter.sheet.has_con or fighter.state == "normal"):  # a vampire at 0 must first rest
         pool = health_of(play).fast_healing_pool(fighter)
         points = {"nonlethal": amount, pool: max(0, amount - fighter.nonlethal)}
-        _tell(play, "heals-fast", fighter, restore(play, fighter, points))
+        _tell(play, "heals-fast", fighter, healing.restore(play, fighter, points))
 
 
 def _heal_naturally(play: D20Play, fighter: Fighter, rounds: int, nights: int) -> None:
@@ -84,7 +83,7 @@ def _heal_naturally(play: D20Play, fighter: Fighter, rounds: int, nights: int) -
         return
     if fighter.needs_aid and not (fighter.is_aided or fighter.recovering):
         nights = 0
-    after = restore(play, fighter, health_of(play).natural_healing(fighter, rate * hours, rate * nights))
+    after = healing.restore(play, fighter, health_of(play).natural_healing(fighter, rate * hours, rate * nights))
     _tell(play, "recovers", fighter, after, rate=rate, hours=hours, nights=nights, tended=fighter.tended)
 
 

@@ -89,6 +89,8 @@ def _status(machine: KeyMachine) -> Line:
     if isinstance(mode, Find):
         found = mode.found(machine)
         return line(f"{found.handle} {found.name}") if found else line(words("screen.not-found"), "muted")
+    if isinstance(mode, Prompt) and not mode.editor.text:  # the first key need not wait for the commands
+        return ()
     if isinstance(mode, Prompt):
         if asks_for_the_forecast(mode.editor.text, session.config.macros):
             return line(words("help.forecast"), "muted")
