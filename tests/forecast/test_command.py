@@ -192,7 +192,7 @@ def test_an_action_starts_the_forecast_afresh():
     with Terminal(written(HERO + monster("orc"))) as terminal:
         terminal.wait_for("help")
         terminal.type(":forecast\r")
-        terminal.wait_for("±2 points")
+        terminal.wait_for("Someone falls")
         terminal.type(":remove Orc\r")
         terminal.wait_for("No foe is standing")
         terminal.type("u")

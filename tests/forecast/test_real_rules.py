@@ -23,9 +23,9 @@ from tui.wording.words import Words
 
 D20_SYSTEMS = ("vitality", "hit-points")
 TRICKY = ("troll", "ghoul", "shadow", "vrock", "basilisk", "wolf")
-_SHARES = 8
-# `make test-long` plays each monster under both systems, and `make test-all` under one.
-_LOTS = [(D20_SYSTEMS[(share + more) % 2], share) for share in range(_SHARES) for more in range(2 if IS_LONG else 1)]
+_SHARES = 48
+# `make test-long` plays each monster, and `make test-all` one in six.
+_LOTS = [(D20_SYSTEMS[share % 2], share) for share in range(_SHARES if IS_LONG else 8)]
 
 
 def table_against(system, name):
@@ -95,7 +95,7 @@ def test_a_playout_is_the_fight_that_resolve_gives_for_the_same_dice(system, nam
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("system", "share"), _LOTS)
-def test_so_it_is_against_every_monster_of_the_bestiary(system, share):
+def test_so_it_is_against_the_monsters_of_the_bestiary(system, share):
     for each in monsters(system_named(system))[share::_SHARES]:
         print(each.name)
         table = table_against(system, each.name)

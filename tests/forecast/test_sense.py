@@ -158,6 +158,16 @@ def test_a_caster_wastes_no_fire_on_a_ward_against_it():
     assert powers_used(tally_of(mage + warded, count=1), "Mage") == {"Magic missile"}
 
 
+@pytest.mark.slow
+def test_nobody_takes_a_form_in_which_it_cannot_fight():
+    assert "Ethereal jaunt" not in powers_used(played("hit-points", knights(7) + monster("succubus")), "Succubus")
+
+
+def test_nobody_strikes_a_blow_that_only_splits_an_ooze():
+    tally = tally_of(knights(7, "mace +9 melee (1d8+3)") + monster("black pudding"), count=1)
+    assert {blame.source for name, blame in tally.blames if name == "Black pudding"} == {"mace"}
+
+
 def test_a_warrior_in_a_web_tries_to_break_loose():
     table = Table(knights(5) + creature("Mage", hp=900, con=10, int=40, powers=["web 1/day"], **{"class": "wizard 5"}))
     table.run("use web by Mage on pcs")

@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from math import floor
+from math import floor, prod
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from msgspec import Struct
 
@@ -136,6 +136,12 @@ class _TooManyRuns(Exception):
     pass
 
 
+class _Answer(NamedTuple):
+    given: object
+    ways: int
+    all_ways: int
+
+
 class _Search:
     def __init__(self, trial: Trial, *, rolls_damage: bool) -> None:
         self.trial = trial
@@ -172,14 +178,14 @@ class _Search:
     def _stage(self, state: Ending, rule: Rule | None) -> dict[Ending, Fraction]:
         """Runs the rule, or else makes the next owed roll, once for each list of answers."""
         found: dict[Ending, Fraction] = {}
-        untried: list[list[int]] = [[]]
+        untried: list[list[_Answer]] = [[]]
         while untried:
             self._runs += 1
             if self._runs > _MOST_RUNS:
                 raise _TooManyRuns
             answers = _Answers(self, untried.pop())
             after = _Run(self, state, answers).finish(rule)
-            _add(found, after, Fraction(answers.ways, answers.all_ways))
+            _add(found, after, answers.chance)
             untried += answers.untried
         return found
 
@@ -187,29 +193,30 @@ class _Search:
 class _Answers(DamageOracle):
     """It gives the answers that were chosen for this run, and then the first answer to each new question."""
 
-    def __init__(self, search: _Search, chosen: list[int]) -> None:
+    def __init__(self, search: _Search, chosen: list[_Answer]) -> None:
         self.search = search
-        self.ways = 1
-        self.all_ways = 1
-        self.untried: list[list[int]] = []
+        self.chosen = chosen
+        self.untried: list[list[_Answer]] = []
         self.put_off: list[Damage] = []
-        self._chosen = chosen
         self._asked = 0
+
+    @property
+    def chance(self) -> Fraction:
+        return Fraction(prod([each.ways for each in self.chosen]), prod([each.all_ways for each in self.chosen]))
 
     def choose(self, answers: Sequence[tuple[T, int]]) -> T:
         """Each answer comes with its number of equally likely ways."""
-        if len(answers) == 1:
-            return answers[0][0]
-        if self._asked == len(self._chosen):
-            self.untried += [[*self._chosen, index] for index in range(1, len(answers))]
-            self._chosen.append(0)
-        answer, count = answers[self._chosen[self._asked]]
+        if self._asked == len(self.chosen):
+            all_ways = sum([count for _, count in answers])
+            first, *others = [_Answer(answer, count, all_ways) for answer, count in answers]
+            self.untried += [[*self.chosen, other] for other in others]
+            self.chosen.append(first)
         self._asked += 1
-        self.ways *= count
-        self.all_ways *= sum([count for _, count in answers])
-        return answer
+        return cast(T, self.chosen[self._asked - 1].given)
 
     def face(self, sides: int, judge: Judge) -> int:
+        if self._asked < len(self.chosen):  # an earlier run has judged these faces
+            return self.choose(())
         faces: dict[Hashable, list[int]] = {}
         for face in range(1, sides + 1):
             faces.setdefault(judge(face), []).append(face)
@@ -285,7 +292,8 @@ class _Run(Play[Fighter, D20Options]):
         return Ending(tuple(self.creatures.values()), tuple(self.owed), damage, frozenset(self._told), result)
 
     def owe(self, creature: Creature, roll: str, **details: Any) -> None:
-        self.owed.append(self.system.owed_type(creature=creature.id, roll=roll, **details))
+        if roll != "initiative":  # a newcomer's place in the order changes nothing here
+            self.owed.append(self.system.owed_type(creature=creature.id, roll=roll, **details))
 
     def warn(self, key: str, /, **facts: object) -> None:
         pass

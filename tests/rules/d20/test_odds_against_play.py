@@ -22,7 +22,7 @@ from tui.reports.as_json import odds_json
 SYSTEMS = ("vitality", "hit-points")
 PLAYS = 1000 if IS_LONG else 80
 _DEFENCES = ({}, {"dr": "5/-"}, {"evasion": True}, {"fortification": 25}, {"resist": ["fire 10"]}, {"sr": 15})
-_SHARES = 40
+_SHARES = 40  # `make test-long` plays them all
 
 
 def victim_for(foe, random):
@@ -80,7 +80,7 @@ def disagreement(system, name):
 
 
 @pytest.mark.sample(1)
-@pytest.mark.parametrize("share", range(_SHARES))
+@pytest.mark.parametrize("share", range(_SHARES if IS_LONG else 10))
 def test_the_odds_agree_with_play_for_every_creature(share):
     system = SYSTEMS[share % 2]
     names = [each.name for each in monsters(system_named(system))[share::_SHARES]]

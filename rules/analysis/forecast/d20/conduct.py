@@ -101,8 +101,8 @@ class D20Playout(Playout):
         if not footing.can_act or confusion in ("babbles", "flees") or fighter.begun is not None:
             return
         is_full = not footing.has_one_action and not (self.opens_by_surprise and play.fight.round == 1)
-        if footing.is_prone:
-            self.do(partial(_stand_up, id))
+        if footing.setbacks:
+            self.do(partial(_mend, id, footing.setbacks))
             is_full = False
         if confusion == "nearest":
             self._lash_out(id, is_full)
@@ -464,5 +464,5 @@ def _is_down(fighter: Fighter) -> bool:
     return not fighter.is_dead and (fighter.state != "normal" or fighter.is_knocked_out)
 
 
-def _stand_up(id: int, play: D20Play) -> None:
-    effect_steps.end_effects(play, play[id], ("prone",))
+def _mend(id: int, setbacks: tuple[str, ...], play: D20Play) -> None:
+    effect_steps.end_effects(play, play[id], setbacks)

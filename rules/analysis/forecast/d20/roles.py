@@ -20,7 +20,7 @@ from rules.d20.combat import swings
 from rules.d20.combat.encounter_level import challenge_weight
 from rules.d20.combat.health import AnyD20System
 from rules.d20.model.creature import Fighter
-from rules.d20.model.steps import D20Effect
+from rules.d20.model.steps import DISARMED, D20Effect
 from rules.d20.numbers.conditions import conditions, first_with, why_unable
 from rules.d20.powers import costs, grappling, triggers, wards
 from rules.d20.powers.casting import Casting
@@ -234,7 +234,7 @@ class Footing(NamedTuple):
     role: Role
     can_act: bool  # the disabled hold still
     has_one_action: bool
-    is_prone: bool
+    setbacks: tuple[str, ...]  # each takes a move action to mend, as being prone does
     is_helpless: bool
     is_stuck: bool  # in a web or the like, from which it may break loose
     is_warded: bool
@@ -278,7 +278,7 @@ class Cast:
             role=self.role(fighter),
             can_act=fighter.is_up and not why_unable(fighter, options),
             has_one_action=first_with("one_action", fighter, options) is not None,
-            is_prone="prone" in conditions(fighter, options),
+            setbacks=_setbacks(fighter, options),
             is_helpless=first_with("helpless", fighter, options) is not None,
             is_stuck=bool(triggers.find_triggers(fighter, "escape")),
             is_warded=any(each.resist or each.immune or each.sr or each.clauses for each in fighter.effects),
@@ -339,6 +339,11 @@ class Cast:
     def _usual_stance(self, fighter: Fighter) -> Stance:
         common = {"name": fighter.kind, "side": "foe" if fighter.fights_for == "foes" else "ally", "rank": fighter.rank}
         return stance_of(self.system.health, self.system.recruit(fighter.sheet, self.options, common), self.options)
+
+
+def _setbacks(fighter: Fighter, options: Options) -> tuple[str, ...]:
+    names = {*conditions(fighter, options), *(effect.name for effect in fighter.effects)}
+    return tuple(name for name in ("prone", DISARMED) if name in names)
 
 
 def _linked(role: Role, id: int, opponent: int, *, holds: bool) -> Fighter:

@@ -25,6 +25,7 @@ from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.weapons import Attack
 from rules.d20.numbers.abilities import AVERAGE_SCORE
 from rules.d20.numbers.conditions import first_with, is_standing, why_unable
+from rules.d20.powers import wards
 from rules.fight import effects, turns
 from rules.fight.state import Effect
 from rules.refusal import Refusal
@@ -182,8 +183,11 @@ class Appraiser:
             own_weakening = self.weakening(stance, user, ending.creature(user.id))
         summoned = 0.0
         for each in ending.creatures:
-            if each.id not in (user.id, target.id):
-                summoned += challenge_weight(each) * _share_of_the_horizon(each.effects)
+            if each.id in (user.id, target.id):
+                continue
+            if each.is_enemy_of(user):  # an ooze has split
+                return Worth()
+            summoned += challenge_weight(each) * _share_of_the_horizon(each.effects)
         damage = _damage_to(target, ending)
         lethal = sum(each.mean_lethal for each in ending.damage if each.target == target.id)
         worth = Worth(damage, lethal, self.weakening(stance, target, after), own_weakening, summoned)
@@ -225,7 +229,7 @@ class Appraiser:
         enemy = self._yardsticks[fighter.fights_for != "foes"]
         suffered = self.best_attack(enemy, stance, True, "any", True)
         takes = _LEAST_DAMAGE + (suffered.worth.damage if suffered else 0)
-        if not fighter.is_up or why_unable(fighter, options):
+        if not fighter.is_up or why_unable(fighter, options) or wards.find_prohibition(fighter, ["attacks"]):
             return Rating(0.0, takes)
         is_full = first_with("one_action", fighter, options) is None
         dealt = self.best_attack(stance, enemy, is_full, "any", True)
