@@ -50,7 +50,7 @@ def _fitting_body(request: Request, power: Power, own: Sheet, typed: str) -> dic
         raise monsters.unknown(system, typed)
     shapes = {fold(shape) for shape in power.shapes}
     for match in found[:1] if found[0].is_whole else found[:_MOST_TRIED]:
-        keys = match.keys(system)
+        keys = match._replace(in_french=match.in_french or power.in_french).keys(system)
         if shapes and shapes.intersection(match.monster.folded_names):
             return keys
         if not shapes and forms.is_of_a_fit_type(forms.FORM_RULES[power.form], own, keys.get("type", "humanoid")):
