@@ -102,7 +102,7 @@ class MakeAttack(Struct, frozen=True):
             swing = swing_for(health_of(play), attacker, play[id], play.options, plan[0], progress.request)
             play.previewed.append(_chances(play, attacker, play[id], swing, len(plan)))
             warn_if_incorporeal(play, attacker, play[id], swing)
-            if progress.request.sneak and not immunities.takes_sneak_attacks(play[id].sheet):
+            if progress.request.sneak and not immunities.takes_sneak_attacks(play[id]):
                 play.warn("rule.takes-no-sneak", who=play[id].name)
             play.previewed += _rider_outlooks(play, attacker, play[id], plan[0], progress.request)
         triggers = free_swings.offered(attacker, "drop", plan[0][0], after=waiting[0] if waiting else None)
@@ -310,7 +310,7 @@ def _verdict(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, gi
 def _chances(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, count: int) -> Message:
     hit, critical, drop = swing_odds(bare_trial(play.system, play.options), attacker, target, swing).against(target)
     parts = swing.parts
-    if not immunities.takes_sneak_attacks(target.sheet):
+    if not immunities.takes_sneak_attacks(target):
         parts = damage.without_sneak_attack(parts)
     return Message(
         "preview.attack",

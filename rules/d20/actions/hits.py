@@ -86,9 +86,8 @@ def _begin_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> None:
     parts = parts_told_apart(play[id], taken.parts)
     is_sneak = any("sneak" in part.tags for part in taken.parts)
     reasons = tuple((name, fact) for name, fact in taken.reasons.items() if isinstance(fact, int | str))
-    _go_on_with_the_damage(
-        play, by, id, replace(hit, parts=parts, critical=taken.critical, sneak=is_sneak, reasons=reasons)
-    )
+    hit = replace(hit, parts=parts, critical=taken.critical, confirmed=hit.critical, sneak=is_sneak, reasons=reasons)
+    _go_on_with_the_damage(play, by, id, hit)
 
 
 def _go_on_with_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> None:
@@ -103,7 +102,7 @@ def _go_on_with_the_damage(play: D20Play, by: int, id: int, hit: PendingHit) -> 
         blow = replace(blow, dice=str(whole_formula(hit.parts)), faces=", ".join(filter(None, hit.faces)))
     target = play[id]
     struck = swings.land_hit(play, id, blow, dict(hit.reasons), critical=hit.critical)
-    follow_hit(play, by, id, hit.attack, hit.hits, struck._replace(is_sneak=hit.sneak))
+    follow_hit(play, by, id, hit.attack, hit.hits, struck._replace(is_sneak=hit.sneak, is_confirmed=hit.confirmed))
     free_swings.follow_a_hit(play, by, target, hit.attack, hit.usual)
 
 

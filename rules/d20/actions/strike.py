@@ -41,7 +41,7 @@ class Strike(Struct, frozen=True, kw_only=True):
         blows: dict[tuple[Part, ...], Blow] = {}
         for id in self.targets:
             target = play[id]
-            taken = damage.as_taken(play, target.sheet, self.parts, self.multiplier, critical=self.kind != "hit")
+            taken = damage.as_taken(play, target, self.parts, self.multiplier, critical=self.kind != "hit")
             self._warn(play, target)
             if taken.parts not in blows:
                 blows[taken.parts] = self._roll(play, taken.parts)
@@ -56,7 +56,9 @@ class Strike(Struct, frozen=True, kw_only=True):
                 reasons["types"] = ",".join(self.typed_tags)
             through = damage.land(play, target, blow, kind, half=is_halved, reasons=reasons)
             if wielder is not None and wielder.id != id:
-                struck = Struck(has_hit=True, is_critical=taken.critical, has_wounded=through > 0)
+                struck = Struck(
+                    has_hit=True, is_critical=taken.critical, has_wounded=through > 0, is_confirmed=self.kind != "hit"
+                )
                 self._follow_hit(play, wielder, target, struck, bonus)
         if wielder is not None and play[wielder.id].is_disabled:
             health_of(play).exert(play, play[wielder.id])
@@ -87,7 +89,7 @@ class Strike(Struct, frozen=True, kw_only=True):
         """A preview shows the worst, and warns of the rolls that may spare the target."""
         for id in self.targets:
             sheet = play[id].sheet
-            taken = damage.as_taken(play, sheet, self.parts, self.multiplier, critical=self.kind != "hit")
+            taken = damage.as_taken(play, play[id], self.parts, self.multiplier, critical=self.kind != "hit")
             if "unfortified" in taken.reasons:
                 play.warn("rule.fortified", chance=sheet.fortification)
             if "half the time" in reach(sheet, [part.tags for part in self.parts], None):
@@ -145,7 +147,7 @@ class Strike(Struct, frozen=True, kw_only=True):
         if target.is_dead:
             play.warn("rule.already-dead", who=target.name)
             return
-        if self.kind != "hit" and not immunities.takes_criticals(sheet):
+        if self.kind != "hit" and not immunities.takes_criticals(target):
             play.warn("rule.no-vitals", who=target.name)
         elif self.kind == "grace" and not first_with("helpless", target, play.options):
             play.warn("rule.not-helpless", who=target.name)

@@ -10,7 +10,6 @@ from rules.d20.combat import breaking, fallen
 from rules.d20.combat.health import D20Play, HitKind, health_of, pool_changes, system_of
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import Blow, Part, Points, at_least_one, whole_formula
-from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import CONCENTRATION_DCS, Cause, Concentration, D20Effect
 from rules.d20.numbers import immunities
 from rules.d20.numbers.conditions import why_unable
@@ -60,12 +59,15 @@ class DamageOracle(Oracle):
         raise NotImplementedError
 
 
-def as_taken(play: D20Play, sheet: Sheet, parts: tuple[Part, ...], multiplier: int | None, *, critical: bool) -> Taken:
+def as_taken(
+    play: D20Play, target: Fighter, parts: tuple[Part, ...], multiplier: int | None, *, critical: bool
+) -> Taken:
     """A lack of vitals, then fortification, may undo a critical or a sneak attack."""
+    sheet = target.sheet
     reasons: Facts = {}
     plain = without_sneak_attack(parts)
-    if not immunities.takes_sneak_attacks(sheet):
-        loses_the_critical = critical and not immunities.takes_criticals(sheet)
+    if not immunities.takes_sneak_attacks(target):
+        loses_the_critical = critical and not immunities.takes_criticals(target)
         reasons["no_vitals"] = parts != plain or loses_the_critical
         critical = critical and not loses_the_critical
         parts = plain

@@ -66,7 +66,7 @@ class Swing(NamedTuple):
 
     def can_threaten(self, target: Fighter) -> bool:
         """A weapon bursts even on a creature that takes no critical hits."""
-        return bool(self.attack.bursts) or immunities.takes_criticals(target.sheet)
+        return bool(self.attack.bursts) or immunities.takes_criticals(target)
 
 
 class Struck(NamedTuple):
@@ -74,6 +74,7 @@ class Struck(NamedTuple):
     is_critical: bool
     has_wounded: bool  # no defence has stopped all its damage
     is_sneak: bool = False
+    is_confirmed: bool = False  # it was rolled as a critical, which a lack of vitals may have undone
 
 
 @lru_cache(maxsize=1024)
@@ -290,11 +291,12 @@ def strike(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing) -> S
     for _ in range(swing.more_arrows):
         parts = damage.without_sneak_attack(swing.parts)
         damage.land(play, play[target.id], damage.roll_blow(parts, play.dice, attacker.id, blow.source, blow.magic))
-    return struck._replace(is_sneak=any("sneak" in part.tags for part in taken.parts))
+    is_sneak = any("sneak" in part.tags for part in taken.parts)
+    return struck._replace(is_sneak=is_sneak, is_confirmed=result == "critical")
 
 
 def take_hit(play: D20Play, target: Fighter, attack: Attack, parts: tuple[Part, ...], *, critical: bool) -> Taken:
-    taken = damage.as_taken(play, target.sheet, parts, attack.multiplier, critical=critical)
+    taken = damage.as_taken(play, target, parts, attack.multiplier, critical=critical)
     if critical and attack.bursts:
         return replace(taken, parts=taken.parts + attack.bursts)
     return taken

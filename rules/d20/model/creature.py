@@ -12,6 +12,7 @@ from rules.d20.model.weapons import Attack
 from rules.dice.formula import Formula
 from rules.fight.effects import bonus_to
 from rules.fight.state import Answer, Camp, Count, Creature, Fight, Gauge, Number, Options, Record
+from rules.fight.summoning import SUMMONED
 
 State = Literal["normal", "disabled", "dying", "stable", "dead"]
 AbilityPoints = tuple[Count, Count, Count, Count, Count, Count]  # in the order of ABILITIES
@@ -242,6 +243,20 @@ class Fighter(Creature, frozen=True, kw_only=True):
         if "sundered" not in self.sheet.reactions or not self.sheet.weapons:
             return None
         return self.sheet.weapons[0]
+
+    @property
+    def limbs_left(self) -> int:
+        """The heads or the tentacles that it now has, if a sunder can sever them."""
+        if self.limb is None:
+            return 0
+        own = len(self.limb.bonuses)
+        return min(own + sum(bonus_to(self, "limbs").values()), 2 * own)
+
+    @property
+    def is_conjured(self) -> bool:
+        """A summoned creature is not truly there. One that is called for a time, as by a gate, is."""
+        timers = [effect for effect in self.effects if effect.name == SUMMONED]
+        return self.summoned and not any(timer.answers_to("calling") for timer in timers)
 
     def points_lost(self, ability: Ability) -> int:
         index = ABILITIES.index(ability)

@@ -129,7 +129,10 @@ def why_no_opportunity(fighter: Fighter, options: Options) -> str | None:
         return "flat-footed"
     if "grappling" in has:
         return "grappling"
-    return "left" if fighter.opportunities > benefits.total(fighter, options, "opportunities") else None
+    most = 1 + benefits.total(fighter, options, "opportunities")
+    if benefits.has(fighter, "opportunities"):  # a hydra then has one for each head
+        most = max(most, fighter.limbs_left)
+    return "left" if fighter.opportunities >= most else None
 
 
 def turning(fighter: Fighter, options: Options) -> Total:

@@ -133,9 +133,9 @@ def can_be_stunned(fighter: Fighter) -> bool:
     return "stun" not in of(fighter)
 
 
-def takes_criticals(sheet: Sheet) -> bool:
-    return sheet.has_vitals and "critical" not in sheet.immunities
+def takes_criticals(fighter: Fighter) -> bool:
+    return fighter.sheet.has_vitals and "critical" not in of(fighter)
 
 
-def takes_sneak_attacks(sheet: Sheet) -> bool:
-    return takes_criticals(sheet) and "sneak" not in sheet.immunities
+def takes_sneak_attacks(fighter: Fighter) -> bool:
+    return takes_criticals(fighter) and "sneak" not in of(fighter)

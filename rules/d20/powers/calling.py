@@ -38,7 +38,7 @@ def refuse_too_much(casting: Casting, summoned: Summoned) -> None:
         raise Refusal("command.not-summonable", typed=monster.name, power=power.label)
     if power.hd_pool is None:
         return
-    most = casting.value(power.hd_pool).flat
+    most = replace(casting, targets=summoned.count.flat).value(power.hd_pool).flat
     hit_dice = summoned.count.flat * monster.sheet.level
     if hit_dice > most:
         raise Refusal("rule.too-many-hit-dice", power=power.label, most=most, hit_dice=hit_dice)
@@ -56,12 +56,17 @@ def bring(play: D20Play, casting: Casting, summoned: Summoned) -> None:
     if rounds is None:
         roster.arrive(play, recruits)
         return
-    clauses = [_BARRED_TO_THE_SUMMONED]
+    cause = casting.cause
+    clauses = []
+    if "calling" in casting.power.descriptors:  # it is truly there, so nothing dispels it
+        cause = replace(cause, is_instant=True)
+    else:
+        clauses.append(_BARRED_TO_THE_SUMMONED)
     if casting.power.is_sustained:
         clauses.append(Clause("sustained"))
     boost = casting.bonus("augments")
     bonuses = (Bonus("str", boost, "enhancement"), Bonus("con", boost, "enhancement")) if boost else ()
-    timer = D20Effect(summoning.SUMMONED, bonuses=bonuses, cause=casting.cause, clauses=tuple(clauses))
+    timer = D20Effect(summoning.SUMMONED, bonuses=bonuses, cause=cause, clauses=tuple(clauses))
     summoning.summon(play, recruits, rounds, casting.cause.by, timer)
 
 

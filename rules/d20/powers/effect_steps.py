@@ -8,7 +8,7 @@ from rules.d20.model.clauses import Pace
 from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import whole_formula
 from rules.d20.model.features import Benefit
-from rules.d20.model.steps import Apply, Cause, D20Effect
+from rules.d20.model.steps import AnyStep, Apply, Cause, D20Effect
 from rules.d20.numbers import offence
 from rules.d20.numbers.conditions import CONDITIONS
 from rules.d20.powers import areas
@@ -76,8 +76,15 @@ def end_effects(play: D20Play, fighter: Fighter, names: tuple[str, ...]) -> bool
     """Ends every effect that answers to one of the names, and says whether there was any."""
     ended = find_effects(fighter, names)
     for effect in ended:
-        effects.end_one(play, fighter.id, effect)
+        # A cure for nausea also covers the nausea that would linger after it.
+        cured = replace(effect, then=tuple(step for step in effect.then if not _gives_any(step, names)))
+        effects.amend(play, fighter.id, effect, cured)
+        effects.end_one(play, fighter.id, cured)
     return bool(ended)
+
+
+def _gives_any(step: AnyStep, names: tuple[str, ...]) -> bool:
+    return isinstance(step, Apply) and any(name in CONDITIONS and step.effect.answers_to(name) for name in names)
 
 
 def find_effects(fighter: Fighter, names: tuple[str, ...]) -> list[D20Effect]:

@@ -8,7 +8,7 @@ from rules.d20.combat import damage, drain, fallen, healing, swings
 from rules.d20.combat.health import D20Play, HitKind, health_of, system_of
 from rules.d20.combat.swings import Swing
 from rules.d20.model.creature import AttackRequest, Fighter
-from rules.d20.model.damage_types import Blow, Part, Points
+from rules.d20.model.damage_types import Blow, Part, Points, is_weapon
 from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import (
     TRAP,
@@ -45,7 +45,7 @@ from rules.d20.model.steps import (
     Within,
 )
 from rules.d20.model.weapons import Attack
-from rules.d20.numbers import contests, immunities, sight, totals
+from rules.d20.numbers import contests, immunities, offence, sight, totals
 from rules.d20.powers import dispelling, diversion, effect_steps, grappling, manoeuvres, monstrous
 from rules.dice.formula import Formula
 from rules.dice.rolling import Dice, roll, roll_die
@@ -190,8 +190,19 @@ def _attack(play: D20Play, cause: Cause, user: Fighter, target: Fighter, step: A
         outcome = "passed" if is_critical else "failed"
         play.tell(f"confirm-{outcome}", target, user, bonus=swing.bonus.total, ac=swing.ac.total, **facts)
     if result != "miss":
+        if cause.kind == "extraordinary" and not step.touch:
+            bonus = offence.damage_bonus(user, play.options, swing.attack, target).total
+            step = replace(step, hit=tuple(_with_damage_bonus(each, bonus) for each in step.hit))
         steps = _with_sneak_attack(user, target, play.options, swing, step)
         play_steps(play, replace(cause, critical=is_critical), target.id, steps)
+
+
+def _with_damage_bonus(step: AnyStep, bonus: int) -> AnyStep:
+    """A rake or a powerful charge is a blow like any other, so a rage or a smite adds to it."""
+    if not isinstance(step, Hit) or not is_weapon(step.parts[0].tags):
+        return step
+    first, *others = step.parts
+    return replace(step, parts=(Part(first.formula.plus(bonus), first.tags), *others))
 
 
 def _with_sneak_attack(user: Fighter, target: Fighter, options: Options, swing: Swing, step: AttackRoll) -> Steps:
@@ -251,7 +262,7 @@ def _play_on_user(play: D20Play, cause: Cause, steps: Steps, dealt: int) -> None
 def _blow(play: D20Play, cause: Cause, target: Fighter, step: Hit) -> tuple[Blow, damage.Facts]:
     if step.blow is not None:
         return _share_of(step.blow, step.percent), {}
-    taken = damage.as_taken(play, target.sheet, step.parts, step.multiplier, critical=cause.critical)
+    taken = damage.as_taken(play, target, step.parts, step.multiplier, critical=cause.critical)
     blow = roll_hit(play.dice, cause, replace(step, parts=taken.parts))
     return _share_of(replace(blow, critical=taken.critical), step.percent), taken.reasons
 

@@ -33,8 +33,7 @@ def sear(play: D20Play, cause: Cause, hydra: Fighter) -> None:
         return
     play.tell("seared", hydra)
     effects.amend(play, hydra.id, stumps[0], replace(stumps[0], ends=None, due=()))
-    heads = len(hydra.limb.bonuses) + sum(effects.bonus_to(hydra, "limbs").values())
-    if heads <= 0 and len(stumps) == 1:
+    if hydra.limbs_left <= 0 and len(stumps) == 1:
         fallen.become(play, hydra, "dead", slain=True)
 
 

@@ -44,7 +44,7 @@ def unmatched_riders(fighter: Fighter) -> list[Message]:
 
 def play_hit_riders(play: D20Play, by: int, id: int, attack: Attack, hits: Sequence[str], struck: Struck) -> None:
     """`hits` names each weapon that has hit this target in this turn."""
-    kinds = {"critical": struck.is_critical, "sneak": struck.is_sneak and struck.has_wounded}
+    kinds = {"critical": struck.is_critical or struck.is_confirmed, "sneak": struck.is_sneak and struck.has_wounded}
     for power in weapon_riders(play[by], attack):
         if any(kind in power.on and not kinds[kind] for kind in _KINDS_OF_HIT):
             continue

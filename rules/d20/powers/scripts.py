@@ -23,6 +23,7 @@ from rules.d20.model.steps import (
     SavingThrow,
     Steps,
 )
+from rules.d20.numbers import offence
 from rules.d20.numbers.conditions import CONDITIONS
 from rules.d20.powers import dispelling, effect_steps, exposure, imbuing, targeting
 from rules.d20.powers.casting import Casting
@@ -117,4 +118,6 @@ def _tag_part(casting: Casting, part: Part) -> Part:
         return part
     if casting.power.kind == "spell" or (casting.power.kind == "supernatural" and not casting.power.on):
         return Part(part.formula, (*part.tags, "spell"))
-    return Part(part.formula, part.tags + (casting.user.sheet.strikes_as if casting.user else ()))
+    if casting.user is None:
+        return part
+    return Part(part.formula, part.tags + offence.strikes_as(casting.user.sheet, is_natural=True))

@@ -54,7 +54,7 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
         case "dead":
             return fighter.is_dead
         case "summoned":
-            return fighter.summoned
+            return fighter.is_conjured
         case "caught":
             return any(effect.conditions and effect.answers_to(casting.power.label) for effect in fighter.effects)
         case "arcane":

@@ -6,6 +6,7 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter
 from rules.d20.model.power import Power
 from rules.d20.model.steps import D20Effect
+from rules.d20.numbers import sight
 from rules.d20.numbers.conditions import conditions
 from rules.d20.powers.casting import Casting
 from rules.fight.effects import bonus_to
@@ -125,5 +126,7 @@ def _is_out_of_reach(effect: D20Effect, casting: Casting) -> bool:
     if "everything" in effect.immune or is_silenced:
         return True
     if "material" not in effect.immune or not _REACH_THE_ETHEREAL.isdisjoint(casting.power.descriptors):
+        return False
+    if sight.is_a_gaze(casting.power):
         return False
     return casting.user is None or not any("material" in each.immune for each in casting.user.effects)

@@ -159,7 +159,7 @@ def _go_on(play: D20Play) -> bool:
 
 def _send_back_the_fallen(play: D20Play) -> bool:
     """A summoned creature goes when it is brought to 0. Says whether any did."""
-    fallen = [each for each in play.creatures.values() if each.summoned and each.state != "normal"]
+    fallen = [each for each in play.creatures.values() if each.state != "normal" and each.is_conjured]
     for fighter in fallen:
         play.update(fighter, effects=())
     return bool(fallen)

@@ -49,7 +49,7 @@ def ended(play: D20Play, id: int, effect: Effect, has_run_out: bool) -> None:
 
 
 def suffer(play: D20Play, fighter: Fighter, effect: Effect) -> None:
-    taken = damage.as_taken(play, fighter.sheet, (Part(read_formula(effect.damage), effect.tags),), 2, critical=False)
+    taken = damage.as_taken(play, fighter, (Part(read_formula(effect.damage), effect.tags),), 2, critical=False)
     is_a_secret_label = effect.secret and isinstance(effect, D20Effect) and effect.cause is None
     blow = damage.roll_blow(taken.parts, play.dice, source=effect.name)
     damage.land(play, fighter, blow, reasons=taken.reasons | {"secret": is_a_secret_label})
