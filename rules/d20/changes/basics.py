@@ -5,13 +5,12 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from rules.d20.model.classes import CLASSES, Progression, type_progression
-from rules.d20.model.sheet import ABILITY_OF_SAVE, SIZE_TO_AC, Sheet
+from rules.d20.model.sheet import ABILITY_OF_SAVE, BASE_AC, SIZE_TO_AC, Sheet
 from rules.d20.model.steps import SaveKind
 from rules.dice.formula import Formula
 
-BASE_AC = 10
 TOUGHNESS = 3
-NOT_AGAINST_TOUCH = ("natural", "shield")
+_NOT_AGAINST_TOUCH = ("natural", "shield")
 _CONSTRUCT_POINTS = {"small": 10, "medium": 20, "large": 30, "huge": 40, "gargantuan": 60, "colossal": 80}
 _WITH_HANDS = ("", "humanoid", "giant", "monstrous humanoid", "fey")
 
@@ -94,6 +93,16 @@ def worn_armour(sheet: Sheet) -> int:
     return (sheet.armour or 0) + (sheet.shield or 0)
 
 
+def dodging(sheet: Sheet) -> int:
+    """Gives what its features add to its touch AC, as a monk's Wis does."""
+    return sheet.printed_bonus("ac", without=_NOT_AGAINST_TOUCH)
+
+
+def bare_touch(sheet: Sheet) -> int:
+    """Gives its touch AC without the items that the sheet does not list."""
+    return BASE_AC + SIZE_TO_AC[sheet.size] + sheet.dex_in_ac + dodging(sheet)
+
+
 def natural_armour(sheet: Sheet) -> int:
     """It is what neither a touch attack nor its gear explains. A character has none."""
     is_a_character = not sheet.type or (bool(sheet.race) and sheet.armour is None and not sheet.cr)
@@ -101,7 +110,5 @@ def natural_armour(sheet: Sheet) -> int:
         return 0
     touch = sheet.touch
     if touch is None:
-        touch = (
-            BASE_AC + SIZE_TO_AC[sheet.size] + sheet.dex_in_ac + sheet.printed_bonus("ac", without=NOT_AGAINST_TOUCH)
-        )
+        touch = bare_touch(sheet)
     return max(0, sheet.usual_ac - touch - worn_armour(sheet))

@@ -144,12 +144,8 @@ def animal_hit_dice(own: Sheet, animal: Sheet) -> SheetChange:
         "ferocity": own.ferocity or animal.ferocity,
     }
     if own.hp is not None:
-        sets["hp"] = (
-            own.hp
-            + _more_points(basics.hit_dice(own), dice)
-            + animal.level * modifier(con)
-            + basics.TOUGHNESS * animal.toughness
-        )
+        bonus = animal.level * modifier(con) + basics.TOUGHNESS * animal.toughness
+        sets["hp"] = own.hp + _more_points(basics.hit_dice(own), dice) + bonus
     for kind in ABILITY_OF_SAVE:
         sets[kind] = own.usual_save(kind) + basics.own_progression(animal).base_save(kind, animal.level)
     return SheetChange(loses=("npc", "vitality"), sets=sets)

@@ -11,11 +11,11 @@ import msgspec
 
 from rules.d20.changes import basics
 from rules.d20.changes.attacks import changed_attacks
-from rules.d20.changes.basics import BASE_AC, racial_hit_dice, worn_armour
+from rules.d20.changes.basics import racial_hit_dice, worn_armour
 from rules.d20.changes.powers import followed_power
-from rules.d20.model.sheet import ABILITIES, ABILITY_OF_SAVE, SIZE_TO_AC, Sheet
+from rules.d20.model.sheet import ABILITIES, ABILITY_OF_SAVE, Sheet
 from rules.d20.model.sheet_change import SheetChange, Values
-from rules.d20.notation.sheet_keys import SHEET_KEYS, make_sheet
+from rules.d20.notation.sheet_keys import POWER_LISTS, SHEET_KEYS, make_sheet
 from rules.d20.numbers.contests import CHECK_BONUS_A_SIZE
 from rules.dice.formula import Formula
 from rules.notation.values import fraction_text
@@ -31,7 +31,7 @@ _LARGEST = 999
 def sheet_values(sheet: Sheet) -> Values:
     """Gives the clean values that would make this sheet."""
     values = SHEET_KEYS.read(msgspec.to_builtins(sheet, enc_hook=str))
-    for key in values.keys() & {"powers", "prepared", "known"}:  # they keep their language, whoever looks them up again
+    for key in values.keys() & POWER_LISTS:  # they keep their language, whoever looks them up again
         values[key] = tuple({"in_french": False} | power for power in values[key])
     return values
 
@@ -147,9 +147,8 @@ def _hit_points(old: Sheet, new: Sheet, change: SheetChange) -> Values:
     if old.vitality and new.vitality:
         points["vitality"] = max(1, old.vitality + shift)
     if change.hit_die:
-        points["hp"] = (
-            basics.mean_of(basics.hit_dice(new)) + basics.bonus_hit_points(new) + basics.TOUGHNESS * new.toughness
-        )
+        from_the_dice = basics.mean_of(basics.hit_dice(new))
+        points["hp"] = from_the_dice + basics.bonus_hit_points(new) + basics.TOUGHNESS * new.toughness
     return points
 
 
@@ -169,13 +168,13 @@ def _armour_class(old: Sheet, new: Sheet, change: SheetChange) -> Values:
     had_natural = basics.natural_armour(old)
     natural = max(change.sets.get(NATURAL_ARMOUR, had_natural), change.at_least.get(NATURAL_ARMOUR, 0))
     natural += change.adds.get(NATURAL_ARMOUR, 0)
-    natural += new.printed_bonus("ac") - _dodging(new) - old.printed_bonus("ac") + _dodging(old)
-    touch = BASE_AC + SIZE_TO_AC[new.size] + new.dex_in_ac + _dodging(new) + change.adds.get(DEFLECTION, 0)
+    natural += new.printed_bonus("ac") - basics.dodging(new) - old.printed_bonus("ac") + basics.dodging(old)
+    touch = basics.bare_touch(new) + change.adds.get(DEFLECTION, 0)
     if "ac" in change.recomputes:
         ac = touch + worn_armour(new) + natural
         return {"ac": ac, "touch": touch, "flat_footed": ac - _lost_if_flat_footed(old, new)}
 
-    touch_shift = touch - (BASE_AC + SIZE_TO_AC[old.size] + old.dex_in_ac + _dodging(old))
+    touch_shift = touch - basics.bare_touch(old)
     ac = old.usual_ac + touch_shift + worn_armour(new) - worn_armour(old) + natural - had_natural
     if "ac" in change.sets:
         ac = new.usual_ac
@@ -186,11 +185,6 @@ def _armour_class(old: Sheet, new: Sheet, change: SheetChange) -> Values:
         lost_more = _lost_if_flat_footed(old, new) - _lost_if_flat_footed(old, old)
         totals["flat_footed"] = _within_bounds(old.flat_footed + ac - old.usual_ac - lost_more)
     return totals
-
-
-def _dodging(sheet: Sheet) -> int:
-    """Gives what its features add to its touch AC, as a monk's Wis does."""
-    return sheet.printed_bonus("ac", without=basics.NOT_AGAINST_TOUCH)
 
 
 def _lost_if_flat_footed(old: Sheet, sheet: Sheet) -> int:

@@ -144,7 +144,9 @@ def lower_level(play: D20Play, before: Fighter) -> None:
     if sheet.level > 1 and sum(sheet.class_levels.values()) == sheet.level:
         _lose_a_class_level(play, play[before.id], sheet)
         return
-    fighter = play.update(before, sheet=replace(before.sheet, level=max(1, before.sheet.level - 1)))
+    level = max(1, sheet.level - 1)
+    true_sheet = before.true_sheet and replace(before.true_sheet, level=level)
+    fighter = play.update(before, sheet=replace(before.sheet, level=level), true_sheet=true_sheet)
     play.tell("level-lost", fighter, level=fighter.sheet.level)
     penalty = -1 + sum(effect.bonuses[0].amount for effect in fighter.effects if _is_lost_level(effect))
     bonuses = (Bonus("attack", penalty), Bonus("saves", penalty))

@@ -76,7 +76,7 @@ HARMED_BY_SUNLIGHT = "harmed by sunlight"
 _WITHOUT_VITALS = ("construct", "elemental", "ooze", "plant", "swarm", "undead")
 SIZE_TO_AC = dict(zip(SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
 ABILITY_OF_SAVE: dict[SaveKind, Ability] = {"fort": "con", "ref": "dex", "will": "wis"}
-_BASE_AC = 10
+BASE_AC = 10
 _MOST_SNEAK_DICE = 100
 _MEDIUM = list(SIZES).index("medium")
 
@@ -285,14 +285,17 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     @property
     def dex_in_ac(self) -> int:
-        bonus = self.printed_modifier("dex")
+        return self.dex_allowed(self.printed_modifier("dex"))
+
+    def dex_allowed(self, bonus: int) -> int:
+        """Gives as much of a Dex bonus as its armour lets it add to its AC."""
         return bonus if self.max_dex is None else min(bonus, self.max_dex)
 
     @cached_property
     def usual_ac(self) -> int:
         if self.ac is not None:
             return self.ac
-        bare = _BASE_AC + self.dex_in_ac + SIZE_TO_AC[self.size]
+        bare = BASE_AC + self.dex_in_ac + SIZE_TO_AC[self.size]
         return bare + (self.armour or 0) + (self.shield or 0) + self.printed_bonus("ac")
 
     @cached_property

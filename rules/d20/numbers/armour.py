@@ -1,14 +1,14 @@
 """A creature's Armour Class as it stands, against one kind of attack."""
 
 from rules.d20.model.creature import Fighter
-from rules.d20.model.sheet import SIZE_TO_AC, Sheet
+from rules.d20.model.sheet import BASE_AC, SIZE_TO_AC, Sheet
 from rules.d20.model.stats import BONUS_TYPES
 from rules.d20.model.steps import FEINTED
 from rules.d20.numbers import abilities, benefits, immunities
 from rules.d20.numbers.abilities import Modifiers, usual_modifier
 from rules.d20.numbers.conditions import CONDITIONS, amounts, conditions, first_with
 from rules.d20.numbers.sight import feint_by
-from rules.d20.numbers.totals import Total, dex_changes, is_grappling_with, total_of
+from rules.d20.numbers.totals import MODIFIER_AT_ZERO, Total, is_grappling_with, total_of
 from rules.fight.effects import bonuses_from
 from rules.fight.state import Options
 
@@ -28,13 +28,13 @@ def armour_class(
     during: frozenset[str] = frozenset(),
 ) -> Total:
     sheet = fighter.sheet
-    dex = dex_changes(fighter, options, at_zero_if="no_dex")
+    dex = _dex_changes(fighter, options)
     left_out = list(_NOT_AGAINST_TOUCH) if touch else []
     lost = {}
     reason = why_denied_dex(fighter, options, unaware=unaware, opponent=opponent, ranged=ranged)
     if reason:
         left_out.append("dodge")
-        bonus_now = _own_dodge(sheet) + max(0, usual_modifier(sheet, "dex") + sum(dex.values()))
+        bonus_now = _own_dodge(sheet) + max(0, _usual_dex(sheet) + sum(dex.values()))
         # Where armour caps the Dex bonus, a Dex of 0 has taken away more than the AC held.
         if first_with("no_dex", fighter, options):
             lost[reason] = -bonus_now
@@ -66,7 +66,7 @@ def solid_armour(sheet: Sheet) -> int:
 
 def image_armour_class(fighter: Fighter, options: Options) -> int:
     """A mirror image has only its caster's size and Dex."""
-    return 10 + SIZE_TO_AC[fighter.sheet.size] + abilities.current_modifier(fighter, options, "dex")
+    return BASE_AC + SIZE_TO_AC[fighter.sheet.size] + abilities.current_modifier(fighter, options, "dex")
 
 
 def why_denied_dex(
@@ -108,17 +108,28 @@ def _armour_of_force(fighter: Fighter) -> Modifiers:
     return bonuses_from(effects, ["ac"], {"", *BONUS_TYPES} - {"armour", "shield"})
 
 
+def _usual_dex(sheet: Sheet) -> int:
+    return sheet.dex_allowed(usual_modifier(sheet, "dex"))
+
+
+def _dex_changes(fighter: Fighter, options: Options) -> Modifiers:
+    reason = first_with("no_dex", fighter, options)
+    if reason:
+        return {reason: MODIFIER_AT_ZERO - _usual_dex(fighter.sheet)}
+    return abilities.modifier_changes(fighter, options, "dex", fighter.sheet.dex_allowed)
+
+
 def _own_dodge(sheet: Sheet) -> int:
     """Gives what the sheet's flat-footed AC loses beyond the Dex bonus. Below 0, its armour caps that bonus."""
     if sheet.flat_footed is None:
         return sheet.printed_bonus("ac") - sheet.printed_bonus("ac", without=["dodge"])
     if sheet.flat_footed == sheet.usual_ac:
         return 0
-    return sheet.usual_ac - sheet.flat_footed - max(0, usual_modifier(sheet, "dex"))
+    return sheet.usual_ac - sheet.flat_footed - max(0, _usual_dex(sheet))
 
 
 def _touch(sheet: Sheet) -> int:
     if sheet.touch is not None:
         return sheet.touch
-    bare = 10 + usual_modifier(sheet, "dex") + SIZE_TO_AC[sheet.size]
+    bare = BASE_AC + _usual_dex(sheet) + SIZE_TO_AC[sheet.size]
     return min(sheet.usual_ac, bare + sheet.printed_bonus("ac", without=_NOT_AGAINST_TOUCH))

@@ -13,7 +13,7 @@ from rules.d20.model.sheet import modifier
 from rules.d20.model.steps import D20Effect, SaveKind
 from rules.d20.numbers import benefits
 from rules.d20.numbers.abilities import Modifiers, modifier_changes, usual_modifier
-from rules.d20.numbers.conditions import Flag, amounts, first_with
+from rules.d20.numbers.conditions import amounts, first_with
 from rules.fight.effects import bonus_to
 from rules.fight.state import Bonus, Options
 
@@ -82,8 +82,8 @@ def level_penalty(fighter: Fighter) -> Modifiers:
     return {"negative levels": -fighter.negative_levels}
 
 
-def dex_changes(fighter: Fighter, options: Options, at_zero_if: Flag = "helpless") -> Modifiers:
-    reason = first_with(at_zero_if, fighter, options)
+def dex_changes(fighter: Fighter, options: Options) -> Modifiers:
+    reason = first_with("helpless", fighter, options)
     if reason:
         return {reason: MODIFIER_AT_ZERO - usual_modifier(fighter.sheet, "dex")}
     return modifier_changes(fighter, options, "dex")

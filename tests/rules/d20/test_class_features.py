@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.d20.numbers.armour import armour_class
 from tests.support.powers import duel, lost
 
 BLAST = {"name": "Blast", "save": "ref", "dc": 15, "does": ["hit 10 fire"], "saved": "half"}
@@ -86,3 +87,13 @@ def test_a_sneak_attack_comes_by_itself_where_it_counts(before, attack, is_added
     table.run(before)
     table.roll_with(lambda sides: sides - 1)
     assert ("sneak" in " ".join(table.run(attack))) == is_added
+
+
+@pytest.mark.parametrize(("change", "ac", "touch"), [("dex+4", 19, 11), ("dex-4", 19, 11), ("dex-8", 18, 10)])
+def test_armour_caps_the_dex_bonus_in_every_armour_class(change, ac, touch):
+    table = duel()
+    table.run("add Knight hp=30 con=12 dex=18 armour=8 max_dex=1 initiative=1", "end flat-footed C")
+    table.run(f"effect Spell {change} C")
+    knight = next(each for each in table.fight.creatures if each.name == "Knight")
+    manners = ({}, {"touch": True}, {"unaware": True})
+    assert [armour_class(knight, table.fight.options, **each).total for each in manners] == [ac, touch, 18]
