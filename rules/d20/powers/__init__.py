@@ -7,5 +7,6 @@
     interpreter.py   plays the steps, and leaves each Reflex save owed
     checks.py        takes the answer to a save, and hands the damage to combat/damage.py
 
-Each of them logs what it does with `play.tell`. The other modules serve special kinds of power.
+The answer comes with a later `roll`, or at once if the app rolls, by way of rules/fight/owed.py and system/rolls.py.
+Each module logs what it does with `play.tell`. The others serve special kinds of power.
 """
