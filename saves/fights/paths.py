@@ -15,26 +15,11 @@ from saves.format.reader import FORMAT_IS_WITHIN, declared_format
 from saves.text.decoding import exists
 
 SUFFIX = ".fight.toml"
-_IMPORTED = [
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".xlsx",
-    ".xlsm",
-    ".xls",
-    ".ods",
-    ".por",
-    ".xml",
-    ".json",
-    ".db",
-    ".cmpt",
-    ".cmet",
-    ".md",
-    ".txt",
-    ".htm",
-    ".html",
-    ".pdf",
-]
+_IMPORTED = (
+    *(".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"),
+    *(".por", ".xml", ".json", ".db", ".cmpt", ".cmet"),
+    *(".md", ".txt", ".htm", ".html", ".pdf"),
+)
 
 
 class FightPaths(Struct, frozen=True):

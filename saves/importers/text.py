@@ -18,9 +18,8 @@ _FORUM_TAG = re.compile(
 )
 _WIKI_BOLD = re.compile(r"'{3,5}|(?<![0-9])''|(?<=\+[0-9])''")  # after another number, two quotes are inches
 _FOOTNOTE = re.compile(r"(?<=[a-z)])\[[A-Z]{1,4}\]")  # Hero Lab names the book of a feat or a spell
-_HEADING_LINK = re.compile(
-    r" ?(?:¶|🔗|\[ ?(?:edit|modifier)[\w |]{0,30}\])$", re.M
-)  # a site puts one after each heading
+# A site puts one after each heading.
+_HEADING_LINK = re.compile(r" ?(?:¶|🔗|\[ ?(?:edit|modifier)[\w |]{0,30}\])$", re.M)
 _BULLET = re.compile(r"^ {0,12}(?:[•◦▪■►●\uf0a7\uf0b7]|\. \.) ?", re.M)
 _RULED_LINE = re.compile(r"^ *(?:[-=_~─━]{3,400}|(?=.{0,400}\|)[-:|][-:| ]{3,400}) *\n", re.M)
 _WATERMARK = re.compile(r"^(?:[0-9]{1,7} ?\n){0,3}paizo\.com #[0-9].*\n(?:[0-9]{1,7} ?\n){0,3}", re.M)

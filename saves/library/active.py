@@ -6,7 +6,8 @@ from rules.d20.model.creature import Begun
 from rules.d20.model.power import Power
 from rules.d20.model.sheet_change import Values
 from rules.d20.notation.power_keys import make_power
-from rules.notation.words import Vocabulary, fold
+from rules.d20.powers.exposure import HARMLESS_AIMS
+from rules.notation.words import fold
 from rules.refusal import Refusal
 from saves.library.powers.book import Book
 
@@ -21,7 +22,7 @@ def active_spells(
         power, choice = _power_and_choice(book, name, in_french=in_french)
         level = power.level
         power = next((each for each in own if each.name == power.name), power)
-        if power.aim not in ("self", "ally", "allies") or power.form:
+        if power.aim not in HARMLESS_AIMS or power.form:
             raise Refusal("value.not-on-itself", power=power.label, is_a_form=bool(power.form))
         spells.append(Begun(power=power, choice=choice, level=level))
     return tuple(spells)
@@ -38,6 +39,5 @@ def _power_and_choice(book: Book, written: str, *, in_french: bool) -> tuple[Pow
         if not rest or power.form:
             return power, ""
         if power.choices:
-            french = power.french_choices or [""] * len(power.choices)
-            return power, Vocabulary("value", dict(zip(power.choices, french, strict=True))).read(fold(rest))
+            return power, power.choice_words.read(fold(rest))
     return make_power(book.listed(written, in_french=in_french)), ""

@@ -49,7 +49,8 @@ class Builder:
             (self._form,) = self._built.pop("effects")
 
     def build(self, given: Values) -> Values:
-        self._others |= {"side": given["side"]} if "side" in given else {}
+        if "side" in given:
+            self._others["side"] = given["side"]
         own_keys = {key: value for key, value in given.items() if key in SHEET_KEYS.words or key == "without"}
         if "advance" in given:
             with _under("advance"):

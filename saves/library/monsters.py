@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from rules import limits
+from rules.d20.notation.sheet_keys import POWER_LISTS
 from rules.fight.shared_keys import BUILT, CREATURE_KEYS
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
@@ -97,16 +98,12 @@ def describe(
     if not values.get("active"):
         return values
     from saves.library.active import active_spells
-    from saves.library.powers.shelves import book_for, kept_by
+    from saves.library.powers.shelves import book_for
 
-    book = book_for(system, kept_by(fight) if fight else ())
+    book = book_for(system, fight)
+    own_powers = [power for key in POWER_LISTS for power in values.get(key, ())]
     try:
-        active = active_spells(
-            book,
-            values["active"],
-            [each for key in ("powers", "prepared", "known") for each in values.get(key, ())],
-            in_french=in_french,
-        )
+        active = active_spells(book, values["active"], own_powers, in_french=in_french)
     except Refusal as refusal:
         raise KeyRefusal("active", refusal) from None
     built = {"active": active, "active_counted": values.get("active_counted", False)}

@@ -5,16 +5,16 @@ from functools import partial
 from typing import Any
 
 from rules.d20.model.sheet import Sheet
+from rules.d20.model.sheet_change import Values
+from rules.d20.notation.sheet_keys import POWER_LISTS
 from rules.fight.state import Fight
 from rules.fight.system import AnySystem
 from rules.notation.words import fold
 
-_POWER_LISTS = ("powers", "prepared", "known")
-_GIVE_FEATURES = ("class", "race", "feats", "domains", "favoured_enemies", "attacks", "full_attack", *_POWER_LISTS)
+_GIVE_FEATURES = ("class", "race", "feats", "domains", "favoured_enemies", "attacks", "full_attack", *POWER_LISTS)
 _BEARING_ON_FEATURES = (*_GIVE_FEATURES, "level", "alignment", "without")
 
-Keys = dict[str, Any]
-Completer = Callable[[Mapping[str, Any]], Keys]
+Completer = Callable[[Mapping[str, Any]], Values]
 """Looks up a creature's powers and features."""
 
 
@@ -44,12 +44,12 @@ def with_changed_powers(
     return look_up_changes(sheet_values(sheet), dict(changes), complete)
 
 
-def look_up_changes(values: Keys, keys: Keys, complete: Completer) -> Keys:
+def look_up_changes(values: Values, keys: Values, complete: Completer) -> Values:
     """Gives the GM's keys for `override`, with the powers and the features that the libraries make of them."""
     from rules.d20.changes.overrides import override
 
     keys = dict(keys)
-    listed: Keys = {key: keys.pop(key) for key in (*_POWER_LISTS, "feats") if key in keys}
+    listed: Values = {key: keys.pop(key) for key in (*POWER_LISTS, "feats") if key in keys}
     keys |= {key: value for key, value in complete(listed).items() if key not in ("features", "toughness")}
     if keys.keys().isdisjoint(_BEARING_ON_FEATURES):
         return keys

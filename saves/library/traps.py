@@ -14,7 +14,7 @@ from rules.fight.system import AnySystem
 from rules.notation.keys import KeyRefusal
 from rules.notation.words import fold, nearest
 from rules.refusal import Refusal
-from saves.library.powers.shelves import book_for, kept_by
+from saves.library.powers.shelves import book_for
 from saves.text.document import Table
 
 
@@ -32,7 +32,7 @@ def samples_named(name: str) -> list[Table]:
 
 def build_trap(system: AnySystem, fight: Fight, given: Mapping[str, Any]) -> Trap:
     """`given` are clean values. Of several samples with one name, `cr` picks one, and else it is the weakest."""
-    book = book_for(system, kept_by(fight))
+    book = book_for(system, fight)
     keys = _over_its_sample(dict(given))
     try:
         power = book.resolved({key: value for key, value in keys.items() if key in POWER_KEYS.words})

@@ -89,9 +89,8 @@ class DashboardScreen(PaneScreen):
             page = self.sheet
         for each in (self.fight_panes, self.sheet, self.help, self.pasted, self.clean_view):
             each.display = each is page
-        self.header.display = (
-            page is self.fight_panes and not self.has_class("-tiny") and not self.has_class("-cramped")
-        )
+        is_too_low = self.has_class("-tiny") or self.has_class("-cramped")
+        self.header.display = page is self.fight_panes and not is_too_low
         for overlay in self.overlays:
             overlay.display = page in (self.fight_panes, self.sheet) and overlay.is_wanted()
 

@@ -18,7 +18,7 @@ from rules.systems import system_named
 from saves.library import monsters
 from saves.library.bestiary.npcs import usual_spells
 from saves.library.powers.book import Book
-from saves.library.powers.shelves import book_for, kept_by
+from saves.library.powers.shelves import book_for
 from saves.library.sheets import with_powers
 from tui.commands.d20.summons import summonable
 
@@ -37,7 +37,7 @@ def equipped(question: Question) -> Question:
         question = question._replace(fights=tuple(map(_with_usual_spells, question.fights)))
     fighters = [each for fight in question.fights for each in everyone_in(fight) if isinstance(each, Fighter)]
     powers = [power for sheet in dict.fromkeys(each.sheet for each in fighters) for power in sheet.repertoire]
-    book = book_for(system, kept_by(fight))
+    book = book_for(system, fight)
     common = tuple(
         make_power(book.resolved(entry.given, chain=[entry])) for name in _COMMON for entry in book.named(name)[-1:]
     )

@@ -13,7 +13,6 @@ from rules.d20.model.steps import (
     Apply,
     Cause,
     Drain,
-    DrainLevels,
     End,
     Immune,
     SaveKind,
@@ -21,14 +20,12 @@ from rules.d20.model.steps import (
     Steps,
 )
 from rules.d20.numbers import immunities
-from rules.d20.powers import effect_steps, outlook, planning
+from rules.d20.powers import effect_steps, exposure, outlook, planning
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.interpreter import play_steps
 from rules.d20.powers.targeting import Target
 from rules.fight.effect_lines import rolled_duration
 from rules.refusal import Refusal
-
-_MOST_PREVIEWED = 24
 
 
 class Imitation(Struct, frozen=True):
@@ -85,7 +82,7 @@ class Afflict(Struct, frozen=True, kw_only=True):
             return
         fallen.warn_if_unfit(play, self.by)
         outlooks = []
-        for id in self.targets[:_MOST_PREVIEWED]:
+        for id in self.targets[: outlook.MOST_TARGETS]:
             self._warn(play, play[id])
             cause, steps = self._plan(play, play[id], step)
             outlooks.append((play[id].name, outlook.outlook(play, None, play[id], cause, steps)))
@@ -105,16 +102,9 @@ class Afflict(Struct, frozen=True, kw_only=True):
         return cause, steps
 
     def _warn(self, play: D20Play, fighter: Fighter) -> None:
-        reason = None
-        match self.step:
-            case Apply(effect=effect):
-                reason = immunities.against_conditions(fighter, (effect.name, *effect.conditions))
-            case Drain(ability=ability) if fighter.sheet.score(ability) == "none":
-                raise Refusal("rule.no-score", who=fighter.name, name=ability)
-            case Drain(ability=ability, permanent=permanent):
-                reason = immunities.against_drain(fighter, ability, permanent=permanent)
-            case DrainLevels():
-                reason = immunities.first_among(fighter, ["energy drain"])
+        if isinstance(self.step, Drain) and fighter.sheet.score(self.step.ability) == "none":
+            raise Refusal("rule.no-score", who=fighter.name, name=self.step.ability)
+        reason = self.step and exposure.why_unbearable(fighter, self.step)
         if reason is None and self.save is not None and self.save[0] == "fort":
             reason = immunities.first_among(fighter, [immunities.FORTITUDE])
         if reason == "stun":

@@ -21,8 +21,6 @@ from rules.fight import roster
 from rules.fight.state import Trap
 from rules.refusal import Message, Refusal
 
-_MOST_PREVIEWED = 24
-
 
 class Lay(Struct, frozen=True, kw_only=True):
     trap: Trap
@@ -80,7 +78,7 @@ class Spring(Struct, frozen=True, kw_only=True):
         casting = Casting(mechanism.power, None, play.options)
         self._warn(play)
         play.previewed.append(Message("preview.power", **_facts(casting), **mechanism.power.area_facts))
-        aimed = self._aim(play, casting)[:_MOST_PREVIEWED]
+        aimed = self._aim(play, casting)[: outlook.MOST_TARGETS]
         if mechanism.power.is_played:
             play.previewed += _outlooks(play, _cause(mechanism, casting), aimed)
         if mechanism.weapon is not None:

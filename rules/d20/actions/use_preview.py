@@ -10,8 +10,6 @@ from rules.d20.powers.casting import Casting
 from rules.d20.powers.outlook import Outlook
 from rules.refusal import Message
 
-_MOST_PREVIEWED = 24
-
 
 def use_facts(play: D20Play, casting: Casting, payers: Sequence[Power], *, is_over: bool) -> payment.Facts:
     power = casting.power
@@ -63,7 +61,7 @@ def preview_results(play: D20Play, casting: Casting, aimed: list[Aimed], summone
 def _outlooks(play: D20Play, casting: Casting, aimed: list[Aimed]) -> list[tuple[str, Outlook]]:
     found = []
     reaches = outlook.chances_to_reach(play, casting, aimed)
-    for each in aimed[:_MOST_PREVIEWED]:
+    for each in aimed[: outlook.MOST_TARGETS]:
         target = play[each.target]
         expected = outlook.outlook(play, casting.user, target, casting.cause, each.steps)
         found.append((target.name, expected._replace(chance=expected.chance * reaches.get(target.id, 1))))

@@ -26,6 +26,7 @@ from rules.dice.formula import Formula
 from rules.fight.clock import MINUTE
 from rules.fight.durations import Duration
 from rules.notation.parsed import Parsed, Scaled
+from rules.notation.words import Vocabulary
 
 Aim = Literal["foe", "area", "self", "ally", "allies"]
 
@@ -220,6 +221,11 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         if self.in_french and self.french_unplayed:
             return self.french_unplayed
         return self.unplayed
+
+    @property
+    def choice_words(self) -> Vocabulary:
+        french = self.french_choices or [""] * len(self.choices)
+        return Vocabulary("value", dict(zip(self.choices, french, strict=True)))
 
     def label_of(self, choice: str) -> str:
         """Gives one of its choices in the language of its label."""

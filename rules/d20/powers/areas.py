@@ -36,12 +36,12 @@ def begin_spell(play: D20Play, casting: Casting, id: int, effect: D20Effect) -> 
 def note_inside(play: D20Play, cause: Cause, id: int) -> None:
     """The running spell keeps a list, so that its caster's turn need not search the whole fight."""
     caster = play.find(cause.by)
-    for effect in caster.effects if caster else ():
-        running = effect.running
-        if caster and running and effect.comes_from(caster.id, cause.power) and id not in running.inside:
-            effects.amend(
-                play, caster.id, effect, replace(effect, running=replace(running, inside=(*running.inside, id)))
-            )
+    if caster is None:
+        return
+    for effect in caster.effects:
+        if effect.running and effect.comes_from(caster.id, cause.power) and id not in effect.running.inside:
+            running = replace(effect.running, inside=(*effect.running.inside, id))
+            effects.amend(play, caster.id, effect, replace(effect, running=running))
 
 
 def interrupt_concentration(play: D20Play) -> None:
@@ -61,9 +61,8 @@ def follow_ending(play: D20Play, id: int, ended: D20Effect) -> None:
         return
     name = f"{ended.cause.power} (…)"
     play.tell("spell-lingers", play[id], power=ended.cause.power, rounds=rounds)
-    effects.begin(
-        play, play[id], replace(ended, name=name, clauses=(), running=replace(ended.running, afterwards=0)), rounds
-    )
+    lingering = replace(ended, name=name, clauses=(), running=replace(ended.running, afterwards=0))
+    effects.begin(play, play[id], lingering, rounds)
 
 
 def end_spell(play: D20Play, caster: int | None, power: str) -> None:

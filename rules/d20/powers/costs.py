@@ -94,11 +94,8 @@ def _warn_of_slots(play: D20Play, user: Fighter, power: Power, its_slots: slots.
         play.warn("rule.no-slot", **facts)
     elif not slots.copies_left(user, power) and not slots.open_slots(user, power, its_slots):
         play.warn("rule.no-open-slot", **facts)
-    if (
-        not slots.prepares(its_slots.level)
-        and sheet.known
-        and all(power.name != each.name for each in sheet.repertoire)
-    ):
+    is_known = any(power.name == each.name for each in sheet.repertoire)
+    if sheet.known and not is_known and not slots.prepares(its_slots.level):
         play.warn("rule.not-known", who=user.name, power=power.label)
 
 

@@ -51,6 +51,8 @@ from rules.dice.rolling import highest
 from rules.fight.durations import lasting_for
 from rules.refusal import Message
 
+MOST_TARGETS = 24  # more would hold up the prompt
+
 _MARK: Steps = (End(()),)  # it ends nothing and says so, which shows that a trial has come that far
 _NO_DAMAGE = Message("preview.step-no-damage")
 
@@ -68,9 +70,8 @@ def outlook(play: D20Play, user: Fighter | None, target: Fighter, cause: Cause, 
     if len(steps) > 1 and len(set(steps)) == 1:
         return outlook(play, user, target, cause, steps[:1])._replace(times=len(steps))
 
-    if (
-        len(steps) > 1 and isinstance(steps[0], Apply) and steps[0].effect.has("inside")
-    ):  # what else it risks is the news
+    # Of a creature that enters an area, the news is what else it risks.
+    if len(steps) > 1 and isinstance(steps[0], Apply) and steps[0].effect.has("inside"):
         return outlook(play, user, target, cause, steps[1:])
 
     def within(roll: AnyStep, inner: Steps) -> Outlook:

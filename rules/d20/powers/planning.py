@@ -239,9 +239,8 @@ def _add_endings(casting: Casting, target: Target, does: Steps, *, may_repeat: b
     for index, step in enumerate(does):
         if not isinstance(step, Apply):
             continue
-        effect = replace(
-            step.effect, then=exposure.keep_bearable(target.fighter, scripts.read_script(casting, power.then, target))
-        )
+        then = exposure.keep_bearable(target.fighter, scripts.read_script(casting, power.then, target))
+        effect = replace(step.effect, then=then)
         if power.repeat and power.save and may_repeat:
             effect = replace(effect, repeat=Repeat(power.save, casting.dc))
         if power.parts:
@@ -333,9 +332,8 @@ def _add_contest(casting: Casting, fighter: Fighter, won: Steps, does: Steps) ->
     if reason and not (reason == "too large" and power.sets_a_size):
         return (Immune(reason),)
     bonus = None if power.bonus is None else casting.value(power.bonus)
-    return (
-        Contest(power.contest, won, bonus, manoeuvres.circumstances(power.contest, user, fighter, casting.options)),
-    )
+    circumstances = manoeuvres.circumstances(power.contest, user, fighter, casting.options)
+    return (Contest(power.contest, won, bonus, circumstances),)
 
 
 def _add_attack(casting: Casting, fighter: Fighter, hit: Steps) -> Steps:

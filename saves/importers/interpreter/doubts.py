@@ -51,9 +51,8 @@ def _check_hit_points(block: Block, draft: Draft) -> None:
         from_con = _modifier(draft, "con") * draft.values.get("level", 1)
         least += min(0, from_con)
         most += max(0, from_con) + 3 * draft.values.get("toughness", 0)
-    if (
-        not least <= draft.values["hp"] <= max(1, most) + 2 * draft.values.get("level", 1)
-    ):  # Pathfinder has more such bonuses
+    leeway = 2 * draft.values.get("level", 1)  # Pathfinder has more such bonuses
+    if not least <= draft.values["hp"] <= max(1, most) + leeway:
         _doubt(draft, "hp", draft.values["hp"], "statblock.its-dice", printed)
 
 

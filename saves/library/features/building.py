@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rules.d20.model import classes
 from rules.d20.model.classes import CLASSES
+from rules.d20.model.sheet_change import Values
 from rules.d20.notation.character_keys import read_classes, read_favoured_enemy
 from rules.d20.notation.feature_lines import read_feature, unknown_feature
 from rules.d20.notation.sheet_keys import POWER_LISTS
@@ -23,12 +24,11 @@ from saves.library.features.weapons import weapon_features
 if TYPE_CHECKING:
     from saves.library.powers.book import Book
 
-Keys = dict[str, Any]
 
 _FAVOURED_ENEMY = re.compile(r"(?:favou?red enem(?:y|ies)|ennemis? jur[ée]s?):? ?(.+)", re.IGNORECASE)
 
 
-def complete_keys(system: AnySystem, given: Mapping[str, Any], fight: Fight | None, *, in_french: bool) -> Keys:
+def complete_keys(system: AnySystem, given: Mapping[str, Any], fight: Fight | None, *, in_french: bool) -> Values:
     """The faults of its features and of its powers are found in one pass."""
     book = cache(partial(_open_book, system, fight))
     keys = dict(given)
@@ -50,7 +50,7 @@ def complete_keys(system: AnySystem, given: Mapping[str, Any], fight: Fight | No
     return keys
 
 
-def _add_spells_and_labels(keys: Keys, book: "Book", faults: list[Refusal], in_french: bool) -> None:
+def _add_spells_and_labels(keys: Values, book: "Book", faults: list[Refusal], in_french: bool) -> None:
     from saves.library.powers.listing import is_a_label, sheet_spells
 
     for key in sorted(keys.keys() & {"prepared", "known"}):
@@ -64,10 +64,10 @@ def _open_book(system: AnySystem, fight: Fight | None) -> "Book":
     """The library of powers is imported only for a creature that has any."""
     from saves.library.powers import shelves
 
-    return shelves.book_for(system, shelves.kept_by(fight) if fight else ())
+    return shelves.book_for(system, fight)
 
 
-def _add_features(keys: Keys, faults: list[Refusal]) -> None:
+def _add_features(keys: Values, faults: list[Refusal]) -> None:
     features: list[str] = []
     for key, add in (("race", _add_race), ("class", class_features), ("feats", _add_feats)):
         try:
@@ -80,7 +80,7 @@ def _add_features(keys: Keys, faults: list[Refusal]) -> None:
         keys["features"] = tuple(features)
 
 
-def _feature_names(keys: Keys) -> set[str]:
+def _feature_names(keys: Values) -> set[str]:
     names = [read_feature(line).name for line in keys.get("features", ())]
     return {fold(spelling) for name in names for spelling in (name, entries.french_name(name))}
 
@@ -91,7 +91,7 @@ def _granted_powers(features: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(benefit.words[0] for benefit in benefits if benefit.stat == "power"))
 
 
-def _move_feats_out_of_powers(keys: Keys, book: Callable[[], "Book"], faults: list[Refusal]) -> None:
+def _move_feats_out_of_powers(keys: Values, book: Callable[[], "Book"], faults: list[Refusal]) -> None:
     """A GM may list a feat or a favoured enemy with the powers."""
     powers = []
     for power in keys.get("powers", ()):
@@ -125,7 +125,7 @@ def _proper_key(power: object, book: Callable[[], "Book"]) -> tuple[str, object]
     return "powers", power
 
 
-def _add_race(keys: Keys) -> list[str]:
+def _add_race(keys: Values) -> list[str]:
     """A race gives its size only as it is first named, since a sheet does not keep a size of Medium."""
     entry = entries.by_spelling("races").get(fold(keys["race"]))
     if entry is None:
@@ -140,7 +140,7 @@ def _add_race(keys: Keys) -> list[str]:
     return [line]
 
 
-def class_features(keys: Keys) -> list[str]:
+def class_features(keys: Values) -> list[str]:
     levels = _class_levels(keys)
     features = []
     for name, level in levels.items():
@@ -152,7 +152,7 @@ def class_features(keys: Keys) -> list[str]:
     return features
 
 
-def _add_feats(keys: Keys) -> list[str]:
+def _add_feats(keys: Values) -> list[str]:
     levels = _class_levels(keys)
     hit_dice = max(keys.get("level", 1), sum(levels.values()))
     keys["feats"], features = read_feats(keys["feats"], {**levels, "hd": hit_dice})
@@ -163,7 +163,7 @@ def _add_feats(keys: Keys) -> list[str]:
     return features
 
 
-def _domain_features(keys: Keys) -> list[str]:
+def _domain_features(keys: Values) -> list[str]:
     """A monster that only casts as a cleric has the spells of its domains, and not their powers."""
     if keys.get("casts_as") and not keys.get("class"):
         return []
@@ -173,7 +173,7 @@ def _domain_features(keys: Keys) -> list[str]:
     return features
 
 
-def _favoured_enemy_features(keys: Keys) -> list[str]:
+def _favoured_enemy_features(keys: Values) -> list[str]:
     lines = []
     for enemy in keys.get("favoured_enemies", ()):
         kind, _, bonus = enemy.rpartition(" ")
@@ -183,7 +183,7 @@ def _favoured_enemy_features(keys: Keys) -> list[str]:
     return [f"Favoured enemy: {'; '.join(lines)}"]
 
 
-def _class_levels(keys: Keys) -> dict[str, int]:
+def _class_levels(keys: Values) -> dict[str, int]:
     if not keys.get("class"):
         return {}
     return classes.levels_by_class(read_classes(keys["class"]), keys.get("level", 1))

@@ -56,6 +56,9 @@ class Book:
                 by_name.setdefault(entry.folded_names[0], entry)
         return list(by_name.values())
 
+    def usable_names(self) -> list[str]:
+        return [name for entry in self.usable() for name in (entry.name, entry.french) if name]
+
     def matches(self, typed: str, *, prefer_french: bool = False) -> list[Found]:
         """The likeliest comes first: a whole name, then the start of one, then the starts of its words."""
         wanted = fold(typed)
@@ -137,9 +140,8 @@ class Book:
         return _derived(parent, own, in_french=in_french or keeps_a_french_name)
 
     def unknown(self, typed: str) -> Refusal:
-        names = [name for entry in self.usable() for name in (entry.name, entry.french) if name]
         matches = self.matches(typed)
-        meant = matches[0].entry.name if matches else nearest(typed, names)
+        meant = matches[0].entry.name if matches else nearest(typed, self.usable_names())
         return Refusal("value.unknown", kind="power", typed=typed[:80], meant=meant)
 
     def named(self, name: str) -> list[PowerEntry]:

@@ -82,7 +82,7 @@ def _listed_or_label(book: Book, written: str, *, in_french: bool) -> Clean:
         if refusal.key != "value.unknown" or refusal.facts["kind"] != "power":
             raise
         typed = str(refusal.facts["typed"])
-        names = [name for entry in book.usable() for name in (entry.name, entry.french) if name]
+        names = book.usable_names()
         if near_miss(typed, names) or any(fold(name).startswith(fold(typed)) for name in names):
             raise
     name, details = book.split_listed(written)

@@ -13,25 +13,25 @@ from saves.library.powers.entries import PowerEntry, built_in, kept_entry
 from saves.text.document import Document, Table
 
 
-def book_for(system: AnySystem, first: Iterable[PowerEntry] = ()) -> Book:
-    return Book([*first, *_own(library_document(system.name)), *built_in()])
-
-
-def kept_by(fight: Fight) -> list[PowerEntry]:
-    return [kept_entry(table) for table in fight.powers]
+def book_for(system: AnySystem, fight: Fight | None = None) -> Book:
+    return _book(system, fight.powers if fight else ())
 
 
 def read_whole_tables(
     system: AnySystem, document: Document, header: str, brought: Iterable[Table]
 ) -> tuple[list[Table], list[Refusal]]:
     """Gives a prep file's powers as its fight keeps them, and their faults. One at fault is kept as a bare name."""
-    beneath = book_for(system, map(kept_entry, brought)).entries
+    beneath = _book(system, brought).entries
     entries, faults = read_tables(document, header, beneath)
     if faults:
         return [{"name": entry.name} for entry in entries], faults
     book = Book([*entries, *beneath])
     usable = [entry for entry in entries if not entry.is_template]
     return [make_power(book.resolved(entry.given, chain=[entry])).as_table() for entry in usable], []
+
+
+def _book(system: AnySystem, kept: Iterable[Table]) -> Book:
+    return Book([*map(kept_entry, kept), *_own(library_document(system.name)), *built_in()])
 
 
 @lru_cache(maxsize=4)

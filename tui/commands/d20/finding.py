@@ -9,12 +9,12 @@ from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.power import ANY_SPELL, ANY_WEAPON, Power
 from rules.d20.model.steps import Apply
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
-from rules.notation.words import Vocabulary, fold
+from rules.notation.words import fold
 from rules.refusal import Refusal
 from saves.library.powers.book import Book, closest_name, is_whole_name
 from saves.library.powers.entries import Clean
 from saves.library.powers.items import STAFF_WORDS, read_item_name
-from saves.library.powers.shelves import book_for, kept_by
+from saves.library.powers.shelves import book_for
 from tui.commands.command import Request
 
 _MOST_SUGGESTED = 3
@@ -41,11 +41,11 @@ def find_power(request: Request, words: Sequence[str], actor: Fighter | None) ->
 
 def find_effect_power(request: Request, words: Sequence[str], bearer: Fighter) -> tuple[Power, str] | None:
     """Gives the power that these words name whole, with any choice, if it leaves an effect on its target."""
-    book = book_for(request.context.system, kept_by(request.fight))
+    book = book_for(request.context.system, request.fight)
     for length in range(len(words), max(0, len(words) - _LONGEST_CHOICE - 1), -1):
         choice = " ".join(words[length:])
         for power in _named_whole(book, " ".join(words[:length]), bearer):
-            choices = choices_of(power)
+            choices = power.choice_words
             leaves_an_effect = any(isinstance(line.step, Apply) for line in power.on_trial(power.does))
             if leaves_an_effect and (not choice or choices.exact(choice)):
                 return power, choices.exact(choice) or ""
@@ -57,8 +57,8 @@ def read_choice(request: Request, power: Power, words: Sequence[str]) -> str:
     if power.choices == (ANY_WEAPON,):
         return " ".join(words).removeprefix(ANY_WEAPON)
     if power.choices != (ANY_SPELL,):
-        return choices_of(power).read(" ".join(words)) if words and not (power.summons or power.form) else ""
-    book = book_for(request.context.system, kept_by(request.fight))
+        return power.choice_words.read(" ".join(words)) if words and not (power.summons or power.form) else ""
+    book = book_for(request.context.system, request.fight)
     names = []
     for typed in filter(None, map(str.strip, " ".join(words).split(","))):
         spell = _in_library(request, book, typed, None)
@@ -72,7 +72,7 @@ def read_choice(request: Request, power: Power, words: Sequence[str]) -> str:
 
 def find_imitated(request: Request, meant: Meant) -> Meant:
     """Gives the spell whose name follows a wish's, as the wish casts it."""
-    book = book_for(request.context.system, kept_by(request.fight))
+    book = book_for(request.context.system, request.fight)
     imitator = meant.power
     for length in range(len(meant.rest), 0, -1):
         spell = _in_library(request, book, " ".join(meant.rest[:length]), None)
@@ -85,13 +85,8 @@ def find_imitated(request: Request, meant: Meant) -> Meant:
     raise _unknown(request, book, " ".join(meant.rest), None)
 
 
-def choices_of(power: Power) -> Vocabulary:
-    french = power.french_choices or [""] * len(power.choices)
-    return Vocabulary("value", dict(zip(power.choices, french, strict=True)))
-
-
 def _find_for(request: Request, words: Sequence[str], actor: Fighter | None) -> Meant:
-    book = book_for(request.context.system, kept_by(request.fight))
+    book = book_for(request.context.system, request.fight)
     for length in range(len(words), 0, -1):
         for power, owner in _candidates(request, book, " ".join(words[:length]), actor):
             if length == len(words) or power.choices or power.summons or power.recalls or power.imitates or power.form:

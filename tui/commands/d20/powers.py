@@ -203,10 +203,10 @@ def _summoning(
     request: Request, typed: "Typed", meant: "Meant", user: Fighter | None
 ) -> tuple[Power, Summoned | None, int | None]:
     """Gives the spell, its monster, and the caster level. In `summon monster 3 ape`, the 3 is the spell's numeral."""
-    from saves.library.powers.shelves import book_for, kept_by
+    from saves.library.powers.shelves import book_for
     from tui.commands.d20 import summons
 
-    book = book_for(request.context.system, kept_by(request.fight))
+    book = book_for(request.context.system, request.fight)
     name_length = len(typed.words) - len(meant.rest)
     name = " ".join(typed.words[:name_length])
     level = typed.numbers.get("level")
@@ -238,12 +238,12 @@ def _listed(request: Request) -> list[Message]:
 
 
 def offered_names(context: Context) -> Iterator[Vocabulary | str]:
-    from saves.library.powers.shelves import book_for, kept_by
+    from saves.library.powers.shelves import book_for
 
     actor = context.fight.creature(context.fight.turn)
     if isinstance(actor, Fighter):
         yield from (power.title for power in actor.sheet.repertoire)
-    entries = book_for(context.system, kept_by(context.fight)).usable()
+    entries = book_for(context.system, context.fight).usable()
     yield Vocabulary("power", {entry.name: entry.french.replace(", ", " ") for entry in entries})
 
 

@@ -64,13 +64,13 @@ def slots_json(fighter: Fighter) -> list[Json]:
 def named(words: Words, fight: Fight, typed: str, built_in_only: bool) -> list[PowerHelp]:
     from saves.library.powers.book import Book
     from saves.library.powers.entries import built_in
-    from saves.library.powers.shelves import book_for, kept_by
+    from saves.library.powers.shelves import book_for
     from tui.systems.d20 import features, library
 
     book = Book(built_in())
     if not built_in_only:
         with suppress(Refusal):  # `use` and `check` say what is wrong with the GM's library
-            book = book_for(system_named(fight.system), kept_by(fight))
+            book = book_for(system_named(fight.system), fight)
     found = []
     for entry, _ in book.matches(typed, prefer_french=words.is_french)[:_MOST_IN_THE_HELP]:
         with suppress(Refusal):
