@@ -93,6 +93,12 @@ def stance_of(health: AnyHealth, fighter: Fighter, options: Options) -> Stance:
     return stance
 
 
+def with_usual_points(health: AnyHealth, fighter: Fighter, options: Options) -> Fighter:
+    """Gives the same creature with the points of its stance. Most hits leave that as it was, so it suits a cache."""
+    model = stance_of(health, fighter, options).fighter
+    return replace(fighter, **{name: getattr(model, name) for name in (*health.pools, *SHARED_POINTS)})
+
+
 def relations(stances: Sequence[Stance], ids: tuple[int, ...]) -> Hashable:
     """Says which of these creatures each of their effects names. That and their likenesses is all a rule can tell."""
     if any(effect.running for stance in stances for effect in stance.fighter.effects):

@@ -39,15 +39,16 @@ class Summary(Struct, frozen=True):
 def remember(path: Path, system: str = "", *, is_on_air: bool) -> None:
     """`system` is the one that `--system` asked for, of which an unplayed prep file keeps no trace."""
     old = _table()
+    unlisted = _unlisted_paths()
     table: Table = {}
     for listing, system_key in _SYSTEM_KEYS.items():
-        files = _paths(old, listing)
+        files = [*unlisted, *_listed_paths(old, listing)]
         table[system_key] = old.get(system_key, "")
         if is_on_air or listing == "fights":
-            files = list(dict.fromkeys([path, *files]))
+            files.insert(0, path)
             table[system_key] = system
         # A path need not be UTF-8, and Latin-1 carries any bytes.
-        table[listing] = [os.fsencode(each).decode("latin-1") for each in files[:_MOST]]
+        table[listing] = [os.fsencode(each).decode("latin-1") for each in dict.fromkeys(files)][:_MOST]
     if table != old:
         with suppress(OSError):
             replace_file(folders.recent_file(), [tomli_w.dumps(table).encode()])
@@ -107,8 +108,7 @@ def _listed_paths(table: Table, listing: Listing) -> list[Path]:
 
 def _unlisted_paths() -> list[Path]:
     """The disk that was too full for a save may have been too full for this list, so a newer rescue comes first."""
-    listed = _modified(folders.recent_file())
-    newer = [rescue for rescue in rescues() if _modified(rescue.copy) > listed]
+    newer = [rescue for rescue in rescues() if _modified(rescue.copy) > _modified(folders.recent_file())]
     newer.sort(key=lambda rescue: _modified(rescue.copy), reverse=True)
     return [rescue.save for rescue in newer]
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
+from rules.analysis.stances import with_usual_points
 from rules.d20.combat.health import AnyD20System, AnyHealth
 from rules.d20.model.creature import Fighter, fighters_of
 from rules.d20.model.guards import Guard
@@ -24,18 +27,27 @@ _LINES_IN_SIGHT = 12  # on the smallest screen
 _LABEL = 10  # cells for a pool's name
 
 
+class _Figures(NamedTuple):
+    """The lines that do not depend on how many points a creature has left."""
+
+    defences: list[Line]
+    full_attack: list[Line]
+    other_attacks: list[Line]
+    traits: list[Line]
+
+
 def panel(health: AnyHealth, words: Words, fighter: Fighter, fight: Fight, width: int) -> Panel:
     options = fight.options
     sheet = fighter.sheet
     riders = [power for power in sheet.powers if power.is_passive and power.is_played]
+    figures = _figures(health, words, with_usual_points(health, fighter, options), options, width)
     above = [
         *_pools(words, fighter, options, width),
         *_troubles(words, fighter),
-        *_defences(words, fighter, options, width),
-        *_guards(words, fighter, width),
+        *figures.defences,
     ]
     below = [
-        *attacks.full_attack(health, words, fighter, options, width),
+        *figures.full_attack,
         *(_power(words, fighter, options, power) for power in riders),
         *(line(words.say(each), "accent") for each in powers.slots_left(fighter)),
     ]
@@ -44,11 +56,21 @@ def panel(health: AnyHealth, words: Words, fighter: Fighter, fight: Fight, width
     others = [power for power in sheet.repertoire if power not in ready and power not in riders]
     others.sort(key=lambda power: not power.is_played)
     rest = [
-        *attacks.other_attacks(health, words, fighter, options, width),
+        *figures.other_attacks,
         *(_power(words, fighter, options, power) for power in others),
-        *_traits(health, words, fighter, options),
+        *figures.traits,
     ]
     return Panel([*above, *ready.values(), *below], rest)
+
+
+@lru_cache(maxsize=32)
+def _figures(health: AnyHealth, words: Words, fighter: Fighter, options: Options, width: int) -> _Figures:
+    return _Figures(
+        defences=[*_defences(words, fighter, options, width), *_guards(words, fighter, width)],
+        full_attack=list(attacks.full_attack(health, words, fighter, options, width)),
+        other_attacks=list(attacks.other_attacks(health, words, fighter, options, width)),
+        traits=list(_traits(health, words, fighter, options)),
+    )
 
 
 def _pools(words: Words, fighter: Fighter, options: Options, width: int) -> Iterator[Line]:

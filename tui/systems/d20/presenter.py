@@ -1,7 +1,7 @@
 """A d20 system, as the screen and the reports know it."""
 
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 
 from rules.d20.actions.attack_warnings import why_no_full_attack
@@ -95,6 +95,7 @@ def _roll_of_a_hit(fight: Fight, owed: OwedRoll, hit: PendingHit) -> Message:
     )
 
 
+@lru_cache(maxsize=64)
 def _effect_details(words: Words, effect: D20Effect) -> str:
     facts = effect_steps.effect_facts(effect)
     form = f": {one_line(effect.form.name)}" if effect.form else ""
