@@ -10,7 +10,7 @@ from rules.analysis.stances import Stance, stance_of
 from rules.analysis.threats import whole_turn
 from rules.analysis.threats.whole_turn import TurnOdds
 from rules.d20.actions.attack import MakeAttack
-from rules.d20.combat import free_swings, swings
+from rules.d20.combat import free_swings, routines, swings
 from rules.d20.combat.health import AnyD20System
 from rules.d20.combat.odds import Odds, SwingOdds, swing_odds
 from rules.d20.combat.trial import bare_trial
@@ -166,7 +166,7 @@ def _most_damage(system: AnyD20System, pair: _Pair) -> int:
 
 @lru_cache(maxsize=1024)
 def _most_swings(attacker: Stance) -> int:
-    plans = swings.every_plan(attacker.fighter, attacker.fighter, attacker.options, is_full=True)
+    plans = routines.every_plan(attacker.fighter, is_full=True)
     return max((len(plan) for _, plan in plans), default=0)
 
 

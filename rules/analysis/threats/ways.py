@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from rules.analysis.stances import Stance, hurt, lethal_damage, soft_points, stance_of
 from rules.d20.actions.attack import counts_its_hits, make_a_swing
 from rules.d20.actions.use import Use
-from rules.d20.combat import swings
+from rules.d20.combat import routines
 from rules.d20.combat.damage import Impact, suffer
 from rules.d20.combat.health import AnyD20System
-from rules.d20.combat.swings import PlannedSwing
+from rules.d20.combat.routines import PlannedSwing
 from rules.d20.combat.trial import Damage, Ending, Rule, bare_trial
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import Blow
@@ -76,7 +76,7 @@ def openings(attacker: Stance, target: Stance, powers: tuple[Power, ...]) -> Ite
     for index, aura in enumerate(auras):
         yield aura.label, Situation(auras[: index + 1], attacker, target)
     is_full = fighter.is_up and not first_with("one_action", fighter, attacker.options)
-    for request, plan in swings.every_plan(fighter, target.fighter, attacker.options, is_full=is_full):
+    for request, plan in routines.every_plan(fighter, is_full=is_full):
         at_worst = replace(request, sneak=fighter.sheet.sneak_attack is not None)
         yield "", Situation((*auras, *(PlannedAttack(swing, at_worst) for swing in plan)), attacker, target)
     for power in powers:

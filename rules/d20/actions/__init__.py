@@ -2,7 +2,7 @@
 
 A sword's swing passes through these modules, in this order:
 
-    attack.py              takes the GM's order, and makes each swing that combat/swings.py plans
+    attack.py              takes the GM's order, and makes each swing that combat/routines.py plans
     combat/swings.py       gathers the swing's numbers from numbers/, and rolls to hit and to confirm
     combat/damage.py       rolls the damage, and takes what numbers/defences.py lets through from the pools
     hits.py                plays the riders, and owes the damage if a player rolled the attack

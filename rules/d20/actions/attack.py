@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from rules.d20.actions import hits
 from rules.d20.actions.attack_warnings import warn_if_incorporeal, warn_of_attack
-from rules.d20.combat import damage, free_swings, swings
+from rules.d20.combat import damage, free_swings, routines, swings
 from rules.d20.combat.health import AnyHealth, D20Play, health_of
 from rules.d20.combat.odds import swing_odds
-from rules.d20.combat.swings import PlannedSwing, Swing
+from rules.d20.combat.routines import PlannedSwing
+from rules.d20.combat.swings import Swing
 from rules.d20.combat.trial import bare_trial
 from rules.d20.model.creature import AttackRequest, Fighter, FreeSwing, FullAttack
 from rules.d20.model.damage_types import whole_formula
@@ -42,7 +43,7 @@ class MakeAttack(Struct, frozen=True):
         request = progress.request
         choice = ""
         if request.weapon or request.ranged:
-            choice = swings.chosen(play[self.by].sheet, request, play[self.by].name).label
+            choice = routines.choose_weapon(play[self.by].sheet, request, play[self.by].name).label
         self.swing(play, progress)
         attacker = play.update(play[self.by], last_target=self.targets[-1], last_weapon=choice)
         if attacker.is_disabled:
@@ -52,7 +53,7 @@ class MakeAttack(Struct, frozen=True):
         if not play.is_quiet:
             self._refuse_spare_rolls(play, progress)
             warn_of_attack(play, play[self.by], progress.request, self.targets)
-        touches = swings.chosen(play[self.by].sheet, progress.request, play[self.by].name).grip == "natural"
+        touches = routines.choose_weapon(play[self.by].sheet, progress.request, play[self.by].name).grip == "natural"
         if not all(triggers.face_wards(play, self.by, id, touches=touches) for id in self.targets):
             return
         waiting = self._free_swing(play)
@@ -68,7 +69,7 @@ class MakeAttack(Struct, frozen=True):
         if waiting is None or self.request.plain:
             return None
         is_named = self.request.weapon or self.request.ranged
-        if is_named and swings.chosen(attacker.sheet, self.request, attacker.name).ranged:
+        if is_named and routines.choose_weapon(attacker.sheet, self.request, attacker.name).ranged:
             return None
         return waiting
 
@@ -87,7 +88,7 @@ class MakeAttack(Struct, frozen=True):
         attacker = play[self.by]
         progress = self.progress(play)
         warn_of_attack(play, attacker, progress.request, self.targets[:_MOST_PREVIEWED])
-        plan = swings.planned(attacker, progress.request)[progress.made :]
+        plan = routines.plan_swings(attacker, progress.request)[progress.made :]
         waiting = self._free_swing(play)
         if waiting is not None:
             free, weapon = waiting
@@ -119,7 +120,7 @@ class MakeAttack(Struct, frozen=True):
     def _refuse_spare_rolls(self, play: D20Play, progress: FullAttack) -> None:
         if not self.rolls:
             return
-        count = len(swings.planned(play[self.by], progress.request)) * len(self.targets) - progress.made
+        count = len(routines.plan_swings(play[self.by], progress.request)) * len(self.targets) - progress.made
         if self._free_swing(play) is not None:
             count = count + 1 if progress.made else 1
         if len(self.rolls) > count:
@@ -134,13 +135,14 @@ class MakeAttack(Struct, frozen=True):
             fresh = replace(fresh, rolls=self.rolls)
         if begun is None or not begun.request.full:
             return fresh
-        if not self.request.full and not (self.rolls and begun.rolls is not None and begun.request.full):
+        adds_to_its_rolls = bool(self.rolls) and begun.rolls is not None
+        if not self.request.full and not adds_to_its_rolls:
             return fresh
         request = replace(self.request, full=True, plain=begun.request.plain)
         if not request.weapon and not request.ranged:
             request = replace(request, weapon=begun.request.weapon, ranged=begun.request.ranged)
-        plan = swings.planned(attacker, request)
-        if begun.made >= len(plan) or plan != swings.planned(attacker, begun.request):
+        plan = routines.plan_swings(attacker, request)
+        if begun.made >= len(plan) or plan != routines.plan_swings(attacker, begun.request):
             return fresh
         return replace(begun, request=request, waits_for=(), rolls=self.rolls or begun.rolls or None, free=None)
 
@@ -161,7 +163,9 @@ def go_on(play: D20Play) -> bool:
         if attacker.sheet.weapons and targets and not why_unable(attacker, play.options):
             _swing_away(play, attacker.id, targets, replace(progress, waits_for=()), is_resumed=True)
         elif attacker.sheet.weapons and not attacker.is_dead:  # the GM may still turn them on someone
-            play.tell("swings-left", attacker, count=len(swings.planned(attacker, progress.request)) - progress.made)
+            play.tell(
+                "swings-left", attacker, count=len(routines.plan_swings(attacker, progress.request)) - progress.made
+            )
             play.update(attacker, full_attack=replace(progress, waits_for=()))
         return True
     return False
@@ -171,7 +175,7 @@ def _swing_away(
     play: D20Play, by: int, targets: Sequence[int], progress: FullAttack, *, is_resumed: bool = False
 ) -> None:
     """A full attack stops once its target is down, so that the GM can turn the rest on another."""
-    plan = swings.planned(play[by], progress.request)
+    plan = routines.plan_swings(play[by], progress.request)
     was_dead = play[by].is_dead
     for index, id in enumerate(targets):
         play.update(play[by], full_attack=None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.d20.combat import swings
+from rules.d20.combat import routines, swings
 from rules.d20.combat.health import D20Play
 from rules.d20.combat.swings import Swing
 from rules.d20.model.creature import AttackRequest, Fighter
@@ -18,7 +18,7 @@ _SHOT_WHILE_PRONE = ("crossbow", "arbalete", "shuriken")
 
 
 def warn_of_attack(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
-    weapon = swings.chosen(attacker.sheet, request, attacker.name)
+    weapon = routines.choose_weapon(attacker.sheet, request, attacker.name)
     reason = why_unable(attacker, play.options)
     wards.warn_of_clauses(play, attacker.id, targets, ("attacks", "ranged") if weapon.ranged else ("attacks",))
     limit = why_no_full_attack(attacker, play.options, request) if request.full else None
@@ -47,7 +47,7 @@ def why_no_full_attack(attacker: Fighter, options: Options, request: AttackReque
     if condition:
         return Message("rule.one-action", who=attacker.name, condition=condition)
     if "grappling" in conditions(attacker, options) and attacker.likely_weapons:
-        weapons = {weapon.identity for weapon, _ in swings.planned(attacker, request)}
+        weapons = {weapon.identity for weapon, _ in routines.plan_swings(attacker, request)}
         if len(weapons) > 1:
             return Message("rule.grapple-one-weapon", who=attacker.name)
     return None
@@ -55,7 +55,7 @@ def why_no_full_attack(attacker: Fighter, options: Options, request: AttackReque
 
 def _warn_of_the_grapple(play: D20Play, attacker: Fighter, request: AttackRequest, targets: Sequence[int]) -> None:
     """In a grapple, a creature attacks only its opponent, with one weapon that is light or natural."""
-    weapons = [weapon for weapon, _ in swings.planned(attacker, request)]
+    weapons = [weapon for weapon, _ in routines.plan_swings(attacker, request)]
     if any(weapon.grip not in ("light", "natural") for weapon in weapons):
         play.warn("rule.grapple-light-weapon", who=attacker.name)
     opponents = grappling.opponents(attacker)

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.d20.actions.attack import MakeAttack
-from rules.d20.combat import swings
+from rules.d20.combat import routines
 from rules.d20.combat.health import D20Play
 from rules.d20.numbers.contests import why_no_opportunity
 from rules.refusal import Refusal
@@ -32,6 +32,6 @@ class Opportunity(Struct, frozen=True):
         request = self.attack.request
         if not request.weapon and attacker.melee_weapon is not None:
             request = replace(request, weapon=attacker.melee_weapon.name)
-        if swings.planned(attacker, request)[0][0].ranged:
+        if routines.plan_swings(attacker, request)[0][0].ranged:
             raise Refusal("rule.one-melee-attack")
         return replace(self.attack, request=replace(request, opportunity=True))

@@ -11,14 +11,13 @@ from rules.d20.changes.basics import has_a_humanoid_shape
 from rules.d20.model.damage_types import Part, is_weapon
 from rules.d20.model.sheet import SIZE_TO_AC, Sheet
 from rules.d20.model.sheet_change import NaturalWeapon, SheetChange, Values
-from rules.d20.model.weapons import Attack, Routine, singular, weapon_words
+from rules.d20.model.weapons import ITERATIVE_STEP, Attack, Routine, iteratives, singular, weapon_words
 from rules.d20.notation import weapon_names
-from rules.d20.notation.attack_lines import ITERATIVE_STEP, read_attack_line
+from rules.d20.notation.attack_lines import read_attack_line
 from rules.d20.numbers.offence import resized_dice, strength_share
 from rules.dice.formula import Formula, read_formula
 from rules.dice.rolling import highest, lowest, roll
 
-_MOST_ITERATIVES = 4
 _HALF = Fraction(1, 2)
 _BOW = re.compile(r"(?<!cross)bow|\barcs?\b", re.IGNORECASE)
 # Each natural weapon that a change can give, with its name for one attack and in a full attack, in each language.
@@ -85,10 +84,6 @@ def ranged_bonus(sheet: Sheet) -> int:
     return sheet.base_attack + SIZE_TO_AC[sheet.size] + sheet.printed_modifier("dex")
 
 
-def iteratives(base_attack: int) -> int:
-    return max(1, min(_MOST_ITERATIVES, (base_attack + ITERATIVE_STEP - 1) // ITERATIVE_STEP))
-
-
 def held_weapon(sheet: Sheet, line: str, *, attack: int, damage: int) -> str:
     """Gives the line of a bare Medium weapon in this creature's hands. The two figures are the weapon's own bonuses."""
     weapon = read_attack_line(line)[0][0]
@@ -132,7 +127,7 @@ def _moved(attack: Attack, old: Sheet, new: Sheet, change: SheetChange) -> Attac
     shift = _usual_bonus(new, attack, has_finesse) - _usual_bonus(old, attack, has_finesse)
     if "attacks" in change.recomputes and attack.bonuses:
         has_finesse = bool(change.body) and new.size_steps < 0  # a small animal is born with it
-        shift = _usual_bonus(new, attack, has_finesse) + _enhancement(attack) - attack.bonuses[0]
+        shift = _usual_bonus(new, attack, has_finesse) + attack.enhancement - attack.bonuses[0]
         if attack.secondary and is_natural(attack):
             shift -= _secondary_penalty(new)
     shift += change.adds.get("attack", 0)
@@ -177,11 +172,6 @@ def _has_finesse(sheet: Sheet, attack: Attack) -> bool:
     bonuses = [each.bonuses[0] for each in sheet.weapons if each.bonuses and not each.ranged]
     by_dex = melee_bonus(sheet, has_finesse=True)
     return by_dex > melee_bonus(sheet) and max(bonuses, default=0) >= by_dex
-
-
-def _enhancement(attack: Attack) -> int:
-    written = re.search(r"\+([0-9])", re.sub(r"\(.*\)", "", attack.name))
-    return int(written[1]) if written else 0
 
 
 def _deals_weapon_damage(attack: Attack) -> bool:

@@ -244,14 +244,9 @@ def _disturb(play: D20Play, caster: Fighter, blow: Blow, damage: int) -> None:
         play.owe(caster, "concentration", dc=dc, check=Concentration("damage"), cause=cause)
 
 
-def is_worn_by_blows(effect: D20Effect) -> bool:
-    return effect.pool is not None or _is_ended_by_damage(effect)
-
-
 def _is_ended_by_damage(effect: D20Effect) -> bool:
-    return "harmed" in effect.words("ends") or any(
-        name in _ENDED_BY_DAMAGE for name in (effect.name, *effect.conditions)
-    )
+    is_a_trance = any(name in _ENDED_BY_DAMAGE for name in (effect.name, *effect.conditions))
+    return is_a_trance or "harmed" in effect.words("ends")
 
 
 def _wear_out(play: D20Play, target: Fighter, defended: Defended) -> None:

@@ -12,33 +12,28 @@ from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import Blow, Part, is_weapon
 from rules.d20.model.features import Occasion
-from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import D20Effect
-from rules.d20.model.weapons import Attack, singular, weapon_words
+from rules.d20.model.weapons import Attack, weapon_words
 from rules.d20.numbers import armour, benefits, immunities, offence, sight, totals
 from rules.d20.numbers.conditions import first_with
 from rules.d20.numbers.totals import Total
 from rules.dice.rolling import roll_die
 from rules.fight import effects
-from rules.fight.effects import bonus_to
 from rules.fight.events import Fact
 from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
-from rules.notation.words import fold
 from rules.refusal import Refusal
 
 HELPLESS_BONUS = 4
 FLANKING_BONUS = 2
 GRAPPLE_PENALTY = -4
-_MOST_EXTRA_SWINGS = 20
+_MOST_ARROWS = 20
 _DEFLECTED = "Deflect Arrows"
 _TOO_MASSIVE = ("rock", "rocher", "boulder")
 BY_THE_APP = Answer()
 
 Result = Literal["miss", "hit", "threat", "critical"]
 """A swing stops at a threat only when the table rolled it, and so will roll its confirmation."""
-PlannedSwing = tuple[Attack, int | None]
-"""A weapon, and its usual bonus for this swing."""
 
 
 class Swing(NamedTuple):
@@ -77,111 +72,6 @@ class Struck(NamedTuple):
     is_confirmed: bool = False  # it was rolled as a critical, which a lack of vitals may have undone
 
 
-@lru_cache(maxsize=1024)
-def chosen(sheet: Sheet, request: AttackRequest, who: str) -> Attack:
-    """A weapon is named whole, or by the start of any of its words. With no name, it is the first."""
-    known = [attack for attack in sheet.weapons if attack.ranged or not request.ranged]
-    typed = request.weapon
-    if not known:
-        raise Refusal("rule.no-ranged-attack" if request.ranged else "rule.no-attack", who=who)
-    if not typed:
-        return known[0]
-    found = [attack for attack in known if singular(attack.name) == singular(typed)]
-    if not found:
-        found = [attack for attack in known if f" {fold(typed)}" in f" {fold(attack.name)}"]
-    if not found:
-        raise Refusal("rule.no-such-attack", who=who, typed=typed, choices=[each.name for each in known])
-    names = list(dict.fromkeys(attack.name for attack in found))
-    if len(names) > 1:
-        raise Refusal("value.ambiguous", typed=typed, choices=names)
-    return found[0]
-
-
-def in_full_attack(sheet: Sheet, weapon: Attack) -> Attack:
-    """Gives the same weapon with all its swings, where a full attack changes nothing else about it."""
-    for line in sheet.full_attack:
-        for attack in (attack for routine in line.value for attack in routine):
-            is_same = attack.identity == weapon.identity and attack.damage == weapon.damage
-            if is_same and attack.bonuses[:1] == weapon.bonuses[:1]:
-                return attack
-    return weapon
-
-
-def planned(attacker: Fighter, request: AttackRequest) -> list[PlannedSwing]:
-    """Gives each swing that the request calls for. An extra one, such as haste's, is at the best bonus."""
-    weapon = chosen(attacker.sheet, request, attacker.name)
-    lost = attacker.lost_weapons if attacker.effects else ()
-    if weapon.name in lost:
-        request = _with_another_weapon(attacker, request, weapon)
-        weapon = chosen(attacker.sheet, request, attacker.name)
-    if not request.full:
-        return [(weapon, max(weapon.bonuses, default=None))]
-    routines = attacker.sheet.routines
-    if request.weapon or request.ranged:
-        routines = tuple(each for each in routines if any(attack.identity == weapon.identity for attack in each))
-    plan: list[PlannedSwing] = [(attack, bonus) for attack in routines[0] for bonus in attack.bonuses or (None,)]
-    plan = _with_higher_base_attack(attacker, [each for each in plan if each[0].name not in lost])
-    plan = _with_limbs_left(attacker, plan)
-    first, bonus = plan[0]
-    if bonus is None:
-        return plan
-    return [plan[0]] * extra_swings(attacker, first, request) + plan
-
-
-def extra_swings(attacker: Fighter, attack: Attack, request: AttackRequest) -> int:
-    """Of haste and its like only the best counts. Rapid Shot and a flurry add to it."""
-    occasion = Occasion(using=weapon_words(attack), during=offence.manner(request, attack))
-    hasted = max([benefits.best(attacker, "swings", occasion), *bonus_to(attacker, "swings").values()])
-    added = sum(each.benefit.amount for each in benefits.granted(attacker, "extra_swings", occasion))
-    return max(0, min(hasted + added, _MOST_EXTRA_SWINGS))
-
-
-def _with_limbs_left(attacker: Fighter, plan: list[PlannedSwing]) -> list[PlannedSwing]:
-    """A hydra bites once with each head, and never has more than twice its own number."""
-    limb = attacker.limb
-    if limb is None or plan[0][0].identity != limb.identity:
-        return plan
-    own = len(plan[0][0].bonuses)
-    count = min(max(1, own + sum(bonus_to(attacker, "limbs").values())), 2 * own)
-    return plan[:1] * count + plan[own:]
-
-
-def _with_another_weapon(attacker: Fighter, request: AttackRequest, lost: Attack) -> AttackRequest:
-    """A creature that has lost its first weapon takes its next, unless the GM has named the lost one."""
-    others = [weapon for weapon in attacker.likely_weapons if weapon.ranged or not request.ranged]
-    if request.weapon or not others:
-        effect = next(each.name for each in attacker.effects if each.weapon == lost.name and not each.pool)
-        raise Refusal("rule.weapon-lost", who=attacker.name, weapon=lost.name, effect=effect)
-    return replace(request, weapon=others[0].name, ranged=others[0].ranged)
-
-
-def _with_higher_base_attack(attacker: Fighter, plan: list[PlannedSwing]) -> list[PlannedSwing]:
-    """A weapon has a further swing at +6, +11 and +16."""
-    gain = sum(bonus_to(attacker, "base_attack").values())
-    weapon, best = plan[0]
-    if gain <= 0 or best is None or weapon.grip == "natural":
-        return plan
-    had, has = (min(4, max(1, (attacker.sheet.base_attack + more + 4) // 5)) for more in (0, gain))
-    count = len(weapon.bonuses)
-    return [*plan[:count], *((weapon, best - 5 * index) for index in range(had, has)), *plan[count:]]
-
-
-def every_plan(
-    attacker: Fighter, target: Fighter, options: Options, *, is_full: bool
-) -> list[tuple[AttackRequest, list[PlannedSwing]]]:
-    """Gives each different way in which it can attack that target, with the request that asks for it."""
-    plans: list[tuple[AttackRequest, list[PlannedSwing]]] = []
-    for weapon in attacker.sheet.weapons:
-        request = AttackRequest(weapon=weapon.name, ranged=weapon.ranged, full=is_full)
-        try:
-            plan = planned(attacker, request)
-        except Refusal:  # two weapons answer to that name, or it has lost this one
-            continue
-        if all(plan != other for _, other in plans):
-            plans.append((request, plan))
-    return plans
-
-
 def is_open_to_sneak_attack(
     attacker: Fighter, target: Fighter, options: Options, attack: Attack, request: AttackRequest
 ) -> bool:
@@ -195,12 +85,6 @@ def is_open_to_sneak_attack(
         return True
     unaware = request.unaware or sight.strikes_unseen(attacker, target, options, attack)
     return armour.why_denied_dex(target, options, unaware=unaware, opponent=attacker, ranged=attack.ranged) is not None
-
-
-def following(attacker: Fighter, target: Fighter, options: Options, request: AttackRequest) -> AttackRequest:
-    """Gives the same request, as a sneak attack if this target is open to one."""
-    weapon = chosen(attacker.sheet, request, attacker.name)
-    return replace(request, sneak=is_open_to_sneak_attack(attacker, target, options, weapon, request))
 
 
 def swing(
@@ -234,7 +118,7 @@ def swing(
         parts = damage.without_sneak_attack(parts)
     confirms = benefits.has(attacker, "confirms", benefits.facing(bonus_against, weapon_words(attack)))
     sharpened = offence.as_sharpened(attacker, attack)
-    arrows = min(benefits.best(attacker, "arrows", occasion), _MOST_EXTRA_SWINGS)
+    arrows = min(benefits.best(attacker, "arrows", occasion), _MOST_ARROWS)
     return Swing(sharpened, bonus, ac, miss_chance, parts, images, confirms=confirms, during=during, more_arrows=arrows)
 
 

@@ -26,6 +26,9 @@ _KINDS = {
         *("crossbow", "arbalete", "heavy flail", "fleau d arme lourd"),
     ),
 }
+ITERATIVE_STEP = 5
+_MOST_ITERATIVES = 4
+_ENHANCEMENT = re.compile(r"\+ ?([0-9]{1,2})(?![^()]*\))")  # in brackets, it is a composite bow's Str
 
 
 class Attack(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -44,6 +47,11 @@ class Attack(Struct, frozen=True, kw_only=True, cache_hash=True):
     @property
     def identity(self) -> tuple[str, bool]:
         return singular(self.name), self.ranged
+
+    @property
+    def enhancement(self) -> int:
+        written = _ENHANCEMENT.search(self.name)
+        return int(written[1]) if written else 0
 
     @property
     def label(self) -> str:
@@ -111,3 +119,8 @@ def weapon_words(attack: Attack) -> frozenset[str]:
 def weapon_name(attack: Attack) -> str:
     """Gives "flaming claw" for "+1 flaming claws"."""
     return singular(" ".join(re.findall(r"[^\W\d_]+", fold(attack.name))))
+
+
+def iteratives(base_attack: int) -> int:
+    """Counts a weapon's swings in a full attack: it has a further one at +6, +11 and +16."""
+    return max(1, min(_MOST_ITERATIVES, (base_attack + ITERATIVE_STEP - 1) // ITERATIVE_STEP))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from rules import limits
-from rules.d20.model.weapons import Attack, Routine
+from rules.d20.model.weapons import ITERATIVE_STEP, Attack, Routine
 from rules.d20.notation import weapon_names
 from rules.d20.notation.attack_damage import read_hit_line
 from rules.notation.words import fold, plain
@@ -16,7 +16,6 @@ from rules.refusal import Refusal
 LONGEST_LINE = 1_000
 MOST_SWINGS = 100
 HIGHEST_BONUS = 999
-ITERATIVE_STEP = 5
 
 _BONUSES = r"[+-] ?[0-9]+(?: ?/ ?[+-]? ?[0-9]+)*(?![0-9]|d[0-9])"
 _MODE = (

@@ -66,7 +66,7 @@ def _shoving(fighter: Fighter, options: Options, kind: ContestKind, usual: int |
     modifiers = _strength(fighter, options) | training
     if kind == "bull-rush" and any(effect.answers_to("charge") for effect in fighter.effects):
         modifiers["Charge"] = _CHARGE
-    return _check(fighter, options, usual, modifiers)
+    return _check(fighter, options, usual, modifiers, _size_in_checks(fighter))
 
 
 def against_trip(fighter: Fighter, options: Options) -> Total:
@@ -81,7 +81,7 @@ def _resisting(fighter: Fighter, options: Options, ability: Ability) -> Total:
     if sheet.stable and not stability:
         usual += _STABILITY
     changes = _strength(fighter, options) if ability == "str" else dex_changes(fighter, options)
-    return _check(fighter, options, usual, changes | stability)
+    return _check(fighter, options, usual, changes | stability, _size_in_checks(fighter))
 
 
 def _fencing(fighter: Fighter, options: Options, kind: ContestKind, *, is_user: bool) -> Total:
@@ -110,8 +110,7 @@ def _sense_motive(fighter: Fighter, options: Options) -> Total:
 def _skill(fighter: Fighter, options: Options, printed: int | None, ability: Ability, more: int) -> Total:
     """A skill that the sheet does not give has no ranks."""
     usual = usual_modifier(fighter.sheet, ability) if printed is None else printed
-    changes = modifier_changes(fighter, options, ability)
-    return total_of(usual + more, changes, amounts("checks", fighter, options), level_penalty(fighter))
+    return _check(fighter, options, usual + more, modifier_changes(fighter, options, ability))
 
 
 def _training(fighter: Fighter, options: Options, kind: str) -> Modifiers:
@@ -147,13 +146,7 @@ def turning(fighter: Fighter, options: Options) -> Total:
 
 
 def ability_check(fighter: Fighter, options: Options, ability: Ability) -> Total:
-    return total_of(
-        usual_modifier(fighter.sheet, ability),
-        modifier_changes(fighter, options, ability),
-        amounts("checks", fighter, options),
-        bonus_to(fighter, "checks"),
-        level_penalty(fighter),
-    )
+    return _check(fighter, options, usual_modifier(fighter.sheet, ability), modifier_changes(fighter, options, ability))
 
 
 def concentration(fighter: Fighter, options: Options, distraction: Distraction) -> Total:
@@ -163,18 +156,14 @@ def concentration(fighter: Fighter, options: Options, distraction: Distraction) 
     usual = sheet.concentration
     if usual is None:
         usual = sheet.level + _RANKS_ABOVE_LEVEL + usual_modifier(sheet, ability)
-    return total_of(
-        usual,
-        modifier_changes(fighter, options, ability),
-        amounts("checks", fighter, options),
-        benefits.bonuses(fighter, options, ["concentration"], Occasion(during=frozenset([distraction]))),
-        level_penalty(fighter),
-    )
+    training = benefits.bonuses(fighter, options, ["concentration"], Occasion(during=frozenset([distraction])))
+    return _check(fighter, options, usual, modifier_changes(fighter, options, ability), training)
 
 
-def _check(fighter: Fighter, options: Options, usual: int, ability: Modifiers) -> Total:
+def _check(fighter: Fighter, options: Options, usual: int, *own: Modifiers) -> Total:
+    """Adds what bears on every ability check and skill check."""
     checks = amounts("checks", fighter, options) | bonus_to(fighter, "checks")
-    return total_of(usual, ability, _size_in_checks(fighter), checks, level_penalty(fighter))
+    return total_of(usual, *own, checks, level_penalty(fighter))
 
 
 def _size_in_checks(fighter: Fighter) -> Modifiers:

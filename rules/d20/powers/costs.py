@@ -104,9 +104,9 @@ def spend(play: D20Play, user: Fighter, power: Power, count: int) -> None:
     recharge = _pool_owner(user, power).recharge or power.recharge
     if recharge is not None:
         wait = roll_duration(recharge.value, play.dice) or 0
-        _record(play, user, replace(play[user.id].spent_from(power.pool), wait=wait))
+        record(play, user, replace(play[user.id].spent_from(power.pool), wait=wait))
     if power.once_a_fight:
-        _record(play, user, replace(play[user.id].spent_from(power.pool), in_this_fight=True))
+        record(play, user, replace(play[user.id].spent_from(power.pool), in_this_fight=True))
 
 
 def pay(play: D20Play, user: Fighter, costs: tuple[Cost, ...]) -> None:
@@ -114,7 +114,7 @@ def pay(play: D20Play, user: Fighter, costs: tuple[Cost, ...]) -> None:
     for cost in costs:
         spent = play[user.id].spent_from(cost.pool)
         taken = min(cost.amount, left_in(play[user.id], cost))
-        _record(play, user, replace(spent, uses=spent.uses + taken, is_daily=cost.is_daily))
+        record(play, user, replace(spent, uses=spent.uses + taken, is_daily=cost.is_daily))
 
 
 def refund(play: D20Play, user: Fighter, power: Power) -> bool:
@@ -124,13 +124,13 @@ def refund(play: D20Play, user: Fighter, power: Power) -> bool:
         pools = [power.pool]
     for pool in pools:
         spent = user.spent_from(pool)
-        _record(play, user, replace(spent, uses=spent.uses - 1))
+        record(play, user, replace(spent, uses=spent.uses - 1))
     return bool(pools)
 
 
 def note_quickened(play: D20Play, user: Fighter) -> None:
     """A caster has one quickened spell a round."""
-    _record(play, user, Spent(QUICKENED, wait=1))
+    record(play, user, Spent(QUICKENED, wait=1))
 
 
 def recover(
@@ -147,7 +147,7 @@ def recover(
     return tuple(remaining)
 
 
-def _record(play: D20Play, user: Fighter, spent: Spent) -> None:
+def record(play: D20Play, user: Fighter, spent: Spent) -> None:
     others = tuple(each for each in play[user.id].spent if each.pool != spent.pool)
     play.update(user, spent=(*others, spent))
 

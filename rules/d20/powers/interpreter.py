@@ -144,9 +144,8 @@ def _play_step(play: D20Play, cause: Cause, target: Fighter, step: AnyStep) -> i
                 effect_steps.end_effects(play, target, (DEATH_EFFECT,))
                 healing.raise_dead(play, play[target.id], step)
         case Within():
-            play_steps(
-                play, replace(cause, descriptors=step.descriptors, is_instant=step.is_instant), target.id, step.steps
-            )
+            its_own = replace(cause, descriptors=step.descriptors, is_instant=step.is_instant)
+            play_steps(play, its_own, target.id, step.steps)
         case Targeted():
             _pick_out(play, cause, target, step.steps)
         case Chance():

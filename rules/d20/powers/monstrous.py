@@ -6,7 +6,7 @@ from rules.d20.combat import fallen
 from rules.d20.combat.health import D20Play
 from rules.d20.model.creature import Fighter, Spent
 from rules.d20.model.steps import Cause
-from rules.d20.powers import grappling
+from rules.d20.powers import costs, grappling
 from rules.fight import effects, initiative, roster, summoning
 
 _FILL = "fill"  # the pool that counts what it has drained
@@ -40,7 +40,7 @@ def sear(play: D20Play, cause: Cause, hydra: Fighter) -> None:
 def feed(play: D20Play, user: Fighter, victim: Fighter, points: int, fill: int) -> None:
     """Once it has its fill, it lets go and leaves."""
     drunk = Spent(_FILL, user.spent_from(_FILL).uses + points, is_daily=True)
-    user = play.update(user, spent=(*(each for each in user.spent if each.pool != _FILL), drunk))
+    costs.record(play, user, drunk)
     if drunk.uses >= fill:
         play.tell("sated", user)
         grappling.release(play, user, victim)

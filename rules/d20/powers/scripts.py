@@ -62,14 +62,7 @@ def _fit_step(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
         case Heal() if healing.harms(step, fighter.sheet):
             return Hit((Part(step.formula, (step.energy, "sparing") if step.is_sparing else (step.energy,)),))
         case Hit():
-            parts = tuple(_tag_part(casting, part) for part in step.parts)
-            for morals in {"good", "evil"}.intersection(
-                power.descriptors
-            ):  # a devil or an angel does not regenerate it
-                parts = tuple(Part(part.formula, (*part.tags, morals)) for part in parts)
-            if power.aim == "area" and not exposure.picks_its_targets(power):
-                parts = tuple(Part(part.formula, (*part.tags, "area")) for part in parts)
-            return replace(step, parts=parts)
+            return replace(step, parts=tuple(_tag_part(casting, part) for part in step.parts))
         case SavingThrow() | AbilityCheck():
             dc = casting.dc if isinstance(step, SavingThrow) and step.dc == THE_POWERS_DC else step.dc
             failed = _fit_steps(casting, fighter, step.failed)
@@ -77,9 +70,8 @@ def _fit_step(casting: Casting, fighter: Fighter, step: AnyStep) -> AnyStep:
                 return Immune(exposure.why_unbearable(fighter, step.failed[0]) or "")
             return replace(step, dc=dc, failed=failed, passed=_fit_steps(casting, fighter, step.passed))
         case Chance():
-            return replace(
-                step, rows=tuple(Row(row.highest, _fit_steps(casting, fighter, row.steps)) for row in step.rows)
-            )
+            rows = tuple(Row(row.highest, _fit_steps(casting, fighter, row.steps)) for row in step.rows)
+            return replace(step, rows=rows)
         case DrainLevels(dc=None, duration=()):
             return replace(step, dc=casting.known_dc)
         case Apply():
@@ -113,11 +105,21 @@ def _time_it_runs(casting: Casting) -> Duration:
 
 
 def _tag_part(casting: Casting, part: Part) -> Part:
+    """A good or an evil power deals damage of that kind, which a devil or an angel does not regenerate."""
+    power = casting.power
+    tags = [*part.tags, *_against_damage_reduction(casting, part)]
+    tags += [morals for morals in ("good", "evil") if morals in power.descriptors]
+    if power.aim == "area" and not exposure.picks_its_targets(power):
+        tags.append("area")
+    return Part(part.formula, tuple(tags))
+
+
+def _against_damage_reduction(casting: Casting, part: Part) -> tuple[str, ...]:
     """Magic ignores damage reduction. A rend or a constriction strikes as its user's weapons do."""
     if not is_weapon(part.tags) or "magic" in part.tags:
-        return part
+        return ()
     if casting.power.kind == "spell" or (casting.power.kind == "supernatural" and not casting.power.on):
-        return Part(part.formula, (*part.tags, "spell"))
+        return ("spell",)
     if casting.user is None:
-        return part
-    return Part(part.formula, part.tags + offence.strikes_as(casting.user.sheet, is_natural=True))
+        return ()
+    return offence.strikes_as(casting.user.sheet, is_natural=True)

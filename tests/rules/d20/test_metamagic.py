@@ -227,3 +227,9 @@ def test_augment_summoning_gives_str_and_con():
     table.run("use summon wolf now")
     wolf = table["Wolf"]
     assert (wolf["abilities"]["str"], wolf["abilities"]["con"], wolf["hp"]) == (17, 19, {"current": 17, "max": 17})
+
+
+def test_a_bonus_to_checks_counts_in_concentration():
+    table = caster(FOCUSED | {"concentration": 8})
+    table.run("effect Hope checks+2 A")
+    assert "Concentration +10 " in table.preview("use haste defensively A")

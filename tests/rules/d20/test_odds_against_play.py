@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.analysis.threats.listing import threats
 from rules.d20.actions.attack import MakeAttack
 from rules.d20.actions.use import Use
-from rules.d20.combat import swings
+from rules.d20.combat import routines
 from rules.d20.numbers.conditions import is_conscious
 from rules.dice.rolling import fair_dice
 from rules.fight.action import resolve
@@ -43,7 +43,7 @@ def turns_of(foe, victim, options, power_label):
             return [auras[: index + 1]]
     if power_label:
         return [[*auras, use] for use in uses if use.power.label == power_label]
-    plans = swings.every_plan(foe, victim, options, is_full=True)
+    plans = routines.every_plan(foe, is_full=True)
     sneak = foe.sheet.sneak_attack is not None
     return [[*auras, MakeAttack(foe.id, (victim.id,), replace(request, sneak=sneak))] for request, _ in plans]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.d20.combat import swings
+from rules.d20.combat import routines, swings
 from rules.d20.combat.health import AnyHealth
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.damage_types import whole_formula
@@ -29,8 +29,8 @@ def other_attacks(health: AnyHealth, words: Words, fighter: Fighter, options: Op
     lead = span(f"{words.word('or')} ", "muted")
     for single in fighter.sheet.weapons:
         if single.identity not in in_the_full_attack:
-            weapon = swings.in_full_attack(fighter.sheet, single)
-            extra = swings.extra_swings(fighter, weapon, _FULL) if weapon.bonuses else 0
+            weapon = routines.in_full_attack(fighter.sheet, single)
+            extra = routines.extra_swings(fighter, weapon, _FULL) if weapon.bonuses else 0
             bonuses = weapon.bonuses[:1] * extra + weapon.bonuses
             first, *rest = _weapon(health, words, fighter, options, weapon, bonuses, width - len(lead.text))
             yield from ((lead, *first), *rest)
@@ -45,11 +45,10 @@ def critical_of(health: AnyHealth, fighter: Fighter, options: Options, weapon: A
 
 def _planned(fighter: Fighter) -> dict[Attack, list[int]]:
     planned: dict[Attack, list[int]] = {}
-    if fighter.sheet.weapons:
-        for weapon, bonus in swings.planned(fighter, _FULL):
-            bonuses = planned.setdefault(weapon, [])
-            if bonus is not None:
-                bonuses.append(bonus)
+    for weapon, bonus in routines.plan_full_attack(fighter):
+        bonuses = planned.setdefault(weapon, [])
+        if bonus is not None:
+            bonuses.append(bonus)
     return planned
 
 

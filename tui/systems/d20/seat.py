@@ -6,9 +6,9 @@ from typing import Literal, cast
 
 from msgspec.structs import replace
 
-from rules.d20.combat import swings
+from rules.d20.combat import routines, swings
 from rules.d20.combat.health import AnyD20System, AnyHealth
-from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import whole_formula
 from rules.d20.model.power import Power
 from rules.d20.model.steps import AbilityCheck, Heal, Hit, OwedRoll
@@ -80,7 +80,7 @@ def _attack(fight: Fight, fighter: Fighter, weapon: Attack) -> Offer:
 
 def _full_attack(words: Words, fight: Fight, fighter: Fighter) -> Iterator[Offer]:
     bonuses = []
-    for weapon, usual in swings.planned(fighter, AttackRequest(full=True)):
+    for weapon, usual in routines.plan_full_attack(fighter):
         if usual is not None:
             bonuses.append(signed(offence.attack_bonus(fighter, fight.options, weapon, usual).total))
     if len(bonuses) > 1:

@@ -15,10 +15,10 @@ from msgspec.structs import astuple, replace
 from rules.analysis.stances import Stance, stance_of
 from rules.d20.actions.attack import make_a_swing
 from rules.d20.actions.use import Use
-from rules.d20.combat import swings
+from rules.d20.combat import routines, swings
 from rules.d20.combat.encounter_level import challenge_weight
 from rules.d20.combat.health import AnyD20System, D20Play
-from rules.d20.combat.swings import PlannedSwing
+from rules.d20.combat.routines import PlannedSwing
 from rules.d20.combat.trial import Ending, Rule, bare_trial
 from rules.d20.model.creature import AttackRequest, Fighter
 from rules.d20.model.sheet import ABILITIES
@@ -94,9 +94,7 @@ class Appraiser:
         best = None
         most = 0.0
         victim = target.fighter
-        for request, plan in swings.every_plan(
-            attacker.fighter, victim, attacker.options, is_full=is_full and means != "grapple"
-        ):
+        for request, plan in routines.every_plan(attacker.fighter, is_full=is_full and means != "grapple"):
             if not all(is_of_the_means(weapon, means) for weapon, _ in plan):
                 continue
             worth = Worth()
