@@ -168,6 +168,21 @@ def test_nobody_strikes_a_blow_that_only_splits_an_ooze():
     assert {blame.source for name, blame in tally.blames if name == "Black pudding"} == {"mace"}
 
 
+def test_the_party_spares_a_dominated_friend():
+    mage = {"hp": 30, "con": 10, "int": 60, "class": "wizard 9", "powers": ["dominate person 1/day"]}
+    table = Table('system = "hit-points"\n' + knights(9) + creature("Mage", tactics="passive", **mage))
+    table.run("use dominate person by Mage on Knight 1", "set tactics=passive on Knight 1")
+    tally = scenario_of(table).play(1, range(3))[0]
+    assert (tally.winners, tally.falls["Knight 1"], tally.any_dies) == ({"party": 3}, 3, 0)
+
+
+def test_a_giant_fights_the_front_rank_before_it_throws_rocks():
+    archer = creature("Archer", "pc", hp=9, con=10, attacks=["bow +0 ranged (1)"])
+    events = log_of("hit-points", '[options]\nfoe_tactics = "weakest"\n' + knights(3) + archer + monster("hill giant"))
+    weapons = [each.facts["source"] for each in events if each.kind == "hit" and each.facts["source"] != "bow"]
+    assert next(each for each in weapons if "sword" not in each) == "greatclub"
+
+
 def test_a_warrior_in_a_web_tries_to_break_loose():
     table = Table(knights(5) + creature("Mage", hp=900, con=10, int=40, powers=["web 1/day"], **{"class": "wizard 5"}))
     table.run("use web by Mage on pcs")

@@ -34,6 +34,9 @@ class Playout:
     def can_hurt(self, attacker: int, target: int) -> bool:
         raise NotImplementedError
 
+    def is_a_good_target(self, attacker: int, target: int) -> bool:
+        return self.can_hurt(attacker, target)
+
     def take_turn(self, id: int) -> None:
         raise NotImplementedError
 
@@ -129,11 +132,13 @@ class Playout:
         if id is None or id not in enemies:
             id = self._pick(tactics, list(enemies))
             self._picked[gang] = id
-        if not self.can_hurt(creature.id, id):
-            others = [other for other in enemies if self.can_hurt(creature.id, other)]
+        if not self.is_a_good_target(creature.id, id):
+            others = [other for other in enemies if self.is_a_good_target(creature.id, other)]
+            others = others or [other for other in enemies if self.can_hurt(creature.id, other)]
             if not others:
                 return None
-            id = self._pick(tactics, others)
+            if id not in others:
+                id = self._pick(tactics, others)
         self.targets[creature.id] = id
         return play.creatures[id]
 

@@ -67,6 +67,7 @@ class QuietPlay(Play[Any, Any]):
         self.standing: dict[bool, dict[int, None]] = {FOES: {}, PARTY: {}}  # each side's ids, in order
         self.fallen: dict[int, Blame | None] = {}
         self.helpless: dict[int, None] = {}  # those who have fallen but are not dying, and may fight again
+        self.turned: set[int] = set()  # those of the party who have been made to fight for the foes
         self.blames: dict[int, Blame] = {}  # the blow that has just felled each
         self.deed: Blame | None = None  # it is blamed for a fall that no blow explains
         self.reminders: list[Reminder] = []
@@ -155,7 +156,11 @@ class QuietPlay(Play[Any, Any]):
             self.standing[PARTY].pop(id, None)
             if status.is_standing:
                 self.standing[status.fights_for_foes][id] = None
+            if status.fights_for_foes and creature.side != "foe":
+                self.turned.add(id)
         self.changed.clear()
+        if self.turned and self.standing[PARTY] and self.turned.issuperset(self.standing[FOES]):
+            self.standing[FOES].clear()  # with their master gone, their friends overpower them
         if self.blames:
             self.blames.clear()
 

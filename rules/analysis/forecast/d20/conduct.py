@@ -82,6 +82,17 @@ class D20Playout(Playout):
                 return True
         return any(power.aura and power.is_played for power in self.play[attacker].sheet.powers)
 
+    def is_a_good_target(self, attacker: int, target: int) -> bool:
+        """It spares a dominated friend. One who fights best in melee does not throw things at the back rank."""
+        role = self._role(attacker)
+        if target in self.play.turned and not role.is_a_foe:
+            return False
+        if role.is_plain:
+            enemy = self._role(target)
+            if not enemy.is_plain and not self.field.is_in_reach(role, target, enemy):
+                return False
+        return self.can_hurt(attacker, target)
+
     def get_ready(self) -> None:
         """Whoever faces a gaze takes what precaution it can, unless it is surprised."""
         play = self.play
