@@ -14,6 +14,7 @@ from rules.fight.effects import bonus_to
 from rules.fight.state import Answer, Camp, Count, Creature, Fight, Gauge, Number, Options, Record
 from rules.fight.summoning import SUMMONED
 
+_REAL = ("calling", "creation", "transmutation")  # what such a spell brings is no summoned creature
 State = Literal["normal", "disabled", "dying", "stable", "dead"]
 AbilityPoints = tuple[Count, Count, Count, Count, Count, Count]  # in the order of ABILITIES
 
@@ -254,9 +255,9 @@ class Fighter(Creature, frozen=True, kw_only=True):
 
     @property
     def is_conjured(self) -> bool:
-        """A summoned creature is not truly there. One that is called for a time, as by a gate, is."""
+        """A summoned creature is not truly there. One that is called, made or animated for a time is."""
         timers = [effect for effect in self.effects if effect.name == SUMMONED]
-        return self.summoned and not any(timer.answers_to("calling") for timer in timers)
+        return self.summoned and not any(timer.answers_to(word) for timer in timers for word in _REAL)
 
     def points_lost(self, ability: Ability) -> int:
         index = ABILITIES.index(ability)

@@ -21,6 +21,7 @@ from rules.fight.state import Options
 
 INVISIBLE_BONUS = 2
 _ENHANCEMENT = re.compile(r"\+ ?([0-9]{1,2})(?![^()]*\))")
+_MASTERWORK = re.compile(r"\b(masterwork|mwk|de ma[iî]tre)\b", re.IGNORECASE)
 _ALIGNMENTS = ("chaotic", "evil", "good", "lawful")
 # The SRD's steps, as under Improved Natural Attack. Dice that are on none of them do not change.
 _LARGER_DICE = {
@@ -103,7 +104,7 @@ def attack_bonus(
         melee,
         amounts("attack", attacker, options),
         unseen,
-        benefits.bonuses(attacker, options, stats, occasion, already=_enhancement(attack)),
+        benefits.bonuses(attacker, options, stats, occasion, already=_enhancement(attack) or _craft(attack)),
         level_penalty(attacker),
     )
 
@@ -117,6 +118,11 @@ def _enhancement(attack: Attack) -> dict[str, int]:
     """A spell's enhancement bonus does not add to the weapon's own."""
     match = _ENHANCEMENT.search(attack.name)
     return {"enhancement": int(match[1])} if match else {}
+
+
+def _craft(attack: Attack) -> dict[str, int]:
+    """A masterwork weapon's +1 to hit is an enhancement bonus too."""
+    return {"enhancement": 1} if _MASTERWORK.search(attack.name) else {}
 
 
 def as_sharpened(attacker: Fighter, attack: Attack) -> Attack:

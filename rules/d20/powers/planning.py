@@ -100,11 +100,20 @@ def _plan_damage_answer(casting: Casting, target: Target) -> Steps | None:
     hits = [step for step in scripts.read_script(casting, casting.power.does, target) if isinstance(step, Hit)]
     for power in fighter.sheet.reactions["damaged"]:
         met = tuple(hit for hit in hits if power.is_set_off_by(describe_damage(hit.parts[0].tags, is_magic=True)))
+        is_proof = casting.power.sr and "magic" in immunities.of(fighter)
         if met and power.negates:
+            if is_proof:  # only the fire of a flame strike reaches a golem
+                met = tuple(_without_its_untyped_half(hit) for hit in met)
             return _add_attack(casting, fighter, met) * target.shots
-        if met and casting.power.sr and "magic" in immunities.of(fighter):
+        if met and is_proof:
             return _add_attack(casting, fighter, _plan_reaction(casting, power, fighter)) * target.shots
     return None
+
+
+def _without_its_untyped_half(hit: Hit) -> Hit:
+    if not hit.half_untyped:
+        return hit
+    return replace(hit, half_untyped=False, percent=diversion.WHOLE // 2)
 
 
 def _plan_reflection(casting: Casting, power: Power, target: Target) -> Steps:
