@@ -44,6 +44,7 @@ _HABITAT_KEYS = Keys(
         "organisation": Key(values.text, "organisation sociale", ("organization",)),
     }
 )
+_NOT_IN_AN_OUTLINE = ("attacks", "full_attack", "active", "notes", "french_notes", *POWER_LISTS)
 _CHECKED_WHOLE = 200  # in a library of more monsters, each is checked when it is used
 
 
@@ -59,6 +60,14 @@ class Match(NamedTuple):
     def keys(self, system: AnySystem) -> dict[str, Any]:
         """Gives clean values, as a prep file would give them."""
         return describe(system, {}, base=self)
+
+    def outline(self, system: AnySystem) -> dict[str, Any]:
+        """Gives enough values for its AC, its points and its CR. Its attacks and powers take far longer to read."""
+        monster = self.monster
+        if system.family != "d20" or monster.is_own or "from" in monster.table:
+            return self.keys(system)
+        table = {key: value for key, value in monster.table.items() if key not in _NOT_IN_AN_OUTLINE}
+        return Match(Monster(monster.name, monster.french, table.copy), self.in_french).keys(system)
 
 
 class _Closeness(IntEnum):
@@ -130,6 +139,14 @@ class _Description(NamedTuple):
         if base is None:
             own = {key: value for key, value in given.items() if key not in _STEP_KEYS.words}
             return self._built(self._complete(own), {key: given[key] for key in given.keys() - own})
+        has_own_powers = self.fight and self.fight.powers
+        if chain or has_own_powers or not given.keys().isdisjoint(_BENEATH_TEMPLATES):
+            return self._built(self.monster_values(base, given, chain), given)
+        library = library_document(self.system.name)
+        return self._built(dict(_unchanged_values(self.system, base.monster, self.in_french, library)), given)
+
+    def monster_values(self, base: Match, given: dict[str, Any], chain: tuple[Monster, ...] = ()) -> dict[str, Any]:
+        """It takes out of `given` the keys that it has applied."""
         entry = dict(_clean_values(self.system.name, base.monster, self.in_french))
         if "name" in entry:
             entry["name"] = base.monster.french if self.in_french else base.monster.name
@@ -143,7 +160,7 @@ class _Description(NamedTuple):
         found = self.values(entry, parent, chain)
         if self.system.family == "d20":
             found[BUILT] = found.get(BUILT, {}) | {"rolls_hit_points": True}
-        return self._built(found, given)
+        return found
 
     def _built(self, values: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
         changes = [key for key in given if key in self.system.sheet_keys.words or key in _STEP_KEYS.words]
@@ -161,13 +178,18 @@ class _Description(NamedTuple):
         return self.values({}, find(self.system, name, prefer_french=self.in_french, whole=True))
 
 
+@lru_cache(maxsize=64)
+def _unchanged_values(system: AnySystem, monster: Monster, in_french: bool, _library: Document) -> dict[str, Any]:
+    """The `add` prompt describes the same few monsters at each key. What they are made of depends on the library."""
+    return _Description(system, None, in_french).monster_values(Match(monster, in_french), {})
+
+
 def entry_keys(system: AnySystem) -> Keys:
     return _entry_keys(system.name)
 
 
 @lru_cache(maxsize=64)
 def _clean_values(system_name: str, monster: Monster, in_french: bool) -> dict[str, Any]:
-    """The `add` prompt shows the same few monsters at each key, so they are read once."""
     table = monster.table
     if in_french and monster.glossary:
         table = french.in_french(table, monster.glossary)
@@ -188,7 +210,12 @@ def _entry_keys(system_name: str) -> Keys:
 
 def monsters(system: AnySystem) -> list[Monster]:
     """The GM's own come first, and replace a built-in one of the same name."""
-    own = _library(system.name, library_document(system.name))
+    return list(_monsters(system, library_document(system.name)))
+
+
+@lru_cache(maxsize=4)
+def _monsters(system: AnySystem, library: Document) -> list[Monster]:
+    own = _library(system.name, library)
     own_names = {name for monster in own for name in monster.folded_names}
     return own + [monster for monster in _built_in(system) if monster.folded_names[0] not in own_names]
 
@@ -205,7 +232,12 @@ def matches(system: AnySystem, typed: str, *, prefer_french: bool = False) -> li
     Of two as close, the more common comes first.
     If none matches, the words may still make one, as "orc barbarian 5" and "owlbear skeleton" do.
     """
-    known = monsters(system)
+    return list(_matches(system, library_document(system.name), typed, prefer_french))
+
+
+@lru_cache(maxsize=16)
+def _matches(system: AnySystem, library: Document, typed: str, prefer_french: bool) -> list[Match]:
+    known = _monsters(system, library)
     found = _ranked(known, typed, prefer_french=prefer_french)
     if system.family != "d20" or (found and found[0].is_whole):
         return found
@@ -226,8 +258,11 @@ def _ranked(known: list[Monster], typed: str, *, prefer_french: bool) -> list[Ma
     wanted = fold(typed)
     one = singular(wanted)
     word_starts = [f" {word}" for word in wanted.split()]
+    longest = max(word_starts, key=len, default="")
     ranked: dict[_Rank, Match] = {}
     for position, monster in enumerate(known):
+        if longest not in monster.folded_words and one not in monster.folded_words:  # most are ruled out here
+            continue
         found: dict[_Rank, Match] = {}
         for spelling in monster.spellings:
             closeness = _closeness(spelling.folded, wanted, one, word_starts)

@@ -1,6 +1,7 @@
 """`add`: a monster from the bestiary, or a new creature from its keys."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rules.dice.formula import is_formula, with_sums_joined
@@ -9,7 +10,7 @@ from rules.fight.durations import Duration
 from rules.fight.effect_lines import take_duration
 from rules.fight.play import Action
 from rules.fight.shared_keys import make_wave, read_count, recruits
-from rules.fight.state import Creature, Wave
+from rules.fight.state import Creature, Options, Wave
 from rules.fight.summoning import Add
 from rules.fight.system import AnySystem
 from rules.notation import values
@@ -17,8 +18,10 @@ from rules.notation.phrases import unquoted
 from rules.notation.words import Vocabulary
 from rules.refusal import Message, Refusal
 from saves.library import monsters
+from saves.library.own_file import library_document
 from saves.library.sheets import with_powers
 from saves.prep.keys import creature_keys
+from saves.text.document import Document
 from tui.commands import arguments
 from tui.commands.command import Command, Context, Request
 from tui.systems.presenter import presenter_of
@@ -134,9 +137,15 @@ def _matches(request: Request) -> list[Message]:
     if given.keys() - {"count"}:
         return []
     found = monsters.matches(system, name, prefer_french=request.in_french)
-    creatures = [recruits(system, options, match.keys(system))[0] for match in found[:_MOST_MATCHES]]
-    summary = presenter_of(system.name).summary
-    return [Message("screen.match", name=each.name, summary=summary(each, options)) for each in creatures]
+    library = library_document(system.name)
+    return [_summary(system, options, match._replace(is_whole=True), library) for match in found[:_MOST_MATCHES]]
+
+
+@lru_cache(maxsize=256)
+def _summary(system: AnySystem, options: Options, match: monsters.Match, _library: Document) -> Message:
+    """A monster stays in the list from key to key, and is made once for each state of the library."""
+    creature = recruits(system, options, match.outline(system))[0]
+    return Message("screen.match", name=creature.name, summary=presenter_of(system.name).summary(creature, options))
 
 
 def _add_offers(context: Context) -> Iterator[Vocabulary | str]:

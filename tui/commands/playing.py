@@ -1,10 +1,13 @@
 """A line is read once, and then played through the rules. The preview and the real thing are the same call."""
 
+from functools import partial
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.dice.rolling import Dice
+from rules.dice.rolling import Dice, highest, lowest
 from rules.fight.action import Outcome, resolve
+from rules.fight.play import Action
 from rules.fight.state import Fight
 from rules.notation.words import fold
 from rules.refusal import Refusal
@@ -37,6 +40,14 @@ def play(parsed: Request | MacroCall, dice: Dice, *, preview: bool = False) -> O
     if isinstance(parsed, MacroCall):
         return _play_macro(parsed, dice, preview)
     return _play_request(parsed, dice, preview)
+
+
+def preview_extremes(parsed: Request | MacroCall) -> tuple[Outcome, Outcome]:
+    """Gives what it would do with the dice at their lowest, and at their highest."""
+    if isinstance(parsed, MacroCall):
+        return _play_macro(parsed, lowest, preview=True), _play_macro(parsed, highest, preview=True)
+    run = partial(resolve, parsed.context.system, parsed.fight, _read_action(parsed), preview=True)
+    return run(lowest), run(highest)
 
 
 def macro_named(context: Context, typed: str) -> str | None:
@@ -91,15 +102,18 @@ def _play_macro(macro: MacroCall, dice: Dice, preview: bool) -> Outcome:
 
 
 def _play_request(request: Request, dice: Dice, preview: bool) -> Outcome:
+    return resolve(request.context.system, request.fight, _read_action(request), dice, preview=preview)
+
+
+def _read_action(request: Request) -> Action:
     if request.command.action is None:
         raise Refusal("command.not-in-macro", verb=request.command.verb)
     try:
-        action = request.command.action(request)
+        return request.command.action(request)
     except Refusal as refusal:
         if _is_about_a_missing_handle(request, refusal):
             raise targets.no_such_handle(request.context, request.words[-1]) from None
         raise
-    return resolve(request.context.system, request.fight, action, dice, preview=preview)
 
 
 def _is_about_a_missing_handle(request: Request, refusal: Refusal) -> bool:

@@ -5,7 +5,6 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from rules.dice.rolling import highest, lowest
 from rules.fight.action import Outcome
 from rules.fight.owed import next_roll
 from rules.fight.state import Creature, Fight, Owed
@@ -28,8 +27,7 @@ def preview(words: Words, context: Context, typed: str) -> Line:
         parsed = playing.read_line(context, typed)
         if isinstance(parsed, Request) and parsed.command.in_session:
             return line(words(f"help.{parsed.command.verb}"), "muted")
-        low = playing.play(parsed, lowest, preview=True)
-        high = playing.play(parsed, highest, preview=True)
+        low, high = playing.preview_extremes(parsed)
     except Refusal as refusal:
         return line(words.say(refusal), "muted")
     pieces = []

@@ -35,6 +35,11 @@ class Monster:
         return fold(self.name), fold(self.french)
 
     @cached_property
+    def folded_words(self) -> str:
+        """All of its names in a row, each word after a space."""
+        return "".join(f" {spelling.folded}" for spelling in self.spellings)
+
+    @cached_property
     def spellings(self) -> list[Spelling]:
         english, french = self.folded_names
         return [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from rules import limits
@@ -50,11 +51,23 @@ class Book:
         self.entries = tuple(entries)
 
     def usable(self) -> list[PowerEntry]:
+        return list(self._usable)
+
+    @cached_property
+    def _usable(self) -> list[PowerEntry]:
         by_name: dict[str, PowerEntry] = {}
         for entry in self.entries:
             if not entry.is_template:
                 by_name.setdefault(entry.folded_names[0], entry)
         return list(by_name.values())
+
+    @cached_property
+    def _by_either_name(self) -> dict[str, list[PowerEntry]]:
+        index: dict[str, list[PowerEntry]] = {}
+        for entry in self.entries:
+            for name in set(entry.folded_names):
+                index.setdefault(name, []).append(entry)
+        return index
 
     def usable_names(self) -> list[str]:
         return [name for entry in self.usable() for name in (entry.name, entry.french) if name]
@@ -146,7 +159,7 @@ class Book:
 
     def named(self, name: str) -> list[PowerEntry]:
         wanted = fold(name)
-        named = [entry for entry in self.entries if wanted in entry.folded_names]
+        named = list(self._by_either_name.get(wanted, ()))
         respelled = _respelled(wanted)
         if named or respelled == wanted:
             return named

@@ -14,7 +14,9 @@ from saves.text.document import Document, Table
 
 
 def book_for(system: AnySystem, fight: Fight | None = None) -> Book:
-    return _book(system, fight.powers if fight else ())
+    if fight and fight.powers:
+        return _book(system, fight.powers)
+    return _libraries(library_document(system.name))
 
 
 def read_whole_tables(
@@ -31,11 +33,11 @@ def read_whole_tables(
 
 
 def _book(system: AnySystem, kept: Iterable[Table]) -> Book:
-    return Book([*map(kept_entry, kept), *_own(library_document(system.name)), *built_in()])
+    return Book([*map(kept_entry, kept), *book_for(system).entries])
 
 
 @lru_cache(maxsize=4)
-def _own(document: Document) -> list[PowerEntry]:
+def _libraries(document: Document) -> Book:
     entries: list[PowerEntry] = []
     for header in document.table:
         if header not in POWER_HEADERS:
@@ -44,4 +46,4 @@ def _own(document: Document) -> list[PowerEntry]:
         if faults:
             raise Refusals(faults)
         entries += found
-    return entries
+    return Book([*entries, *built_in()])
