@@ -14,6 +14,11 @@ def chance(sides: int, happens: Callable[[int], bool]) -> Fraction:
     return Fraction(sum(map(happens, range(1, sides + 1))), sides)
 
 
+def chance_to_reach(bonus: int, dc: int) -> Fraction:
+    """A d20 check has no natural 1 and no natural 20."""
+    return chance(20, lambda face: face + bonus >= dc)
+
+
 def spread(formula: Formula) -> int:
     """Counts the different totals that the dice can show."""
     return 1 + sum(abs(count) * (sides - 1) for count, sides in formula.dice)

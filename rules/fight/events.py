@@ -7,6 +7,8 @@ from rules.fight.state import Count, Record
 
 Fact = int | str | bool | dict[str, int]
 
+_STOPPED_BY = ("saved", "immune", "resisted", "dr", "ignored", "incorporeal", "shared", "spared")
+
 AS_ANNOUNCED = "announced_"
 """Before the name of a fact, or before "kind": what players are told in its place."""
 
@@ -106,3 +108,10 @@ PUBLIC_EVENTS = {
     "wait": Shown(("rounds",)),
     "dies": Shown(merges=True),
 }
+
+
+def damage_taken(facts: Mapping[str, Fact]) -> int:
+    """Gives what a hit's damage came to, once the defences that its event lists had their say."""
+    points = {name: fact for name, fact in facts.items() if isinstance(fact, int)}
+    stopped = sum(points.get(defence, 0) for defence in _STOPPED_BY)
+    return points.get("damage", 0) + points.get("vulnerable", 0) - stopped

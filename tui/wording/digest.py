@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from rules.fight.events import Event
+from rules.fight.events import Event, damage_taken
 from rules.notation.words import natural_order
 from tui.text.lines import Line, Role, Span, joined, line, span
 from tui.wording.events import facts_of, look_of, sentence
@@ -23,7 +23,6 @@ _STATES = ("wounded", "gravely-wounded", "disabled", "dying", "stable", "still-d
 _INJURIES = ("wounded", "gravely-wounded")  # the list shows them, so a line about several creatures does not
 _TOLD_OF_THE_DEAD = ("dies", "rider", "drained", "levels-drained")  # the list cannot show these causes
 _GRAVEST_FIRST = "†▼✸"
-_STOPPED_BY = ("saved", "immune", "resisted", "dr", "ignored", "incorporeal")
 _NO_POOLS = ("con", "score")
 _COUNTED_UPWARD = ("nonlethal",)
 
@@ -220,11 +219,7 @@ def _results(words: Words, events: Sequence[Event], *, in_full: bool) -> list[Li
 
 def _without_a_loss(words: Words, blows: Sequence[Event]) -> Line:
     """Either its defences stopped it all, or it had nothing left to lose."""
-    through = 0
-    for blow in blows:
-        points = {name: fact for name, fact in blow.facts.items() if isinstance(fact, int)}
-        through += points.get("damage", 0) + points.get("vulnerable", 0)
-        through -= sum(points.get(defence, 0) for defence in _STOPPED_BY)
+    through = sum(damage_taken(blow.facts) for blow in blows)
     if through > 0:
         return (span(words("brief.nothing-left", damage=through)),)
     reasons = {name: True for blow in blows for name in blow.facts}

@@ -29,7 +29,7 @@ class LevelUp(Struct, frozen=True, kw_only=True):
         gain = self.hit_points
         if gain is None:
             rolled = self._roll_the_hit_die(play, before)
-            gain = max(1, rolled + (before.true_sheet or before.sheet).printed_modifier("con"))
+            gain = max(1, rolled + before.own_sheet.printed_modifier("con"))
         experience.note_new_level(play, before)
         play.system.amend(play, play[before.id], {**self.changes, **experience.new_maximum(play, before, gain)})
         play.tell(

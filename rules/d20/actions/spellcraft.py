@@ -12,7 +12,7 @@ from rules.d20.model.sheet import Sheet
 from rules.d20.model.steps import Counterspell, Dispel, End
 from rules.d20.powers import costs, dispelling, ongoing, payment, slots
 from rules.d20.powers.casting import Casting, spell_level
-from rules.dice.chances import chance
+from rules.dice.chances import chance_to_reach
 from rules.notation.parsed import Scaled
 from rules.refusal import Message, Refusal
 
@@ -82,7 +82,7 @@ class Recall(Struct, frozen=True):
         play.tell("recalls", caster, power=self.spell.title, pearl=self.pearl.title, left=left)
 
 
-class Counter(Struct, frozen=True):
+class CastCounterspell(Struct, frozen=True):
     """`counterspell`: one caster spends a spell to spoil the one that another is casting."""
 
     by: int
@@ -113,7 +113,7 @@ class Counter(Struct, frozen=True):
 
     def _counters_it(self, casting: Casting, user: Sheet, caster: Sheet) -> bool:
         """A spell counters itself, and its opposite, as haste does slow."""
-        ended = [line.step for line in self.counter.on_trial(self.counter.does) if isinstance(line.step, End)]
+        ended = [line.step for line in self.counter.dry_read(self.counter.does) if isinstance(line.step, End)]
         opposites = {name.casefold() for step in ended for name in step.names}
         if self.spell.name == self.counter.name or self.spell.name.casefold() in opposites:
             return True
@@ -123,8 +123,8 @@ class Counter(Struct, frozen=True):
 
 def dispel_bonus(casting: Casting) -> int | None:
     """Gives the modifier of its dispel check, if it is a spell that dispels."""
-    for line, on_trial in zip(casting.power.does, casting.power.on_trial(casting.power.does), strict=True):
-        if isinstance(on_trial.step, Dispel):
+    for line, dry in zip(casting.power.does, casting.power.dry_read(casting.power.does), strict=True):
+        if isinstance(dry.step, Dispel):
             step = casting.value(line).step
             assert isinstance(step, Dispel)
             return step.bonus
@@ -132,5 +132,5 @@ def dispel_bonus(casting: Casting) -> int | None:
 
 
 def _dispel_preview(counter: Power, bonus: int, dc: int) -> Message:
-    passes = chance(20, lambda face: face + bonus >= dc)
+    passes = chance_to_reach(bonus, dc)
     return Message("preview.caster-level", power=counter.title, bonus=bonus, dc=dc, chance=passes)

@@ -7,12 +7,6 @@ from rules.d20.combat.health import D20Play, health_of, pool_changes
 from rules.d20.model.creature import AbilityPoints, Fighter
 from rules.d20.model.sheet import ABILITIES, Sheet
 from rules.d20.model.steps import (
-    CASTING,
-    DAMAGED_WEAPON,
-    DISARMED,
-    FEINTED,
-    SUNDERED,
-    SWALLOWING,
     Ability,
     D20Effect,
     Restore,
@@ -23,21 +17,8 @@ from rules.d20.numbers.conditions import conditions
 from rules.fight import effects
 from rules.fight.events import Fact
 from rules.fight.state import Bonus
-from rules.notation.words import Vocabulary
 
 LOST_LEVEL = "lost level"
-EFFECT_NAMES = Vocabulary(
-    "condition",
-    {
-        LOST_LEVEL: "niveau perdu",
-        CASTING: "incantation",
-        FEINTED: "feinte subie",
-        SWALLOWING: "proie engloutie",
-        DISARMED: "désarmement",
-        SUNDERED: "arme brisée",
-        DAMAGED_WEAPON: "arme abîmée",
-    },
-)
 _COLLAPSES = ("helpless", "paralysed", "unconscious")
 
 
@@ -140,7 +121,7 @@ def lose_level(play: D20Play, before: Fighter) -> None:
 
 def lower_level(play: D20Play, before: Fighter) -> None:
     """Without class levels, nothing says what a level gave, so an effect stands in for it."""
-    sheet = before.true_sheet or before.sheet
+    sheet = before.own_sheet
     if sheet.level > 1 and sum(sheet.class_levels.values()) == sheet.level:
         _lose_a_class_level(play, play[before.id], sheet)
         return

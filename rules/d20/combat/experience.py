@@ -85,7 +85,7 @@ def note_new_level(play: D20Play, fighter: Fighter) -> None:
 
 def new_maximum(play: D20Play, fighter: Fighter, gain: int) -> dict[str, int]:
     """Gives the keys that `set` would take for the points of a level gained or lost."""
-    sheet = fighter.true_sheet or fighter.sheet
+    sheet = fighter.own_sheet
     keys = play.system.correction_keys.words
     if sheet.vitality is not None and "max_vitality" in keys:
         return {"max_vitality": sheet.vitality + gain}

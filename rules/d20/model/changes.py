@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from rules.d20.model.metamagic import METAMAGIC, Change
-from rules.d20.model.power import Area, Power, trial_value
+from rules.d20.model.power import Area, Power, stand_in_value
 from rules.d20.model.steps import Apply, D20Effect
 from rules.dice.formula import Formula, read_formula
 from rules.fight.durations import Period
@@ -73,14 +73,14 @@ def makes_a_difference(power: Power, change: Change) -> bool:
 
 
 def _rolls_dice(power: Power) -> bool:
-    instructions = tuple(power.on_trial(power.does + power.saved + power.second + power.then))
+    instructions = tuple(power.dry_read(power.does + power.saved + power.second + power.then))
     plain = rewritten(instructions, lambda value: Formula() if isinstance(value, Formula) and value.dice else None)
     burns = any(isinstance(each.step, Apply) and each.step.effect.damage for each in instructions)
     return burns or plain != instructions
 
 
 def _can_be_extended(power: Power) -> bool:
-    return power.duration is None or power.duration.at(partial(trial_value, "")).kind not in _NEVER_EXTENDED
+    return power.duration is None or power.duration.at(partial(stand_in_value, "")).kind not in _NEVER_EXTENDED
 
 
 def rewritten(value: Any, rewrite: Rewrite) -> Any:

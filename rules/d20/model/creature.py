@@ -176,6 +176,11 @@ class Fighter(Creature, frozen=True, kw_only=True):
         return None
 
     @property
+    def own_sheet(self) -> Sheet:
+        """It is the same whatever form the creature is in."""
+        return self.true_sheet or self.sheet
+
+    @property
     def is_aided(self) -> bool:
         return self.aided or self.tended
 
@@ -300,3 +305,7 @@ class Fighter(Creature, frozen=True, kw_only=True):
 
 def fighters_of(fight: Fight) -> tuple[Fighter, ...]:
     return cast(tuple[Fighter, ...], fight.creatures)
+
+
+def find_fighter(fight: Fight, id: int | None) -> Fighter | None:
+    return cast(Fighter | None, fight.creature(id))

@@ -43,7 +43,7 @@ ANY_SPELL = "any spell"  # as a power's only choice, the names of spells follow 
 ANY_WEAPON = "any weapon"  # and likewise the name of one of its target's weapons
 ANY_MONSTER = "any"  # in `summons`, whatever passes its `only`
 ALWAYS = "always"  # what a comparison of two figures comes to, or its opposite
-_TRIAL_LEVEL = 20
+_STAND_IN_LEVEL = 20
 _LIMITED_SIZES = dict(enumerate(("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan"), -4))
 
 
@@ -265,14 +265,14 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     @cached_property
     def _duration_kind(self) -> str:
-        return self.duration.at(self._trial_value).kind if self.duration else ""
+        return self.duration.at(self._stand_in_value).kind if self.duration else ""
 
     @cached_property
     def is_sustained(self) -> bool:
         """It is an area, or needs concentration. So it runs for its `duration`, and its effects end with it."""
         if self.duration is None or self.lasts is not None:
             return False
-        steps = [each.step for power in (self, *self.parts) for each in power.on_trial(power.does)]
+        steps = [each.step for power in (self, *self.parts) for each in power.dry_read(power.does)]
         return self.needs_concentration or any(isinstance(step, Apply) and step.effect.has("inside") for step in steps)
 
     @property
@@ -282,7 +282,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     @cached_property
     def is_an_escape(self) -> bool:
-        return any(each.step == Simple("escape") for each in self.on_trial(self.does))
+        return any(each.step == Simple("escape") for each in self.dry_read(self.does))
 
     @property
     def is_triggered(self) -> bool:
@@ -302,7 +302,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         """A further save, and the saves against negative levels, also take the power's DC."""
         if self.save is not None or any(part.has_a_dc for part in self.parts):
             return True
-        return any(_takes_the_powers_dc(each.step) for each in self.on_trial(self.does))
+        return any(_takes_the_powers_dc(each.step) for each in self.dry_read(self.does))
 
     @property
     def has_a_level(self) -> bool:
@@ -323,21 +323,21 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     @cached_property
     def needs_a_hold(self) -> bool:
         """It is for a creature that its user holds, as swallowing is."""
-        return any(term.name == "held" and not term.negated for term in _terms(self._only_on_trial()))
+        return any(term.name == "held" and not term.negated for term in _terms(self._only_dry_read()))
 
     @property
     def is_for_the_dead(self) -> bool:
-        return any(term.name == "dead" and not term.negated for term in _terms(self._only_on_trial()))
+        return any(term.name == "dead" and not term.negated for term in _terms(self._only_dry_read()))
 
     @cached_property
     def sets_a_size(self) -> bool:
         """It says how large its target may be, as a choker's grab does. That takes the place of the usual limit."""
-        return any(term.name == "size" for term in _terms(self._only_on_trial()))
+        return any(term.name == "size" for term in _terms(self._only_dry_read()))
 
     @cached_property
     def size_limit(self) -> int | None:
         """The largest size that it ever affects, in steps from Medium."""
-        test = self._only_on_trial()
+        test = self._only_dry_read()
         if len(test) != 1:
             return None
         limits = [term.limit for term in test[0] if (term.name, term.operator, term.negated) == ("size", "<=", False)]
@@ -358,23 +358,23 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     @cached_property
     def counts_points(self) -> bool:
         """Says whether what it does depends on the points that its target has left, as a power word does."""
-        terms = _terms(self._only_on_trial())
-        for instruction in self.on_trial(self.does + self.saved + self.second + self.then):
+        terms = _terms(self._only_dry_read())
+        for instruction in self.dry_read(self.does + self.saved + self.second + self.then):
             terms += _terms(instruction.test)
         floors = any(word in line.text for line in self.does for word in ("sparing", "disintegrating"))
         return bool(self.hp_pool) or floors or any(term.name == "hp" for term in terms)
 
-    def on_trial(self, script: Script) -> list[Instruction]:
+    def dry_read(self, script: Script) -> list[Instruction]:
         """Reads commands with no user, to learn what kind they are. Their figures mean nothing."""
-        return [line.at(self._trial_value) for line in script]
+        return [line.at(self._stand_in_value) for line in script]
 
-    def _only_on_trial(self) -> Test:
+    def _only_dry_read(self) -> Test:
         if self.only is None:
             return ()
-        return self.only.at(self._trial_value)
+        return self.only.at(self._stand_in_value)
 
-    def _trial_value(self, name: str) -> int | str:
-        return trial_value(self.choices[0] if self.choices else "", name)
+    def _stand_in_value(self, name: str) -> int | str:
+        return stand_in_value(self.choices[0] if self.choices else "", name)
 
     def comes_with(self, weapon: str) -> bool:
         """A rider that comes with "claw" comes with "claws" and with "+1 flaming claw"."""
@@ -386,11 +386,11 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         return (self.shares or self._titled(self.name, in_french=False)).casefold()
 
 
-def trial_value(choice: str, name: str) -> int | str:
+def stand_in_value(choice: str, name: str) -> int | str:
     """Gives a value to a variable of a power that nobody is using."""
     if name == "choice":
         return choice.replace(" ", "-")
-    return _TRIAL_LEVEL if name in ("level", "hd", "bab") else 2
+    return _STAND_IN_LEVEL if name in ("level", "hd", "bab") else 2
 
 
 def _terms(test: Test) -> list[Comparison]:

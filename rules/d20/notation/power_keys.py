@@ -10,7 +10,7 @@ from rules.d20.model.changes import change_power
 from rules.d20.model.classes import CLASS_WORDS
 from rules.d20.model.clauses import MOMENTS
 from rules.d20.model.metamagic import HEIGHTENED, HIGHEST_LEVEL, METAMAGIC, METAMAGIC_WORDS
-from rules.d20.model.power import Area, Imitable, Power, PowerAttack, Summons, Uses, trial_value
+from rules.d20.model.power import Area, Imitable, Power, PowerAttack, Summons, Uses, stand_in_value
 from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.sheet_change import FORMS
 from rules.d20.model.spells import COMPONENTS, DOMAINS, SCHOOLS, SpellDuration
@@ -311,7 +311,7 @@ def _checked(parsed: object, fields: Mapping[str, Any]) -> object:
                 raise Refusal("file.needs-key", name=needed)
         for choice in fields["choices"] if "choice" in each.variables else ("",):
             try:
-                each.at(partial(trial_value, choice))
+                each.at(partial(stand_in_value, choice))
             except Refusal as refusal:
                 raise Refusal("value.in-line", line=each.text[:80], cause=refusal) from None
     return parsed
@@ -345,9 +345,9 @@ def _refuse_contradictions(power: Power) -> None:
 
 def _refuse_what_would_not_be_played(power: Power) -> None:
     for key in ("saved", "second", "then"):
-        if any(each.on_user for each in power.on_trial(getattr(power, key))):
+        if any(each.on_user for each in power.dry_read(getattr(power, key))):
             raise KeyRefusal(key, Refusal("file.self-only-in-does"))
-    are_effects = [isinstance(each.step, Apply) for each in power.on_trial(power.does)]
+    are_effects = [isinstance(each.step, Apply) for each in power.dry_read(power.does)]
     for key in ("then", "repeat", "form"):
         if getattr(power, key) and not any(are_effects):
             raise KeyRefusal(key, Refusal("file.needs-an-effect"))

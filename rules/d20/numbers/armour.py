@@ -94,7 +94,7 @@ def why_denied_dex(
 
 def can_be_flanked(fighter: Fighter, attacker: Fighter) -> bool:
     """Uncanny dodge from two classes is improved uncanny dodge, and their levels add up."""
-    if "flanking" in immunities.of(fighter):
+    if "flanking" in immunities.current(fighter):
         return False
     levels = [each.benefit.amount for each in benefits.granted(fighter, "uncanny_dodge")]
     if len(levels) < 2 and not benefits.has(fighter, "unflankable"):

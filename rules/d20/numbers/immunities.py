@@ -93,7 +93,7 @@ def of_sheet(sheet: Sheet) -> frozenset[str]:
     return frozenset(immunities)
 
 
-def of(fighter: Fighter) -> frozenset[str]:
+def current(fighter: Fighter) -> frozenset[str]:
     immunities = of_sheet(fighter.sheet)
     for effect in fighter.effects:
         names = (effect.name, *effect.conditions)
@@ -106,7 +106,7 @@ def first_among(fighter: Fighter, descriptors: Iterable[str], kind: str = "") ->
 
     `kind` is that of the power, since a monk ignores only the diseases that are no magic.
     """
-    immunities = of(fighter)
+    immunities = current(fighter)
     for each in benefits.granted(fighter, "immune", Occasion(using=frozenset([kind]))):
         immunities = immunities.union(each.benefit.words)
     for descriptor in descriptors:
@@ -130,12 +130,12 @@ def against_drain(fighter: Fighter, ability: Ability, *, permanent: bool) -> str
 
 
 def can_be_stunned(fighter: Fighter) -> bool:
-    return "stun" not in of(fighter)
+    return "stun" not in current(fighter)
 
 
 def takes_criticals(fighter: Fighter) -> bool:
-    return fighter.sheet.has_vitals and "critical" not in of(fighter)
+    return fighter.sheet.has_vitals and "critical" not in current(fighter)
 
 
 def takes_sneak_attacks(fighter: Fighter) -> bool:
-    return takes_criticals(fighter) and "sneak" not in of(fighter)
+    return takes_criticals(fighter) and "sneak" not in current(fighter)

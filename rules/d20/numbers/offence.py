@@ -20,7 +20,6 @@ from rules.fight.effects import bonus_to
 from rules.fight.state import Options
 
 INVISIBLE_BONUS = 2
-_ENHANCEMENT = re.compile(r"\+ ?([0-9]{1,2})(?![^()]*\))")
 _MASTERWORK = re.compile(r"\b(masterwork|mwk|de ma[iî]tre)\b", re.IGNORECASE)
 _ALIGNMENTS = ("chaotic", "evil", "good", "lawful")
 # The SRD's steps, as under Improved Natural Attack. Dice that are on none of them do not change.
@@ -116,8 +115,7 @@ def _uses_finesse(attacker: Fighter, occasion: Occasion) -> bool:
 
 def _enhancement(attack: Attack) -> dict[str, int]:
     """A spell's enhancement bonus does not add to the weapon's own."""
-    match = _ENHANCEMENT.search(attack.name)
-    return {"enhancement": int(match[1])} if match else {}
+    return {"enhancement": attack.enhancement}
 
 
 def _craft(attack: Attack) -> dict[str, int]:

@@ -54,11 +54,6 @@ def chance_to_fail(bonus: int, dc: int) -> Fraction:
     return chance(20, lambda face: margin(face, face + bonus, dc) < 0)
 
 
-def chance_to_reach(bonus: int, dc: int) -> Fraction:
-    """A check has no natural 1 and no natural 20."""
-    return chance(20, lambda face: face + bonus >= dc)
-
-
 def usable_evasion(fighter: Fighter, options: Options, kind: SaveKind) -> bool | Literal["improved"]:
     """Evasion makes a Reflex save count for more, unless the creature is helpless."""
     if kind != "ref" or first_with("helpless", fighter, options):

@@ -11,7 +11,7 @@ from rules.d20.numbers import contests
 from rules.d20.numbers.conditions import conditions
 from rules.d20.powers import ongoing
 from rules.d20.powers.casting import Casting
-from rules.dice.chances import chance
+from rules.dice.chances import chance_to_reach
 from rules.fight import effects
 from rules.fight.events import Fact
 from rules.refusal import Message
@@ -77,5 +77,5 @@ def _kept_going(user: Fighter, owed: OwedRoll) -> D20Effect | None:
 
 def preview(play: D20Play, user: Fighter, check: Check) -> Message:
     bonus = contests.concentration(user, play.options, check.distraction).total
-    passes = chance(20, lambda face: face + bonus >= check.dc)
+    passes = chance_to_reach(bonus, check.dc)
     return Message("preview.concentration", bonus=bonus, dc=check.dc, chance=passes)

@@ -100,7 +100,7 @@ def _plan_damage_answer(casting: Casting, target: Target) -> Steps | None:
     hits = [step for step in scripts.read_script(casting, casting.power.does, target) if isinstance(step, Hit)]
     for power in fighter.sheet.reactions["damaged"]:
         met = tuple(hit for hit in hits if power.is_set_off_by(describe_damage(hit.parts[0].tags, is_magic=True)))
-        is_proof = casting.power.sr and "magic" in immunities.of(fighter)
+        is_proof = casting.power.sr and "magic" in immunities.current(fighter)
         if met and power.negates:
             if is_proof:  # only the fire of a flame strike reaches a golem
                 met = tuple(_without_its_untyped_half(hit) for hit in met)

@@ -88,7 +88,7 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
         case "after":
             return user is None or any(effect.answers_to(name) for effect in user.effects)
         case "immune":
-            return name in immunities.of(fighter)
+            return name in immunities.current(fighter)
     if term.name in _ALIGNMENTS and _hides_its_alignment(fighter.sheet):
         raise Refusal("rule.needs-alignment", who=fighter.name, power=casting.power.label)
     return term.name in fighter.sheet.traits or term.name in conditions(fighter, casting.options)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rules.d20.actions import attack, spellcraft
 from rules.d20.combat import experience
-from rules.d20.combat.drain import EFFECT_NAMES, LOST_LEVEL
+from rules.d20.combat.drain import LOST_LEVEL
 from rules.d20.combat.fallen import STATES
 from rules.d20.combat.health import D20Play, D20System, F, HealthModel, Opt
 from rules.d20.model import stats
@@ -18,7 +18,17 @@ from rules.d20.model.creature import Fighter
 from rules.d20.model.damage_types import TAGS
 from rules.d20.model.metamagic import METAMAGIC_WORDS
 from rules.d20.model.sheet import SUBTYPES, TYPES, Sheet
-from rules.d20.model.steps import ContestKind, D20Effect, OwedRoll
+from rules.d20.model.steps import (
+    CASTING,
+    DAMAGED_WEAPON,
+    DISARMED,
+    FEINTED,
+    SUNDERED,
+    SWALLOWING,
+    ContestKind,
+    D20Effect,
+    OwedRoll,
+)
 from rules.d20.notation.character_keys import MOVEMENTS
 from rules.d20.notation.feature_lines import OCCASION_WORDS, TRIGGERS
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
@@ -35,6 +45,18 @@ from rules.refusal import Message
 
 _CHECKS = ("save", "caster-level", *get_args(ContestKind), "turning", "concentration", "ability-check")
 _HIT_POINTS = Vocabulary("value", {"average": "moyens, moyenne", "rolled": "tirés, lancés"})
+_EFFECT_NAMES = Vocabulary(
+    "condition",
+    {
+        LOST_LEVEL: "niveau perdu",
+        CASTING: "incantation",
+        FEINTED: "feinte subie",
+        SWALLOWING: "proie engloutie",
+        DISARMED: "désarmement",
+        SUNDERED: "arme brisée",
+        DAMAGED_WEAPON: "arme abîmée",
+    },
+)
 OPTION_KEYS = Keys(
     {
         "foes_die_at_zero": Key(values.flag, "ennemis morts à zéro"),
@@ -98,7 +120,7 @@ def d20_system(
             OCCASION_WORDS,
             TRIGGERS,
             METAMAGIC_WORDS,
-            EFFECT_NAMES,
+            _EFFECT_NAMES,
             Vocabulary("value", DEEDS),
         ),
         state=lambda fighter: fighter.state,

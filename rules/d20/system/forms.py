@@ -20,7 +20,7 @@ def follow_form(play: D20Play, before: Fighter) -> None:
     form = fighter.form
     if form == before.form:
         return
-    own = fighter.true_sheet or fighter.sheet
+    own = fighter.own_sheet
     if form is None:
         changed = put_on_sheet(play, fighter, own, true_sheet=None)
         play.tell("own-form", fighter, **pool_changes(fighter, changed))
@@ -52,7 +52,7 @@ def amend_sheets(play: D20Play, fighter: Fighter, changes: Mapping[str, Any]) ->
     from rules.d20.changes.sheets import sheet_values
 
     make_sheet = play.system.make_sheet
-    values = sheet_values(fighter.true_sheet or fighter.sheet)
+    values = sheet_values(fighter.own_sheet)
     if fighter.form is None:
         play.update(fighter, sheet=make_sheet(override(values, dict(changes))))
         return
@@ -63,7 +63,7 @@ def amend_sheets(play: D20Play, fighter: Fighter, changes: Mapping[str, Any]) ->
 
 
 def rewrite_sheet(make_sheet: Callable[[Mapping[str, Any]], Sheet], fighter: F, rewrite: Callable[[Sheet], Sheet]) -> F:
-    own = rewrite(fighter.true_sheet or fighter.sheet)
+    own = rewrite(fighter.own_sheet)
     if fighter.form is None:
         return replace(fighter, sheet=own)
     from rules.d20.changes.forms import in_form

@@ -10,23 +10,20 @@ from rules.d20.model.sheet import ABILITIES
 from rules.d20.model.steps import D20Effect
 from rules.d20.numbers.conditions import conditions
 from rules.fight import public
-from rules.fight.events import Fact, Shown, Witnessed
+from rules.fight.events import Fact, Shown, Witnessed, damage_taken
 from rules.fight.state import Options
 from rules.fight.system import Looks
 
 _SYMPTOMS = ("exhausted", "fatigued", "staggered")  # conditions that may tell its health
-_STOPPED_BY = ("saved", "immune", "resisted", "dr", "ignored", "incorporeal")
 
 
 def _what_a_friend_took(hit: Witnessed) -> dict[str, Fact]:
     """A foe's damage stays as it was announced, since its defences are secret."""
     if hit.is_about_foes:
         return {}
-    points = {name: fact for name, fact in hit.facts.items() if isinstance(fact, int)}
-    stopped = sum(points.get(defence, 0) for defence in _STOPPED_BY)
     return {
-        "damage": points.get("damage", 0) + points.get("vulnerable", 0) - stopped,
-        "saved": "saved" in points and hit.follows != "save-failed",  # improved evasion halves a failed save too
+        "damage": damage_taken(hit.facts),
+        "saved": "saved" in hit.facts and hit.follows != "save-failed",  # improved evasion halves a failed save too
     }
 
 

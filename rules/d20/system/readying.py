@@ -43,7 +43,7 @@ def _roll_hit_points(play: D20Play, fighter: Fighter) -> None:
     from rules.d20.changes import basics
 
     fighter = play.update(fighter, rolls_hit_points=False)
-    sheet = fighter.true_sheet or fighter.sheet
+    sheet = fighter.own_sheet
     if sheet.hp is None:
         return
     dice = basics.hit_dice(sheet)

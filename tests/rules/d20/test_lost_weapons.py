@@ -18,11 +18,11 @@ def disarmed(single_attack):
 
 
 @pytest.mark.parametrize("single_attack", [SWORD, CLAW])
-def test_its_panel_offers_no_full_attack_with_the_lost_weapon(single_attack):
+def test_its_panel_offers_no_attack_with_the_lost_weapon(single_attack):
     fight = disarmed(single_attack).fight
     rows = [text_of(row) for row in details(Words("en", fight.system), fight, fight.creature(fight.turn), 60)]
     assert any("disarmed" in row for row in rows)
-    assert not any(row.startswith("longsword") for row in rows)
+    assert not any("longsword +" in row for row in rows)
 
 
 def test_a_full_attack_passes_over_a_routine_of_which_nothing_is_left():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rules.d20.actions.attack import MakeAttack, last_used
 from rules.d20.actions.opportunity import Opportunity
-from rules.d20.model.creature import AttackRequest, Fighter
+from rules.d20.model.creature import AttackRequest, Fighter, find_fighter
 from rules.fight import owed
 from rules.fight.play import Action
 from rules.fight.state import Answer
@@ -66,8 +66,8 @@ def _opportunity(request: Request) -> Opportunity:
     else:
         by = request.target
         target = turn
-    attacker = request.fight.creature(by)
-    if target is None or target == by or not isinstance(attacker, Fighter):
+    attacker = find_fighter(request.fight, by)
+    if target is None or target == by or attacker is None:
         raise request.usage()
     asked, rolls = _read_attack(request, attacker)
     if asked.full or asked.ranged or len(rolls) > 1:

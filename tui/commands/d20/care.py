@@ -139,7 +139,7 @@ def _level_up(request: Request) -> LevelUp:
     class_name = class_to_raise(fighter, _class_named(fighter, " ".join(words)))
     changes = with_changed_powers(
         request.context.system,
-        fighter.true_sheet or fighter.sheet,
+        fighter.own_sheet,
         next_level(fighter, class_name),
         request.fight,
         in_french=request.in_french,

@@ -10,7 +10,7 @@ from rules.d20.actions.hits import parts_told_apart
 from rules.d20.actions.strike import Strike
 from rules.d20.combat.health import HitKind
 from rules.d20.combat.swings import damage_parts
-from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.model.creature import Fighter, find_fighter
 from rules.d20.model.damage_types import TAGS, WEAPON_QUALITIES, Part, energy_of, is_weapon
 from rules.d20.model.weapons import Attack
 from rules.d20.notation.damage_lines import DC_WORDS, SAVES, read_parts, take_save
@@ -38,8 +38,7 @@ def _strike(kind: HitKind, request: Request) -> Strike:
         words = [word for word in words if word.lower() not in DC_WORDS]
     else:
         multiplier = _take_multiplier(words)
-    fighters = {each.id: each for each in fighters_of(request.fight)}
-    actor = None if request.actor is None else fighters[request.actor]
+    actor = find_fighter(request.fight, request.actor)
     named, words = weapons.take_weapon(actor, words)
     strike = Strike(
         kind=kind,
@@ -98,8 +97,8 @@ def _with_its_weapons_dice(
     The words may give its damage a type, or add more damage after a `+`.
     """
     weapon = named or actor.melee_weapon or weapons.usual_weapon(actor, ())
-    target = request.fight.creature(request.target)
-    if weapon is None or not weapon.damage or target is actor or not isinstance(target, Fighter):
+    target = find_fighter(request.fight, request.target)
+    if weapon is None or not weapon.damage or target is actor or target is None:
         raise request.usage()
     can_sneak = actor.sheet.sneak_attack is not None
     own = damage_parts(actor, request.fight.options, weapon, sneak=can_sneak, opponent=target)
@@ -123,9 +122,9 @@ def _strike_remarks(kind: HitKind, request: Request) -> list[Message]:
     strike = _strike(kind, request)
     if strike.weapon is None:
         return []
-    target = request.fight.creature(strike.targets[0])
+    target = find_fighter(request.fight, strike.targets[0])
     apart: Sequence[Part] = ()
-    if isinstance(target, Fighter) and len(strike.parts) == 1 and strike.weapon.damage:
+    if target is not None and len(strike.parts) == 1 and strike.weapon.damage:
         apart = parts_told_apart(target, [strike.parts[0], *strike.weapon.damage[1:]])[1:]
     energy = energy_of(apart[0].tags) if apart else None
     return [Message("preview.with-weapon", weapon=strike.weapon.name, energy=energy)]

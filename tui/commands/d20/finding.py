@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from rules.d20.model import changes
-from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.model.creature import Fighter, fighters_of, find_fighter
 from rules.d20.model.power import ANY_SPELL, ANY_WEAPON, Power
 from rules.d20.model.steps import Apply
 from rules.d20.notation.power_keys import POWER_KEYS, make_power
@@ -46,7 +46,7 @@ def find_effect_power(request: Request, words: Sequence[str], bearer: Fighter) -
         choice = " ".join(words[length:])
         for power in _named_whole(book, " ".join(words[:length]), bearer):
             choices = power.choice_words
-            leaves_an_effect = any(isinstance(line.step, Apply) for line in power.on_trial(power.does))
+            leaves_an_effect = any(isinstance(line.step, Apply) for line in power.dry_read(power.does))
             if leaves_an_effect and (not choice or choices.exact(choice)):
                 return power, choices.exact(choice) or ""
     return None
@@ -105,8 +105,8 @@ def _likelier_user(request: Request, meant: Meant, actor: Fighter | None) -> Fig
         ids = request.context.selection
     else:
         return None
-    user = request.fight.creature(ids[0]) if len(ids) == 1 else None
-    if not isinstance(user, Fighter) or user.id == owner.id:
+    user = find_fighter(request.fight, ids[0]) if len(ids) == 1 else None
+    if user is None or user.id == owner.id:
         return None
     is_surely_its_own = power.aim == "self" and (bool(request.named) or user.is_enemy_of(owner))
     return user if is_surely_its_own or _can_use(user, power) else None

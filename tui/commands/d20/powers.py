@@ -8,7 +8,7 @@ from msgspec import structs
 
 from rules.d20.actions.spellcraft import Recall
 from rules.d20.actions.use import Use
-from rules.d20.model.creature import Fighter, fighters_of
+from rules.d20.model.creature import Fighter, fighters_of, find_fighter
 from rules.d20.model.power import Power
 from rules.d20.powers import grappling, ongoing, triggers
 from rules.d20.powers.calling import Summoned
@@ -102,11 +102,11 @@ def _use(request: Request) -> Action:
 def _with_its_form(request: Request, use: Use, words: Sequence[str]) -> Action:
     from tui.commands.d20 import shapes
 
-    target = _fighter(request, use.targets[0])
+    target = find_fighter(request.fight, use.targets[0])
     assert target is not None
     if target.form is not None and shapes.is_its_own(words) and use.power.shapes:
         return EndEffects(tuple((target.id, each.name) for each in target.effects if each.form))
-    casting = Casting(use.power, _fighter(request, use.by), request.fight.options, use.level)
+    casting = Casting(use.power, find_fighter(request.fight, use.by), request.fight.options, use.level)
     form, objections = shapes.chosen_form(request, casting, words, target)
     return structs.replace(use, form=form, objections=objections)
 
@@ -133,12 +133,7 @@ def _recall(request: Request, typed: "Typed", meant: "Meant", user: Fighter | No
 
 def _acting(request: Request) -> Fighter | None:
     """It is whoever `by` names, else whoever's turn it is while the fight is on."""
-    return _fighter(request, request.whose_turn if request.by is None else request.by)
-
-
-def _fighter(request: Request, id: int | None) -> Fighter | None:
-    fighter = request.fight.creature(id)
-    return fighter if isinstance(fighter, Fighter) else None
+    return find_fighter(request.fight, request.whose_turn if request.by is None else request.by)
 
 
 def _user(request: Request, power: Power, actor: Fighter | None) -> Fighter | None:
@@ -146,11 +141,11 @@ def _user(request: Request, power: Power, actor: Fighter | None) -> Fighter | No
     if request.by is not None:
         return actor
     if power.aim == "self" and len(request.named) == 1:
-        return _fighter(request, request.named[0])
+        return find_fighter(request.fight, request.named[0])
     if actor is not None:
         return actor
     selection = request.context.selection
-    selected = _fighter(request, selection[0]) if len(selection) == 1 else None
+    selected = find_fighter(request.fight, selection[0]) if len(selection) == 1 else None
     if selected is not None and (power.aim == "self" or selected.sheet.class_levels.keys() & dict(power.levels)):
         return selected
     is_a_manoeuvre = not power.levels and bool(power.attack or power.contest)
@@ -226,7 +221,7 @@ def _summoning(
 
 def _listed(request: Request) -> list[Message]:
     """With nothing typed, the prompt lists the actor's powers. After that, it lists the names that are begun."""
-    actor = _acting(request) or _fighter(request, next(iter(request.context.selection), None))
+    actor = _acting(request) or find_fighter(request.fight, next(iter(request.context.selection), None))
     own = [power for power in actor.sheet.repertoire if not power.is_passive] if actor else []
     wanted = fold(" ".join(word for word in request.words if not word[0].isdigit()))
     own = [power for power in own if any(targets.begins_words(wanted, name) for name in (power.title, *power.names))]

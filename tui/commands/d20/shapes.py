@@ -30,7 +30,7 @@ def chosen_form(
     """Gives the form, and what the rules have against it."""
     power = casting.power
     system = request.context.system
-    own = target.true_sheet or target.sheet
+    own = target.own_sheet
     if not words and power.form not in forms.LYCANTHROPES:
         raise Refusal("command.needs-shape", power=power.label, choices=list(power.shapes))
     in_french = request.in_french or power.in_french

@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from rules.d20.actions.spellcraft import Counter, Prepare, Recall, dispel_bonus
-from rules.d20.model.creature import Fighter
+from rules.d20.actions.spellcraft import CastCounterspell, Prepare, Recall, dispel_bonus
+from rules.d20.model.creature import Fighter, find_fighter
 from rules.d20.model.power import Power
 from rules.d20.powers import costs, slots
 from rules.d20.powers.casting import Casting
@@ -23,8 +23,8 @@ _MOST_COPIES = 99
 
 
 def _caster(request: Request) -> Fighter:
-    caster = request.fight.creature(request.target if request.by is None else request.by)
-    assert isinstance(caster, Fighter)
+    caster = find_fighter(request.fight, request.target if request.by is None else request.by)
+    assert caster is not None
     return caster
 
 
@@ -77,13 +77,13 @@ def _prepared(request: Request) -> list[Message]:
     return [*slots_left(caster), *spells]
 
 
-def _counterspell(request: Request) -> Counter:
+def _counterspell(request: Request) -> CastCounterspell:
     """The target is the one who casts. Its spell need not be named if it is under way."""
     from tui.commands.d20 import spells, use_words
 
-    caster = request.fight.creature(request.named[0] if len(request.named) == 1 else request.fight.turn)
-    user = request.fight.creature(request.fight.turn if request.by is None else request.by)
-    if not isinstance(caster, Fighter) or not isinstance(user, Fighter) or user is caster or len(request.named) > 1:
+    caster = find_fighter(request.fight, request.named[0] if len(request.named) == 1 else request.fight.turn)
+    user = find_fighter(request.fight, request.fight.turn if request.by is None else request.by)
+    if caster is None or user is None or user is caster or len(request.named) > 1:
         raise request.usage()
     words = list(request.words)
     split = next((index for index, word in enumerate(words) if fold(word) in _WITH), len(words))
@@ -101,7 +101,7 @@ def _counterspell(request: Request) -> Counter:
         counter = spells.own_spell(request, use_words.Typed(words[split + 1 :]), user)
     else:
         counter = _usual_counter(request, user, spell)
-    return Counter(user.id, counter, caster.id, spell, level)
+    return CastCounterspell(user.id, counter, caster.id, spell, level)
 
 
 def _usual_counter(request: Request, user: Fighter, spell: Power) -> Power:

@@ -115,10 +115,9 @@ def _sign_of(key: Key) -> str:
 
 
 def _afterword(session: Session) -> str:
-    fight = session.game.fight
-    system = session.game.system
-    foes = [each for each in fight.creatures if each.fights_for == "foes"]
-    if fight.round and not any(system.state(each) == "normal" or system.is_standing(each) for each in foes):
+    """A foe that is only asleep has yet to be dealt with."""
+    foes = [each for each in session.game.fight.creatures if each.fights_for == "foes"]
+    if session.context.is_won and all(session.game.system.state(each) != "normal" for each in foes):
         return session.words("screen.won")
     return ""
 

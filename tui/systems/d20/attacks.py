@@ -28,7 +28,7 @@ def other_attacks(health: AnyHealth, words: Words, fighter: Fighter, options: Op
     in_the_full_attack = {weapon.identity for weapon in _planned(fighter)}
     lead = span(f"{words.word('or')} ", "muted")
     for single in fighter.sheet.weapons:
-        if single.identity not in in_the_full_attack:
+        if single.identity not in in_the_full_attack and single.name not in fighter.lost_weapons:
             weapon = routines.in_full_attack(fighter.sheet, single)
             extra = routines.extra_swings(fighter, weapon, _FULL) if weapon.bonuses else 0
             bonuses = weapon.bonuses[:1] * extra + weapon.bonuses

@@ -15,6 +15,7 @@ from rules.d20.model.weapons import Attack, PendingHit
 from rules.d20.numbers import abilities, armour, offence, totals
 from rules.d20.numbers.conditions import CONDITIONS
 from rules.d20.powers import checks, effect_steps, outlook
+from rules.dice.chances import chance_to_reach
 from rules.fight.state import Fight
 from rules.refusal import Message
 from tui.systems.d20 import attacks, panel, powers, row
@@ -70,7 +71,7 @@ def _roll(health: AnyHealth, fight: Fight, fighter: Fighter, owed: OwedRoll) -> 
     power = owed.cause.power if owed.cause else ""
     if owed.check is not None:
         dc = _dc(owed)
-        chance = None if dc is None else checks.chance_to_reach(bonus, dc)
+        chance = None if dc is None else chance_to_reach(bonus, dc)
         return Message(f"preview.{owed.roll}", bonus=bonus, dc=dc, chance=chance, power=power)
     facts = {"save": owed.kind, "bonus": bonus, "dc": owed.dc, "fails": checks.chance_to_fail(bonus, owed.dc)}
     if owed.roll != "save" or owed.blow is not None:

@@ -53,9 +53,9 @@ def _durations(fight: Fight, fighter: Fighter) -> dict[str, int]:
 
 def _offers(words: Words, fight: Fight, fighter: Fighter) -> Iterator[Offer]:
     for weapon in fighter.sheet.weapons:
-        yield _attack(fight, fighter, weapon)
-    if fighter.sheet.weapons:
-        yield from _full_attack(words, fight, fighter)
+        if weapon.name not in fighter.lost_weapons:
+            yield _attack(fight, fighter, weapon)
+    yield from _full_attack(words, fight, fighter)
     for power in fighter.sheet.repertoire:
         if not power.is_passive and not power.lends:
             yield _power(words, fight, fighter, power)
@@ -113,7 +113,7 @@ def _power(words: Words, fight: Fight, fighter: Fighter, power: Power) -> Offer:
 def _number_for(power: Power) -> Literal["", "total", "amount"]:
     if power.amount is not None:
         return "amount"
-    has_dice = any(isinstance(each.step, Hit | Heal) for each in power.on_trial(power.does))
+    has_dice = any(isinstance(each.step, Hit | Heal) for each in power.dry_read(power.does))
     return "total" if has_dice else ""
 
 
