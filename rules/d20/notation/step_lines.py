@@ -75,6 +75,7 @@ _RELATIONS = Vocabulary(
         "mindless": "sans intelligence",
         "smaller": "plus petit",
         "enemy": "ennemi",
+        "caster": "lanceur",
         "held": "tenu",
         "first": "premier",
         "dying": "mourant",

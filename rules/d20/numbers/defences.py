@@ -104,6 +104,8 @@ def reach(sheet: Sheet, all_tags: Sequence[tuple[str, ...]], magic: bool | None)
 
 
 def _halved_by_a_ward(points: Points, tags: set[str], defended: Defended) -> Points:
+    if "force" in points.tags:  # it follows a blinking creature to the Ethereal Plane
+        tags = tags - {"area"}
     if tags.isdisjoint(points.tags):
         return points
     defended.facts["resisted"] += points.amount - points.amount // 2

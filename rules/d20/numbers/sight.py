@@ -16,9 +16,24 @@ UNSEEN_MISS_CHANCE = 50
 
 
 def miss_chance(attacker: Fighter, target: Fighter, options: Options, attack: Attack | None = None) -> int:
-    """Miss chances do not add up. A blind fighter rolls twice, and misses only if both say so."""
+    """Miss chances do not add up."""
+    return max(_chance_of_absence(attacker, target), _chance_of_concealment(attacker, target, options, attack))
+
+
+def _chance_of_absence(attacker: Fighter, target: Fighter) -> int:
+    """Who blinks is truly not there, so no feat helps. Only a sight of the invisible does."""
+    blinks = [effect for effect in target.effects if effect.bonuses and effect.answers_to("planar")]
+    chance = max(bonuses_from(blinks, ["miss"]).values(), default=0)
+    if chance and benefits.has(attacker, "sees_invisible"):
+        return min(chance, CONCEALMENT)
+    return chance
+
+
+def _chance_of_concealment(attacker: Fighter, target: Fighter, options: Options, attack: Attack | None) -> int:
+    """A blind fighter rolls twice, and misses only if both say so."""
     chances = [0, *bonus_to(attacker, "own_miss").values()]
-    veils = [effect for effect in target.effects if effect.bonuses and not _pierces(attacker, effect)]
+    veils = [effect for effect in target.effects if effect.bonuses and not effect.answers_to("planar")]
+    veils = [effect for effect in veils if not _pierces(attacker, effect)]
     if "outlined" in conditions(target, options):  # a fog still hides it
         veils = [effect for effect in veils if effect.has("inside")]
     chances += bonuses_from(veils, ["miss"]).values()
@@ -56,7 +71,7 @@ def count_images(observer: Fighter | None, fighter: Fighter, options: Options) -
 
 
 def _pierces(observer: Fighter, veil: D20Effect) -> bool:
-    if benefits.has(observer, "blindsight") and not veil.answers_to("planar"):  # who blinks is truly not there
+    if benefits.has(observer, "blindsight"):
         return True
     return any(veil.answers_to(word) for effect in observer.effects for word in effect.words("pierces"))
 

@@ -50,7 +50,7 @@ def aim(casting: Casting, fighters: Sequence[Fighter]) -> list[Aimed]:
 def play_aimed(play: D20Play, casting: Casting, cause: Cause, aimed: list[Aimed]) -> None:
     power = casting.power
     if power.hd_pool is not None:
-        aimed = _roll_hit_dice(play, aimed, roll(hit_dice_pool(play, casting), play.dice).total)
+        aimed = _roll_hit_dice(play, cause, aimed, roll(hit_dice_pool(play, casting), play.dice).total)
     if power.hp_pool:
         points = {fighter.id: fighter.hit_points for fighter in _exposed(play, aimed)}
         aimed = spare_others(aimed, ongoing.draw_on_points(play, casting, points))
@@ -69,12 +69,6 @@ def play_aimed(play: D20Play, casting: Casting, cause: Cause, aimed: list[Aimed]
 def hit_dice_pool(play: D20Play, casting: Casting) -> Formula:
     assert casting.power.hd_pool is not None
     return table_rolls.fixed(play, casting, casting.value(casting.power.hd_pool))
-
-
-def pool_levels(play: D20Play, aimed: Sequence[Aimed]) -> hit_dice.Levels:
-    """Those with the fewest Hit Dice are affected first."""
-    exposed = sorted(_exposed(play, aimed), key=lambda fighter: fighter.sheet.level)
-    return {fighter.id: fighter.sheet.level for fighter in exposed}
 
 
 def undead_levels(play: D20Play, aimed: Sequence[Aimed]) -> hit_dice.Levels:
@@ -97,10 +91,13 @@ def _exposed(play: D20Play, aimed: Sequence[Aimed]) -> list[Fighter]:
     return [fighter for fighter in fighters if fighter is not None and not fighter.is_dead]
 
 
-def _roll_hit_dice(play: D20Play, aimed: list[Aimed], pool: int) -> list[Aimed]:
+def _roll_hit_dice(play: D20Play, cause: Cause, aimed: list[Aimed], pool: int) -> list[Aimed]:
+    """An area takes the weakest first. A spell that names its creatures takes them in that order."""
     play.tell("hit-dice", hit_dice=pool)
-    weakest_first = sorted(aimed, key=lambda each: play[each.target].sheet.level)
-    return spare_others(weakest_first, hit_dice.reached(pool_levels(play, aimed), pool))
+    if "targeted" not in cause.descriptors:
+        aimed = sorted(aimed, key=lambda each: play[each.target].sheet.level)
+    levels = {fighter.id: fighter.sheet.level for fighter in _exposed(play, aimed)}
+    return spare_others(aimed, hit_dice.reached(levels, pool))
 
 
 def _roll_shared_damage(play: D20Play, cause: Cause, steps: Steps, blows: dict[Hit, Blow]) -> Steps:

@@ -71,6 +71,8 @@ def _holds(term: Comparison, casting: Casting, target: Target) -> bool:
             return target.is_first
         case "smaller":
             return user is None or totals.size_steps(fighter) < totals.size_steps(user)
+        case "caster":
+            return user is not None and user.id == fighter.id
         case "enemy":
             return fighter.fights_for == "foes" if user is None else fighter.is_enemy_of(user)
         case "held":
