@@ -220,12 +220,12 @@ def test_a_condition_that_a_power_gives_comes_before_its_name_with_its_rounds():
     assert "blinded 7, Dust 7, Haste 2" in row_of(desk, "Brakka")
 
 
-def test_a_preview_of_two_lines_hides_nothing_of_the_matches():
+def test_a_preview_of_several_lines_hides_nothing_of_the_matches():
     desk = Desk('creature = [{name="Orla", side="pc", hp=9, con=10, class="wizard 5", powers=["fireball", "web"]}]')
     desk.type("p")
-    *_, last_match, border, first, second, prompt, _ = desk.lines
+    *_, last_match, border, first, _, third, prompt, _ = desk.lines
     assert "Web" in last_match and border.startswith("╰")
-    assert "For example" in first and second.strip() and ": use" in prompt
+    assert "For example" in first and "wounds full" in third and ": use" in prompt
 
 
 def test_a_row_at_80_columns_shows_a_domination_first():
