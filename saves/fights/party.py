@@ -18,7 +18,7 @@ from saves.format.game import Game, Source, link_to
 from saves.library import sheets
 from saves.text.decoding import read_bytes
 
-_OWN_KEYS = ("name", "side", "alias", "notes", "tactics")  # those of a file that are not on the creature's sheet
+_OWN_KEYS = ("name", "side", "alias", "notes", "tactics", "rank", "master")  # a file's keys that are on no sheet
 _SAVES = ("fort", "ref", "will")
 _SEQUELA = "sequelae:"  # before the checksum that tells one sequela from another
 

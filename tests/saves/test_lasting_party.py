@@ -159,6 +159,12 @@ def test_the_fight_under_way_keeps_its_numbers_and_says_that_the_edit_waits():
     assert "will reach the next fight" in notices(BRIDGE)[0]
 
 
+def test_an_edit_of_a_members_rank_reaches_the_next_fight():
+    played(WIN, file=BRIDGE)
+    edit('name = "Sylf"', 'name = "Sylf"\nrank = "front"')
+    assert members(loaded(CELLAR))["Sylf"].rank == "front"
+
+
 def test_xp_that_is_written_in_the_file_is_the_total():
     played(WIN, "hit 1 on Korg", file=BRIDGE)
     edit("xp = 5500", "xp = 5950")

@@ -185,7 +185,7 @@ def _take_pairs(words: list[str]) -> dict[str, Any]:
     index = 1
     while index < len(words):
         typed, equals, value = words[index].partition("=")
-        if not equals or not typed.isalpha():
+        if not equals or not typed.replace("_", "").isalpha():
             index += 1
             continue
         del words[index]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.d20.notation.effect_lines import read_effect
 from rules.fight.campaign import new_fight
 from saves.format.game import Game
 from tests.support.powers import D20_SYSTEMS, duel, lost, pending
@@ -117,3 +118,7 @@ def test_armour_of_force_counts_against_an_incorporeal_touch(subtypes, ac):
     table = duel(brute={"subtypes": subtypes}, victim={"touch": 12})
     table.run("use mage armor 1 A", "use shield 1 A")
     assert f"AC {ac}:" in table.preview("attack touch A")
+
+
+def test_a_french_key_may_hold_an_underscore():
+    assert read_effect(["Bouclier", "ca+2", "face_à=distance"]).effect.when.using == (("ranged",),)
