@@ -1,21 +1,10 @@
 """Places in the order: highest score first, then the higher modifier, then a roll-off made once and kept."""
 
-from rules.dice.rolling import Judge, roll_die
 from rules.fight.play import AnyPlay
 from rules.fight.state import UNRANKED, Answer, Creature, Place
 from rules.refusal import Refusal
 
 ROLL_OFF = 1000
-
-
-def d20(play: AnyPlay, given: Answer, modifier: int, judge: Judge = int) -> tuple[int | None, int]:
-    """Gives the face, if it is known, and the total. A total from the table is taken as given."""
-    if given.value is not None and not given.is_face:
-        return None, given.value
-    face = roll_die(20, play.dice, judge) if given.value is None else given.value
-    if not 1 <= face <= 20:
-        raise Refusal("rule.not-a-face", face=face)
-    return face, face + modifier
 
 
 def enter(play: AnyPlay, creature: Creature) -> None:
@@ -38,7 +27,7 @@ def answer(play: AnyPlay, creature: Creature, given: Answer) -> None:
     modifier = play.system.initiative(creature, play.options)
     if modifier is None and given.value is None:
         raise Refusal("rule.no-initiative-roll")
-    face, score = d20(play, given, modifier or 0)
+    face, score = play.d20(given, modifier or 0)
     play.tell("initiative", creature, score=score, face=face, bonus=(modifier or 0) if face else None)
     if score == creature.initiative:
         return

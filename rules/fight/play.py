@@ -5,11 +5,11 @@ from typing import Any, Generic, Literal, Protocol, TypeVar, cast, runtime_check
 
 from msgspec.structs import replace
 
-from rules.dice.rolling import Dice, roll_die
+from rules.dice.rolling import Dice, Judge, roll_die
 from rules.fight.events import PUBLIC_EVENTS, Event, Fact
-from rules.fight.state import Creature, Fight, Options, Owed, in_turn_order
+from rules.fight.state import Answer, Creature, Fight, Options, Owed, in_turn_order
 from rules.fight.system import RuleSystem
-from rules.refusal import Message
+from rules.refusal import Message, Refusal
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Creature, covariant=True)
@@ -75,6 +75,15 @@ class Play(Generic[C, Opt]):
         warning = Message(key, **facts)
         if warning not in self.warnings:
             self.warnings.append(warning)
+
+    def d20(self, given: Answer, modifier: int, judge: Judge = int) -> tuple[int | None, int]:
+        """Gives the face, if it is known, and the total. A total from the table is taken as given."""
+        if given.value is not None and not given.is_face:
+            return None, given.value
+        face = roll_die(20, self.dice, judge) if given.value is None else given.value
+        if not 1 <= face <= 20:
+            raise Refusal("rule.not-a-face", face=face)
+        return face, face + modifier
 
     def percentile(self, chance: int) -> int:
         """Rolls a d100 that spares a target on `chance` or less. A preview shows the worst, so there it never does."""

@@ -131,9 +131,8 @@ class Options(Record, frozen=True, kw_only=True, cache_hash=True):
     group_initiative: bool = False
     party_tactics: Tactics = "weakest"
     foe_tactics: Tactics = "random"
-    area_share: Annotated[int, Meta(ge=1, le=100)] | None = (
-        None  # of a side, in a forecast; None goes by the area's size
-    )
+    # The share of a side that an area catches in a forecast. None goes by the area's size.
+    area_share: Annotated[int, Meta(ge=1, le=100)] | None = None
     distance: Annotated[int, Meta(ge=0, le=9_999)] = 0  # in feet, between the sides as a forecast's fight opens
     beaten: Literal["dead", "spared"] = "dead"  # what a forecast makes of a beaten party's fallen
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rules.d20.combat import fallen
 from rules.d20.model.creature import State
 from rules.d20.system import corrections
 from rules.hit_points import dying
@@ -11,10 +12,8 @@ from rules.notation import values
 from rules.notation.keys import Key, Keys
 from rules.refusal import Refusal
 
-CORRECTION_KEYS = (
-    Keys({"hp": Key(values.whole(DEAD_AT), "pv"), "max_hp": Key(values.whole(1), "pv max")})
-    | corrections.CORRECTION_KEYS
-)
+_POOL_KEYS = Keys({"hp": Key(values.whole(DEAD_AT), "pv"), "max_hp": Key(values.whole(1), "pv max")})
+CORRECTION_KEYS = _POOL_KEYS | corrections.CORRECTION_KEYS
 _CURRENT = ("hp", "nonlethal", "temporary")
 _OF_THE_VARIANT = ("vitality", "wounds")
 
@@ -36,7 +35,7 @@ def correct(play: HitPointPlay, before: HitPointFighter, given: Mapping[str, Any
     fate, hp = _fate_and_points(fighter, given)
     play.update(fighter, hp=hp, nonlethal=fighter.nonlethal if fighter.sheet.has_con else 0)
     if fate != before.state:
-        play.update(fighter, fate=fate, fate_for=0, aided=False, recovering=False)
+        fallen.set_fate(play, fighter, fate)
 
 
 def _fate_and_points(fighter: HitPointFighter, given: Mapping[str, Any]) -> tuple[State, int]:

@@ -39,7 +39,7 @@ def tell_how_it_stands(play: HitPointPlay, before: HitPointFighter) -> None:
     if fighter.is_dead:
         return
     if before.hp <= 0 < fighter.hp:
-        fallen.stand_up(play, fighter)
+        fallen.set_fate(play, fighter, "normal")
         play.tell("revives", fighter)
     elif before.hp < 0 and fighter.hp == 0 and before.state != "disabled":
         fallen.become(play, fighter, "disabled")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rules.d20.combat import fallen
 from rules.d20.model.creature import State
 from rules.d20.system import corrections
 from rules.notation import values
@@ -11,15 +12,10 @@ from rules.refusal import Refusal
 from rules.vitality import injury
 from rules.vitality.creature import VitalityFighter, VitalityPlay
 
-CORRECTION_KEYS = (
-    Keys(
-        {
-            "max_vitality": Key(values.whole(0), "vitalité max"),
-            "max_wounds": Key(values.whole(1), "blessures max"),
-        }
-    )
-    | corrections.CORRECTION_KEYS
+_POOL_KEYS = Keys(
+    {"max_vitality": Key(values.whole(0), "vitalité max"), "max_wounds": Key(values.whole(1), "blessures max")}
 )
+CORRECTION_KEYS = _POOL_KEYS | corrections.CORRECTION_KEYS
 _CURRENT = ("vitality", "wounds", "nonlethal", "temporary")
 
 
@@ -39,7 +35,7 @@ def correct(play: VitalityPlay, before: VitalityFighter, given: Mapping[str, Any
     fate, wounds = _fate_and_wounds(fighter, given)
     play.update(fighter, wounds=wounds, nonlethal=fighter.nonlethal if fighter.sheet.has_con else 0)
     if fate != before.state:
-        play.update(fighter, fate=fate, fate_for=0, aided=False, recovering=False)
+        fallen.set_fate(play, fighter, fate)
 
 
 def _fate_and_wounds(fighter: VitalityFighter, given: Mapping[str, Any]) -> tuple[State, int]:

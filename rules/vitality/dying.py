@@ -34,7 +34,7 @@ def reach_zero(play: VitalityPlay, before: VitalityFighter) -> None:
     elif before.state == "stable":
         fallen.become(play, before, "dying", hurt_again=True)
     elif before.state != "dying":
-        play.update(before, fate="disabled", fate_for=0, aided=False, recovering=False)
+        fallen.set_fate(play, before, "disabled")
         play.owe(before, "zero-wounds", dc=ZERO_WOUNDS_DC)
 
 

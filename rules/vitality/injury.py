@@ -12,7 +12,7 @@ def tell_how_it_stands(play: VitalityPlay, before: VitalityFighter) -> None:
         return
     if fighter.wounds:
         if fighter.fate != "normal":
-            fallen.stand_up(play, fighter)
+            fallen.set_fate(play, fighter, "normal")
         if not before.wounds:
             play.tell("revives", fighter)
         injury = fighter.injury(play.options)

@@ -36,9 +36,8 @@ class Block:
     owns_prose: bool = False  # whether all of its prose is known to be about it
     text: str = ""  # the lines that the fields were cut from, which must all be accounted for
     asides: list[str] = field(default_factory=list)  # what it says under labels that no fight needs
-    is_a_record: bool = (
-        False  # a tool gave each field apart, so its name is sure, and it may list only a part of its AC
-    )
+    # A tool gave each field apart, so its name is sure, and it may list only a part of its AC.
+    is_a_record: bool = False
     base: str = ""  # the monster of the bestiary that gives what it leaves out
     is_pc: bool = False
     is_hidden: bool = False

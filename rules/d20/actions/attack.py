@@ -25,7 +25,6 @@ from rules.d20.powers import aiming, outlook, reactions, triggers
 from rules.d20.powers.casting import Casting
 from rules.d20.powers.riders import weapon_riders
 from rules.fight import owed
-from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
 from rules.refusal import Message, Refusal
 
@@ -292,7 +291,7 @@ def counts_its_hits(attacker: Fighter) -> bool:
 def _verdict(play: D20Play, attacker: Fighter, target: Fighter, swing: Swing, given: Answer) -> Message:
     """Says what a roll that the table has made comes to."""
     bonus = swing.bonus.total if swing.bonus else 0
-    face, total = d20(play, given, bonus)
+    face, total = play.d20(given, bonus)
     can_threaten = swing.can_threaten(target)
     if face is None and can_threaten and total - bonus <= 20 and swing.threatens_on(total - bonus):
         play.warn("rule.may-threaten", face=total - bonus)

@@ -58,8 +58,9 @@ def _remind_of_spawn(play: D20Play, victim: Fighter) -> None:
             system_of(play).play_moment(play, killer, "kill", victim)
 
 
-def stand_up(play: D20Play, fighter: Fighter) -> None:
-    play.update(fighter, fate="normal", fate_for=0, aided=False, recovering=False)
+def set_fate(play: D20Play, fighter: Fighter, fate: State) -> None:
+    """Unlike `become`, it tells nothing and sets off nothing."""
+    play.update(fighter, fate=fate, fate_for=0, aided=False, recovering=False)
 
 
 def aid(play: D20Play, patient: Fighter) -> None:

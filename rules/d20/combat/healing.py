@@ -51,7 +51,7 @@ def heal(play: D20Play, remedy: Heal, targets: Sequence[int], by: int | None) ->
 
 def raise_dead(play: D20Play, fighter: Fighter, step: Raise) -> None:
     """A score at 0 comes back at 1. A creature of level 1 pays with 2 points of Con."""
-    fallen.stand_up(play, fighter)
+    fallen.set_fate(play, fighter, "normal")
     raised = play.update(fighter, negative_levels=0, nonlethal=0, temporary=0, **dict.fromkeys(fighter.pools, 0))
     if step.costs_a_level and raised.sheet.level == 1:
         raised = play.update(raised, con_change=raised.con_change - _CON_FOR_A_LEVEL)

@@ -20,7 +20,6 @@ from rules.d20.numbers.totals import Total
 from rules.dice.rolling import roll_die
 from rules.fight import effects
 from rules.fight.events import Fact
-from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
 from rules.refusal import Refusal
 
@@ -221,7 +220,7 @@ def roll_to_hit(
 def _result(
     play: D20Play, target: Fighter, swing: Swing, bonus: Total, given: Answer, facts: dict[str, Fact]
 ) -> Result:
-    face, total = d20(play, given, bonus.total, lambda face: (swing.hits_on(face), swing.threatens_on(face)))
+    face, total = play.d20(given, bonus.total, lambda face: (swing.hits_on(face), swing.threatens_on(face)))
     facts |= {"total": total, "ac": swing.ac.total, "ac_modifiers": swing.ac.modifiers}
     if face is not None:
         facts |= {"face": face, "bonus": bonus.total, "modifiers": bonus.modifiers}
@@ -262,7 +261,7 @@ def _deflects(play: D20Play, target: Fighter, swing: Swing) -> bool:
 
 def confirm(play: D20Play, bonus: int, ac: int, given: Answer) -> tuple[bool, dict[str, Fact]]:
     """Says whether a threat is a critical, and gives the facts of that second roll."""
-    face, total = d20(play, given, bonus, lambda face: reaches(face, face + bonus, ac))
+    face, total = play.d20(given, bonus, lambda face: reaches(face, face + bonus, ac))
     is_confirmed = reaches(face, total, ac)
     facts: dict[str, Fact] = {"confirmed" if is_confirmed else "unconfirmed": total}
     if face is not None:
@@ -274,7 +273,7 @@ def _strike_an_image(
     play: D20Play, attacker: Fighter, target: Fighter, attack: Attack, bonus: int, given: Answer
 ) -> None:
     ac = armour.image_armour_class(target, play.options)
-    face, total = d20(play, given, bonus, lambda face: reaches(face, face + bonus, ac))
+    face, total = play.d20(given, bonus, lambda face: reaches(face, face + bonus, ac))
     facts: dict[str, Fact | None] = {"weapon": attack.name, "face": face, "bonus": bonus, "total": total, "ac": ac}
     if not reaches(face, total, ac):
         play.tell("misses", target, attacker, image=True, **facts)

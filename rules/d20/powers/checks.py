@@ -34,7 +34,6 @@ from rules.d20.powers.interpreter import check_bonus, play_steps
 from rules.dice.chances import chance
 from rules.dice.rolling import roll
 from rules.fight.events import Fact
-from rules.fight.initiative import d20
 from rules.fight.state import Answer, Options
 
 _FEET = 5  # a bull rush goes one square further for each 5 points by which it wins
@@ -164,7 +163,7 @@ def _roll(
     """`judge` says what a face and its total come to."""
     source = play.find(owed.cause.by if owed.cause else None)
     bonus = owed_bonus(fighter, play.options, owed, source)
-    face, total = d20(play, given, bonus.total, lambda face: judge(face, face + bonus.total))
+    face, total = play.d20(given, bonus.total, lambda face: judge(face, face + bonus.total))
     facts: dict[str, Fact] = {"total": total}
     if face is not None:
         facts |= {"face": face, "bonus": bonus.total, "modifiers": bonus.modifiers}

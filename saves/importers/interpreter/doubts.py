@@ -94,9 +94,6 @@ def _check_attacks(draft: Draft) -> None:
             _doubt(draft, "damage", str(first.damage[0].formula), "statblock.its-level", line)
         for attack in (first, *others):
             is_odd = re.search(r"(?i)^(?:full|atk|or|and|ou|et)\b|[:;]|[a-z]{3}\. ", masked(attack.name))
-            if (
-                is_odd
-                or len(masked(attack.name).split()) > 9
-                or re.search(r"(?<![0-9])[+-][0-9]+ ?(?:melee|ranged|\()", attack.rider)
-            ):
+            holds_another_attack = re.search(r"(?<![0-9])[+-][0-9]+ ?(?:melee|ranged|\()", attack.rider)
+            if is_odd or holds_another_attack or len(masked(attack.name).split()) > 9:
                 draft.warn("statblock.odd-attack", text=excerpt(line))

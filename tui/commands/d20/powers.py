@@ -64,14 +64,8 @@ def _use(request: Request) -> Action:
         _, imitator_paid_with = spells.with_payers(request, typed, power, feats, user)
         meant = find_imitated(request, meant)
         power, _, rest = meant
-    level: int | None = typed.numbers.get("level")
-    amount = 0
+    level, amount = _level_or_amount(typed, power)
     summoned = None
-    if power.amount is not None:  # the number is then no level
-        if level is None:
-            raise Refusal("command.needs-amount", power=power.label)
-        amount = level
-        level = None
     if power.summons:
         power, summoned, level = _summoning(request, typed, meant, user)
     if level is not None and typed.number_follows is not None:
@@ -97,6 +91,16 @@ def _use(request: Request) -> Action:
         hurt=typed.numbers.get("hurt", 0),
     )
     return _with_its_form(request, use, rest) if power.form else use
+
+
+def _level_or_amount(typed: "Typed", power: Power) -> tuple[int | None, int]:
+    """The number that follows a name is a caster level, unless the power takes an amount, as lay on hands does."""
+    number = typed.numbers.get("level")
+    if power.amount is None:
+        return number, 0
+    if number is None:
+        raise Refusal("command.needs-amount", power=power.label)
+    return None, number
 
 
 def _with_its_form(request: Request, use: Use, words: Sequence[str]) -> Action:
