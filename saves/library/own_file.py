@@ -10,16 +10,20 @@ from saves.text.decoding import read_text
 from saves.text.document import Document
 
 POWER_HEADERS = ("power", "pouvoir")
+_NO_LIBRARY = Document(Path(), "")
 
 
 def library_document(system_name: str) -> Document:
     """Gives the same document until the file changes, so that what is read from it can be cached."""
     path = folders.library_file(system_name)
-    return _document(path, stamp_of(path))
+    stamp = stamp_of(path)
+    if stamp is None:
+        return _NO_LIBRARY
+    return _document(path, stamp)
 
 
 @lru_cache(maxsize=4)
-def _document(path: Path, stamp: Stamp | None) -> Document:
+def _document(path: Path, _stamp: Stamp) -> Document:
     """A library may hold more values than a prep file, and a large one is mended only if it has to be."""
-    text = read_text(path) if stamp else ""
+    text = read_text(path)
     return Document(path, text, by_hand=len(text) <= limits.VALUES)

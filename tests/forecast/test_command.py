@@ -235,6 +235,7 @@ def test_the_fight_that_is_shown_is_the_first_that_is_counted(system):
     assert "log." not in shown
 
 
+@pytest.mark.slow
 def test_warnings_stand_above_the_figures_and_few_notes_below():
     foes = "".join(creature(f"Imp{n}x", hp=9, con=10, notes="Sly.", powers=[f"Wile{n}"]) for n in range(5))
     wiles = "".join(f'[[power]]\nname = "Wile{n}"\nunplayed = "all"\ndoes = ["hit 1"]\n' for n in range(5))

@@ -86,7 +86,7 @@ def assert_resolve_gives_the_same(table, seed):
 
 @pytest.mark.sample(1)
 @pytest.mark.parametrize("system", D20_SYSTEMS)
-@pytest.mark.parametrize("name", TRICKY)
+@pytest.mark.parametrize("name", ["orc", *(pytest.param(each, marks=pytest.mark.slow) for each in TRICKY)])
 def test_a_playout_is_the_fight_that_resolve_gives_for_the_same_dice(system, name):
     table = table_against(system, name)
     assert_shortcuts_change_nothing(table, 2)

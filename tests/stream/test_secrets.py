@@ -122,7 +122,7 @@ def test_a_seat_gets_the_same_answers_whatever_the_secrets(system):
         assert answers[0] == answers[1]
 
 
-@pytest.mark.sample(3)
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("share", range(60))
 def test_no_built_in_power_that_a_foe_uses_is_named_to_players_or_shows_them_anything_false(share):
     for entry in built_in()[share::60]:

@@ -1,12 +1,15 @@
 """A fight played in memory, by commands, with dice that the test chooses."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from rules.dice.rolling import fair_dice
 from rules.refusal import Refusal
+from rules.systems import SYSTEMS
 from saves.fights.opening import EXAMPLES
 from saves.format.game import Game
+from saves.library.own_file import library_document
 from saves.prep.prep_file import read_prep
 from tui.commands import playing
 from tui.commands.command import Context
@@ -34,9 +37,15 @@ def example(system="vitality"):
     return f'system = "{name}"\n' + re.sub(r"(?m)^(npc|pnj) = true$", "hp = 5", prep)
 
 
+@lru_cache(maxsize=256)
+def _prepared(prep, _libraries):
+    """A fight is immutable, so the tests that write the same one share it."""
+    return read_prep(prep, Path("test.toml"), {}, read_party=None).fight
+
+
 class Table:
     def __init__(self, prep="", seed=1, language="en"):
-        self.game = Game(read_prep(prep, Path("test.toml"), {}, read_party=None).fight)
+        self.game = Game(_prepared(prep, tuple(map(library_document, SYSTEMS))))
         self.selection = playing.first_selection(self.fight)
         self.words = Words(language, self.fight.system)
         self.warnings = []

@@ -36,6 +36,7 @@ def treat_as_huge(monkeypatch, work):
     monkeypatch.setattr(listing, "_MOST_WORK", 0)
 
 
+@pytest.mark.sample(1)
 @SYSTEMS
 def test_a_turn_that_is_not_summed_is_null_unless_it_cannot_drop(monkeypatch, system):
     table = table_of(system)

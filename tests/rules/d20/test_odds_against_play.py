@@ -79,7 +79,11 @@ def disagreement(system, name):
     return f"{name} ({turn.power or 'weapons'}): the odds say {turn.drop:.3f}, and play {played:.3f}"
 
 
-@pytest.mark.sample(1)
+def test_the_odds_agree_with_play_for_a_wolf():
+    assert disagreement("vitality", "Wolf") is None
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("share", range(_SHARES if IS_LONG else 10))
 def test_the_odds_agree_with_play_for_every_creature(share):
     system = SYSTEMS[share % 2]

@@ -4,6 +4,7 @@ import pytest
 
 from rules.systems import system_named
 from saves.disk import folders
+from saves.library import monsters
 from saves.library.bestiary import built_in
 from saves.library.monsters import find, matches
 from tests.support.fights import complaint
@@ -45,7 +46,8 @@ def test_a_few_words_find_a_creature(typed, name):
 
 
 def test_matching_a_name_parses_no_creature(monkeypatch):
-    monkeypatch.setattr(built_in, "_d20", built_in._d20.__wrapped__)
+    for module, cached in ((built_in, "_d20"), (monsters, "_monsters"), (monsters, "_matches")):
+        monkeypatch.setattr(module, cached, getattr(module, cached).__wrapped__)
     found = matches(VITALITY, "dragon")
     assert len(found) >= 100
     assert not any("table" in vars(match.monster) for match in found)

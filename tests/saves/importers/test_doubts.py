@@ -39,6 +39,7 @@ def test_a_name_must_look_like_one(name):
     assert warned(read(APE, "Bog Ape", name)) == ["odd-name"]
 
 
+@pytest.mark.sample(4)
 @pytest.mark.parametrize("stray", ["Zyzzyva hums at dusk", "Zyzzyva: 2d4 a round", "Zyzzyva (Ex) It hums."])
 @pytest.mark.parametrize("layout", ["classic", "french", "inline", "late", "ape", "myth-weavers"])
 def test_a_line_put_anywhere_in_a_block_is_kept_or_named(blocks, layout, stray):
