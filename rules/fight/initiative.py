@@ -4,8 +4,6 @@ from rules.fight.play import AnyPlay
 from rules.fight.state import UNRANKED, Answer, Creature, Place
 from rules.refusal import Refusal
 
-ROLL_OFF = 1000
-
 
 def enter(play: AnyPlay, creature: Creature) -> None:
     """Ranks a newcomer, or a new score, among its equals. Where nothing is rolled, first come is first served."""
@@ -57,7 +55,7 @@ def wait_if_late(play: AnyPlay, creature: Creature) -> None:
 def _roll_off(play: AnyPlay, creature: Creature) -> None:
     modifier = None if creature.initiative is None else play.system.initiative(creature, play.options)
     if modifier is not None and len(creature.tie) == 1:
-        play.update(creature, tie=(modifier, play.dice(ROLL_OFF)))
+        play.update(creature, tie=(modifier, play.roll_off()))
 
 
 def move(play: AnyPlay, id: int, *, up: bool) -> None:

@@ -91,6 +91,10 @@ class Play(Generic[C, Opt]):
             return 100
         return roll_die(100, self.dice, lambda face: face <= chance)
 
+    def roll_off(self) -> int:
+        """It settles a tie of initiative, with a die so large that it seldom ties again."""
+        return self.dice(1000)
+
     def add_preview(self, describe: Callable[[], Message]) -> None:
         """Exact chances are slow to work out, so `describe` is called only in a preview."""
         if self.is_preview:

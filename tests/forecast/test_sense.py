@@ -159,8 +159,9 @@ def test_a_caster_wastes_no_fire_on_a_ward_against_it():
 
 
 @pytest.mark.slow
-def test_nobody_takes_a_form_in_which_it_cannot_fight():
-    assert "Ethereal jaunt" not in powers_used(played("hit-points", knights(7) + monster("succubus")), "Succubus")
+@pytest.mark.parametrize(("name", "power"), [("Succubus", "Ethereal jaunt"), ("Nightmare", "Etherealness")])
+def test_nobody_takes_a_form_in_which_it_cannot_fight_or_forces_it_on_an_enemy(name, power):
+    assert power not in powers_used(played("hit-points", knights(7) + monster(name)), name)
 
 
 def test_nobody_strikes_a_blow_that_only_splits_an_ooze():

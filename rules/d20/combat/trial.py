@@ -295,6 +295,9 @@ class _Run(Play[Fighter, D20Options]):
         if roll != "initiative":  # a newcomer's place in the order changes nothing here
             self.owed.append(self.system.owed_type(creature=creature.id, roll=roll, **details))
 
+    def roll_off(self) -> int:
+        return 1
+
     def warn(self, key: str, /, **facts: object) -> None:
         pass
 

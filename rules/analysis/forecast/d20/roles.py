@@ -109,7 +109,7 @@ class Role:
     def against(self, enemy: "Role") -> Prospects:
         if enemy not in self._against:
             tried = self._try(self.repertoire.against_enemies, enemy.stance)
-            self._against[enemy] = [(move, worth) for move, worth in tried if worth.share_of(enemy.points) > 0]
+            self._against[enemy] = [(move, worth) for move, worth in tried if _is_an_attack(move, worth, enemy)]
         return self._against[enemy]
 
     def worth_against(self, enemy: "Role", move: Move) -> Worth:
@@ -339,6 +339,13 @@ class Cast:
     def _usual_stance(self, fighter: Fighter) -> Stance:
         common = {"name": fighter.kind, "side": "foe" if fighter.fights_for == "foes" else "ally", "rank": fighter.rank}
         return stance_of(self.system.health, self.system.recruit(fighter.sheet, self.options, common), self.options)
+
+
+def _is_an_attack(move: Move, worth: Worth, enemy: Role) -> bool:
+    """A spell for friends needs a willing target, unless it wounds, as a cure wounds the undead."""
+    if move.power.aim in ("ally", "allies"):
+        return worth.damage > 0
+    return worth.share_of(enemy.points) > 0
 
 
 def _setbacks(fighter: Fighter, options: Options) -> tuple[str, ...]:
