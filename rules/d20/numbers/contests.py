@@ -128,6 +128,8 @@ def why_no_opportunity(fighter: Fighter, options: Options) -> str | None:
         return "flat-footed"
     if "grappling" in has:
         return "grappling"
+    if "confused" in has:
+        return "confused"
     most = 1 + benefits.total(fighter, options, "opportunities")
     if benefits.has(fighter, "opportunities"):  # a hydra then has one for each head
         most = max(most, fighter.limbs_left)

@@ -103,7 +103,7 @@ def attack_bonus(
         melee,
         amounts("attack", attacker, options),
         unseen,
-        benefits.bonuses(attacker, options, stats, occasion, already=_enhancement(attack) or _craft(attack)),
+        benefits.bonuses(attacker, options, stats, occasion, already=_enhancement_to_hit(attack)),
         level_penalty(attacker),
     )
 
@@ -118,9 +118,10 @@ def _enhancement(attack: Attack) -> dict[str, int]:
     return {"enhancement": attack.enhancement}
 
 
-def _craft(attack: Attack) -> dict[str, int]:
+def _enhancement_to_hit(attack: Attack) -> dict[str, int]:
     """A masterwork weapon's +1 to hit is an enhancement bonus too."""
-    return {"enhancement": 1} if _MASTERWORK.search(attack.name) else {}
+    is_masterwork = _MASTERWORK.search(attack.name) is not None
+    return {"enhancement": attack.enhancement or int(is_masterwork)}
 
 
 def as_sharpened(attacker: Fighter, attack: Attack) -> Attack:

@@ -48,6 +48,7 @@ CORRECTED = {
     "Drider": [(r"2 daggers (.*?)\((.*?), (.*?)\)", r"dagger \1(\2) and dagger \1(\3)")],
     "Gray render": [(";", " and")],
     "Grick": [(";", " and")],
+    "Werewolf lord": [(r"\+27 melee$", "+27 melee (2d8+15/17-20)")],
     "Werewolf lord in human form": [(r" \(2d8\+15/17-20\)", "")],
     "Xill": [
         (r"2 short swords (.*?)\((.*?), (.*?)\)", r"short sword \1(\2) and short sword \1(\3)"),
