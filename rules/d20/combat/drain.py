@@ -121,17 +121,20 @@ def lose_level(play: D20Play, before: Fighter) -> None:
 
 def lower_level(play: D20Play, before: Fighter) -> None:
     """Without class levels, nothing says what a level gave, so an effect stands in for it."""
+    before = play[before.id]
     sheet = before.own_sheet
     if sheet.level > 1 and sum(sheet.class_levels.values()) == sheet.level:
-        _lose_a_class_level(play, play[before.id], sheet)
+        _lose_a_class_level(play, before, sheet)
         return
     level = max(1, sheet.level - 1)
     true_sheet = before.true_sheet and replace(before.true_sheet, level=level)
-    fighter = play.update(before, sheet=replace(before.sheet, level=level), true_sheet=true_sheet)
+    play.update(before, sheet=replace(before.sheet, level=level), true_sheet=true_sheet)
+    fighter = health_of(play).move_pools(play, before)  # a change of Con counts for one level less
     play.tell("level-lost", fighter, level=fighter.sheet.level)
     penalty = -1 + sum(effect.bonuses[0].amount for effect in fighter.effects if _is_lost_level(effect))
     bonuses = (Bonus("attack", penalty), Bonus("saves", penalty))
     effects.begin(play, fighter, D20Effect(LOST_LEVEL, bonuses=bonuses), None)
+    _after_moving(play, before)
 
 
 def _lose_a_class_level(play: D20Play, fighter: Fighter, sheet: Sheet) -> None:

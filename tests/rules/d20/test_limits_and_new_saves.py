@@ -54,6 +54,14 @@ def test_a_lost_level_takes_all_that_the_last_class_gave_for_it(system, pool):
     assert (hero["fort"], hero["attacks"][0]["bonus"]) == (6, 7)
 
 
+@pytest.mark.parametrize(("system", "pool"), [("hit-points", "hp"), ("vitality", "vitality")])
+@pytest.mark.parametrize(("sheet", "points"), [({}, 82), ({"class": "fighter 7"}, 72)])
+def test_a_lost_level_takes_its_share_of_a_raised_con(system, pool, sheet, points):
+    table = duel(victim={"level": 7, "hp": 70} | sheet, system=system)
+    table.run("con +4 A", "drain 1 level dc 30 A", "wait 1 day", "roll 2")
+    assert table["Hero"][pool] == {"current": points, "max": points}
+
+
 def test_without_a_class_an_effect_stands_in_for_the_lost_level():
     table = duel(victim={"level": 7})
     table.run("drain 1 level dc 30 A", "wait 1 day")
