@@ -17,6 +17,12 @@ needs_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="onl
 FOLDER = Path("game")
 
 
+@pytest.fixture(autouse=True)
+def no_bytecode(monkeypatch):
+    """Past a limit on file sizes, Python leaves a `.pyc` cut short in the checkout, and every later start fails."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
 def leave_room(terminal, room):
     resource.prlimit(terminal.process.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
 
