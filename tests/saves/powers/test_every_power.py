@@ -51,6 +51,8 @@ TARGETS = [
     _WEAK | {"name": "Fiend", "alignment": "chaotic evil", "subtypes": ["extraplanar"]},
     _WEAK | {"name": "Body", "side": "pc", "level": 3},
     _WEAK | {"name": "Victim", "hp": 5},
+    _WEAK | {"name": "Headsman", "attacks": ["greatsword +40 melee (2d6+20)"]},
+    {"name": "Hydra", "from": "hydra"},
 ]
 AILMENTS = [
     "hit 5 on Person",
@@ -64,6 +66,7 @@ AILMENTS = [
     "use blur on Patient",
     "use grease on Wrestler",
     "drain 2 str on Patient",
+    "use sunder on Hydra by Headsman",
 ]
 
 
