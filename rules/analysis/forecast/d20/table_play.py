@@ -81,9 +81,8 @@ class TablePlay(BookPlay):
         key = self._turn_key(fighter, status.stance)
         tree = self.tables.trees.get(key)
         known = _THE_ACTORS
-        if tree is UNTABLED or (
-            status.has_fallen and isinstance(tree, Note)
-        ):  # it heals or bleeds, so its points count too
+        heals_or_bleeds = tree is UNTABLED or (status.has_fallen and isinstance(tree, Note))
+        if heals_or_bleeds:  # so its points count too
             key = (key, status)
             known |= self.tables.points
         elif isinstance(tree, Returned):
@@ -209,6 +208,8 @@ class TablePlay(BookPlay):
         """Where the tree falls short, all is put back as it was, the dice too, and the rule itself is run."""
         last = None
         tree = self.tables.trees.get(key)
+        if tree is None and any(_reacts_to_its_state(self.creatures[id].sheet) for id in ids):
+            tree = UNTABLED
         if tree is not None:
             before = [(id, self.creatures[id], self.statuses[id]) for id in ids]
             drawn = self.drawn
@@ -376,6 +377,13 @@ def _with_its_own_wards(fighter: Fighter, defended: Defended) -> Defended:
     worn = {anonymous(without_its_time(ward)): points for ward, points in defended.wear.items()}
     wear = Counter({each: worn.get(anonymous(without_its_time(each)), 0) for each in fighter.effects})
     return replace(defended, wear=wear)
+
+
+@lru_cache(maxsize=1024)
+def _reacts_to_its_state(sheet: Sheet) -> bool:
+    """A power that goes off by itself may read its owner's points or its uses, which are in no stance."""
+    powers = [power for moment, listed in sheet.reactions.items() if moment != "asked" for power in listed]
+    return any(power.only or power.counts_points or power.uses or power.once_a_fight for power in powers)
 
 
 @lru_cache(maxsize=1024)
