@@ -41,7 +41,8 @@ def _may_refuse(casting: Casting, fighter: Fighter, does: Steps) -> bool:
     power = casting.power
     if casting.user is None or power.save is None or not fighter.is_enemy_of(casting.user):
         return False
-    return casting.casting_class in dict(power.levels) and any(isinstance(step, Apply) for step in does)
+    is_its_own = casting.casting_class in dict(power.levels) or power in casting.user.sheet.powers
+    return is_its_own and any(isinstance(step, Apply) for step in does)
 
 
 def _is_harmful(step: AnyStep) -> bool:
