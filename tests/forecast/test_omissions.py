@@ -54,7 +54,7 @@ def answer_to(prep):
 
 def test_a_power_that_the_tactics_never_choose_is_named():
     said = answer_to(POWERS + ANN + foe("Bolt", "Spark", "Doom"))["not_played"]
-    assert "Imp's Spark, Doom (never chosen)" in said
+    assert "what Imp never chose (Spark, Doom)" in said
 
 
 @pytest.mark.parametrize(

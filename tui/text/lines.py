@@ -134,7 +134,8 @@ def wrap_within(spans: Line, width: int, most: int) -> tuple[Line, ...]:
     lines = wrap(spans, width)
     if len(lines) <= most:
         return lines
-    overflowing = (*lines[most - 1], Span(" "), *lines[most], Span(" " * width))
+    _indent, *next_line = lines[most]
+    overflowing = (*lines[most - 1], Span(" "), *next_line, Span(" " * width))
     return (*lines[: most - 1], fit(overflowing, width))
 
 
