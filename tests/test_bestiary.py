@@ -88,6 +88,7 @@ def test_every_monster_has_the_same_numbers_in_french():
                     "attacks": [each | {"name": ""} for each in creature.get("attacks", [])],
                     "powers": [each | {"name": ""} for each in creature.get("powers", [])],
                     "effects": [each | {"name": ""} for each in creature.get("effects", [])],
+                    "feats": [feat.partition(" (")[0] for feat in creature.get("feats", [])],  # a weapon may follow
                     "conditions": len(creature.get("conditions", [])),
                 }
             assert english == french, monster.name
