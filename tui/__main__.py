@@ -2,12 +2,12 @@
 
 import gc
 
-from tui.startup import defer_imports
+from tui import startup
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # imports make no garbage, and looking for some would add an eighth to a launch
-    defer_imports()
+    startup.defer_collections()
+    startup.defer_imports()
     from tui.cli import main as command_line
 
     try:

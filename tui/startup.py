@@ -1,10 +1,11 @@
-"""Keeps the rules of play off the start-up path, since the first frame only shows a fight.
+"""Puts off what the first frame does not need: the rules of play, and the garbage collector.
 
 In the packages below, `from package import module` gives a module that runs when one of its names is first used.
 `from package.module import name` still runs it at once. So code on the start-up path imports these modules whole,
 and uses their names only inside functions.
 """
 
+import gc
 import sys
 from functools import partial
 from importlib import import_module
@@ -22,6 +23,17 @@ _PACKAGES = (
     "tui.commands",
 )
 _deferred: list[ModuleType] = []
+
+
+def defer_collections() -> None:
+    """Imports make no garbage, and looking for some would add an eighth to a launch."""
+    gc.set_threshold(200_000)
+
+
+def resume_collections() -> None:
+    """Each line that Textual paints leaves a cycle behind. What start-up made stays for good, and is passed over."""
+    gc.freeze()
+    gc.set_threshold(8_000)
 
 
 def defer_imports() -> None:

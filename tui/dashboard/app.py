@@ -7,7 +7,7 @@ from functools import partial
 from tui.commands import registry
 from tui.dashboard.screen import DashboardScreen
 from tui.dashboard.state import Dashboard
-from tui.startup import finish_imports
+from tui.startup import finish_imports, resume_collections
 from tui.stream.seats import door
 from tui.terminal.app import BASE_STYLES, TerminalApp
 from tui.terminal.keys import Key
@@ -46,6 +46,7 @@ class DashboardApp(TerminalApp):
         with self.ending_on_a_crash():
             finish_imports()
             registry.commands_of(self.dashboard.session.game.fight.system)
+            resume_collections()
             self.redraw()
 
     def feed(self, keys: Sequence[Key]) -> None:
