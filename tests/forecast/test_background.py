@@ -25,6 +25,6 @@ def test_a_stop_that_comes_as_the_thread_wakes_still_ends_the_workers(monkeypatc
     monkeypatch.setattr(background, "Event", StoppedAsItIsCleared)
     monkeypatch.setattr(background.Background, "_forecast", lambda *_: None)
     forecast = background.Background(Table().game, on_news=lambda: None)
-    forecast.ask(Table().game)
+    forecast.ask(Table('title = "Another"').game)
     is_made.set()
     assert is_dismissed.wait(PATIENCE)
