@@ -6,6 +6,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -17,7 +18,7 @@ from rules.notation.words import fold
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 from saves.disk import folders
-from saves.disk.atomic import replace_file
+from saves.disk.atomic import Stamp, replace_file, stamp_of
 from saves.fights.loading import files_of
 from saves.fights.paths import FightPaths, locate, stem_of
 from saves.fights.rescue import rescue_of, rescues
@@ -38,8 +39,19 @@ class Summary(Struct, frozen=True):
 
 def remember(path: Path, system: str = "", *, is_on_air: bool) -> None:
     """`system` is the one that `--system` asked for, of which an unplayed prep file keeps no trace."""
+    file = folders.recent_file()
+    text = _new_text(file, stamp_of(file), tuple(_unlisted_paths()), path, system, is_on_air)
+    if text:
+        with suppress(OSError):
+            replace_file(file, [text])
+
+
+@lru_cache(maxsize=1)
+def _new_text(
+    _file: Path, _stamp: Stamp | None, unlisted: tuple[Path, ...], path: Path, system: str, is_on_air: bool
+) -> bytes:
+    """Gives nothing if the file already says so. Each action asks again, and the file has seldom changed."""
     old = _table()
-    unlisted = _unlisted_paths()
     table: Table = {}
     for listing, system_key in _SYSTEM_KEYS.items():
         files = [*unlisted, *_listed_paths(old, listing)]
@@ -49,9 +61,9 @@ def remember(path: Path, system: str = "", *, is_on_air: bool) -> None:
             table[system_key] = system
         # A path need not be UTF-8, and Latin-1 carries any bytes.
         table[listing] = [os.fsencode(each).decode("latin-1") for each in dict.fromkeys(files)][:_MOST]
-    if table != old:
-        with suppress(OSError):
-            replace_file(folders.recent_file(), [tomli_w.dumps(table).encode()])
+    if table == old:
+        return b""
+    return tomli_w.dumps(table).encode()
 
 
 def last(listing: Listing = "fights") -> FightPaths | None:

@@ -1,5 +1,7 @@
 """Which panes there are. `dashboard.tcss` says where they go, and each says when it is wanted."""
 
+from collections.abc import Iterator
+
 from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Size
@@ -61,12 +63,21 @@ class DashboardScreen(PaneScreen):
     def redraw(self) -> None:
         self.choose_panes()
         self.scroll_front_pane()
-        for pane in self.walk_children(Pane):
-            if all(node.display for node in pane.ancestors_with_self):
+        for pane, is_shown in self.panes():
+            if is_shown:
                 pane.redraw()
             else:
                 pane.forget()
         self.lift_overlays()
+
+    def panes(self) -> Iterator[tuple[Pane, bool]]:
+        """Gives each pane, and whether it is shown. Textual's own walk would add a twentieth to each key."""
+        for child in self.children:
+            is_shown = child.display
+            if isinstance(child, Pane):
+                yield child, is_shown
+            else:
+                yield from ((pane, is_shown and pane.display) for pane in child.children if isinstance(pane, Pane))
 
     def lift_overlays(self) -> None:
         """A long status would hide an overlay's last lines, and the border that says how many more there are."""
