@@ -17,7 +17,7 @@ CARDS = {"en": ROOT / "docs/keys.md", "fr": ROOT / "docs/fr/touches.md"}
 SETTING = {
     "roll": ["set rolls=ask", "{harm} A"],
     "act": ["init 40 B", "next", "roll all", "delay"],
-    **{verb: ["init 40 A", "next", "roll all"] for verb in ("delay", "ready", "attack")},
+    **{verb: ["init 40 A", "next", "roll all"] for verb in ("delay", "ready", "attack", "opportunity")},
     **{verb: ["{disable} A"] for verb in ("exert", "stabilise")},
     **{verb: ["lose 6 A", "sequela broken wrist, poignet A"] for verb in ("sequela", "recover")},
     **{verb: ["hit 1"] for verb in ("undo", "why")},
@@ -26,6 +26,15 @@ SETTING = {
     "untend": ["tend"],
     "end": ["effect stunned", "effect Frenzy", "effect Frénésie"],
     "move": ["move down"],
+}
+_A_ACTS = ["init 40 A", "next", "roll all"]
+_A_IS_A_WIZARD = "set class=wizard 9 int=18 prepared=fireball, web"
+D20_SETTING = {
+    "hit": ["set attacks=longbow +8 (1d8) or arc long +8 (1d8) on B", "init 40 B", "next", "roll all"],
+    "confirm": [*_A_ACTS, "attack nat 20 H"],
+    "damage": [*_A_ACTS, "attack =30 E"],
+    **{verb: [_A_IS_A_WIZARD] for verb in ("prepare", "counterspell", "levelup")},
+    "disarm": ["add fireball trap", "ajouter piège de boule de feu"],
 }
 HARM = {
     "vitality": {"harm": "crit 3", "disable": "set state=disabled"},
@@ -119,11 +128,14 @@ def test_the_reference_is_that_of_the_registry():
 @pytest.mark.parametrize("system", list(SYSTEMS))
 def test_every_example_in_the_help_works(system, language):
     prep = example(system if language == "en" else f"{system}.fr")
+    setting = SETTING if system == "rhapsody" else SETTING | D20_SETTING
     for verb, command in commands_of(system).items():
         for number, line in enumerate(Words(language, system)(f"example.{verb}").split(" · ")):
             session = Desk(prep, name=f"{verb}-{number}.toml").session
-            for step in SETTING.get(verb, ()):
+            for step in setting.get(verb, ()):
                 session.run(step.format(**HARM[system]))
+            if verb == "hit":  # its target is not the one who acts
+                session.selection = tuple(each.id for each in session.game.fight.creatures if each.handle == "A")
             reply = session.run(line)
             assert reply.entry.events if command.action else reply.lines, line
             session.close()
