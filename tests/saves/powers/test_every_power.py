@@ -52,6 +52,7 @@ TARGETS = [
     _WEAK | {"name": "Body", "side": "pc", "level": 3},
     _WEAK | {"name": "Victim", "hp": 5},
     _WEAK | {"name": "Headsman", "attacks": ["greatsword +40 melee (2d6+20)"]},
+    _WEAK | {"name": "Xorn"},
     {"name": "Hydra", "from": "hydra"},
 ]
 AILMENTS = [
