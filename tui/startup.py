@@ -22,6 +22,7 @@ _PACKAGES = (
     "saves.prep",
     "tui.commands",
 )
+_OBJECTS_BETWEEN_COLLECTIONS = 15_000
 _deferred: list[ModuleType] = []
 
 
@@ -30,10 +31,10 @@ def defer_collections() -> None:
     gc.set_threshold(200_000)
 
 
-def resume_collections() -> None:
-    """Each line that Textual paints leaves a cycle behind. What start-up made stays for good, and is passed over."""
-    gc.freeze()
-    gc.set_threshold(8_000)
+def collect_if_due() -> None:
+    """Each line that Textual paints leaves a cycle behind. A timer calls this, so that it falls between keys."""
+    if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+        gc.collect()
 
 
 def defer_imports() -> None:

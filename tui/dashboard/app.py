@@ -1,13 +1,14 @@
 """The dashboard as a Textual app."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from tui.commands import registry
 from tui.dashboard.screen import DashboardScreen
 from tui.dashboard.state import Dashboard
-from tui.startup import finish_imports, resume_collections
+from tui.startup import collect_if_due, finish_imports
 from tui.stream.seats import door
 from tui.terminal.app import BASE_STYLES, TerminalApp
 from tui.terminal.keys import Key
@@ -46,7 +47,7 @@ class DashboardApp(TerminalApp):
         with self.ending_on_a_crash():
             finish_imports()
             registry.commands_of(self.dashboard.session.game.fight.system)
-            resume_collections()
+            gc.freeze()  # what start-up made stays for good, so no collection need go through it
             self.redraw()
 
     def feed(self, keys: Sequence[Key]) -> None:
@@ -62,6 +63,8 @@ class DashboardApp(TerminalApp):
     def poll(self) -> None:
         if self.dashboard.poll():
             self.redraw()
+        if self.terminal:
+            collect_if_due()
 
     def take_errand(self, errand: bytes) -> bytes:
         """A crash leaves the seat with no receipt."""
