@@ -73,19 +73,19 @@ class Search:
     def best(self, candidates: list[Candidate], on_progress: Callable[[int], None]) -> list[Encounter]:
         random = Random(self._seed)
         untried = sorted(candidates, key=lambda _: random.random())
-        left_to_try = min(len(untried), _MOST_MONSTERS)
+        played = 0
         under_way: deque[tuple[Candidate, Callable[[], list[Size]]]] = deque()
         fitting: list[Encounter] = []
-        while (left_to_try or under_way) and len(fitting) < OFFERED:
-            if left_to_try and len(under_way) < AT_A_TIME:
+        while (untried or under_way) and len(fitting) < OFFERED and played < _MOST_MONSTERS:
+            if untried and len(under_way) < AT_A_TIME:
                 candidate = min(untried, key=lambda each: each.levels_from(self._level))
                 untried.remove(candidate)
-                left_to_try -= 1
                 under_way.append((candidate, self._begin(candidate)))
                 continue
             candidate, wait_for_sizes = under_way.popleft()
             sizes = wait_for_sizes()
             if sizes:
+                played += 1
                 self._learn_from(candidate, sizes)
             fitting += [Encounter(candidate.monster, size) for size in sizes if size.verdict == FITS]
             on_progress(len(self.tried))
