@@ -26,7 +26,7 @@ _D20_SHEETS = {
     "friend": 'class="wizard 5", hp=30, con=12, str=12, dex=12, int=16, attacks=["staff +3 melee (1d6+1)"]',
     "foe": "level=2, hp=12, con=11, str=10, cr=2",
     "plain": 'ac=12, fort=1, sr=11, attacks=["club +1 melee (1d6)"], powers=["@breath", "@gaze", "@thrall", "@ward"]',
-    "secret": 'ac=31, fort=9, ref=4, will=7, sr=27, attacks=["SECRET sting +19 melee (4d6+9)"], '
+    "secret": 'ac=31, fort=9, ref=4, will=7, sr=27, attacks=["SECRET mace +19 melee (4d6+9)"], '
     'powers=["@breath", "@gaze", "@thrall", "@ward"]',
     "giant": "level=9, con=30, str=20, {pool}={size}00",
     "biter": 'level=2, hp=40, con=11, str=10, attacks=["bite +9 melee (1d3)"], powers=["@venom"]',
