@@ -1,6 +1,5 @@
 """The forecast's figures. `python -m tests.bench forecast` measures these alone."""
 
-import gc
 import re
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from tests.bench.probe import Probe
 from tests.support.forecasts import scenario_of
 from tests.support.processes import ESTOCADE
 from tests.support.table import Table
+from tui.forecasting.workers import tune_the_collector
 
 _ROUNDS = 5
 _FIGHTS = 2_000
@@ -76,7 +76,7 @@ def _in_a_horde(seed, samples):
 
 
 def _cpu_seconds(scenario, seed, fights):
-    gc.set_threshold(200_000)  # as the program does
+    tune_the_collector()
     began = process_time()
     scenario.play(seed, range(fights), gangs_up=False)
     return process_time() - began

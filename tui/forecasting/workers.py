@@ -29,7 +29,7 @@ T = TypeVar("T")
 _LOTS_IN_HAND = 2  # so a worker never waits for its next one
 _SCENARIOS_KEPT = 2
 _LOW_PRIORITY = 10
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # the tables are many objects that all live on
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # each finished playout is a cycle, so more would only cost memory
 
 
 def cores() -> int:
