@@ -15,7 +15,7 @@ from rules.fight.shared_keys import TACTICS
 from rules.refusal import Message, Refusal
 from tui.cli.framework import FILE, Invocation, Subcommand, json_option, system_option
 from tui.cli.reporting import last_fight, read_fight
-from tui.cli.standard_streams import write, write_json, write_over
+from tui.cli.standard_streams import can_show_progress, write, write_json, write_over
 from tui.forecasting.results import Forecast
 from tui.forecasting.varying import varied
 from tui.forecasting.workers import Workers, cores, tune_the_collector
@@ -108,7 +108,7 @@ def hire(jobs: int | None, fights: int | None) -> Workers:
 def _play(invocation: Invocation, forecasts: Sequence[Forecast], workers: Workers) -> None:
     """On a terminal, a bar on standard error shows how far it has come. Ctrl+C stops it there."""
 
-    has_a_bar = os.isatty(2) and os.environ.get("TERM") != "dumb"
+    has_a_bar = can_show_progress()
     shown = ""
 
     def show_progress() -> None:

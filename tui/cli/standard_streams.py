@@ -45,6 +45,10 @@ def write(lines: Iterable[str], *, is_error: bool = False) -> None:
             _send(sys.stderr, text)
 
 
+def can_show_progress() -> bool:
+    return os.isatty(2) and os.environ.get("TERM") != "dumb"
+
+
 def write_over(text: str) -> None:
     """Replaces the last line of standard error, which must be a terminal. It is for the app's own text."""
     if charset.is_ascii_only():

@@ -22,7 +22,7 @@ from saves.library.bestiary.habitats import TERRAINS
 from saves.prep.defaults import options_with
 from tui.cli.framework import Invocation, Subcommand, json_option, system_option
 from tui.cli.reporting import fight_argument, read_fight
-from tui.cli.standard_streams import write, write_json, write_over
+from tui.cli.standard_streams import can_show_progress, write, write_json, write_over
 from tui.forecasting.suggesting import AT_A_TIME, OFFERED, Encounter, Search, candidates_in
 from tui.forecasting.view import chance, precision_of
 from tui.forecasting.workers import Workers, cores, tune_the_collector
@@ -116,7 +116,7 @@ def _party_of(fight: Fight) -> Fight:
 
 
 def _show_progress(text: str) -> None:
-    if os.isatty(2) and os.environ.get("TERM") != "dumb":
+    if can_show_progress():
         write_over(text)
 
 
