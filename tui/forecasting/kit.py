@@ -41,7 +41,8 @@ def equipped(question: Question) -> Question:
     common = tuple(
         make_power(book.resolved(entry.given, chain=[entry])) for name in _COMMON for entry in book.named(name)[-1:]
     )
-    summons = {power.name: list(_called_by(fight, book, power)) for power in powers if power.summons}
+    summonings = {power.name: power for power in powers if power.summons}
+    summons = {name: list(_called_by(fight, book, power)) for name, power in summonings.items()}
     return question._replace(kit=Kit(common, summons, listless))
 
 
